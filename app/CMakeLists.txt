@@ -1,0 +1,8 @@
+kshelf_sources(cli_sources cli)
+add_executable(kshelf ${cli_sources})
+target_link_libraries(kshelf PRIVATE kshelf_core CLI11::CLI11)
+
+if(KSHELF_DESKTOP)
+    add_executable(kernelshelf WIN32 desktop/main.cpp)
+    target_link_libraries(kernelshelf PRIVATE kshelf_ui)
+endif()

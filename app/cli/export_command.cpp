@@ -1,0 +1,125 @@
+#include "app/cli/console.h"
+#include "app/cli/inputs.h"
+#include "app/cli/json_output.h"
+
+namespace kshelf::cli {
+namespace {
+
+using Stream = Console::Stream;
+
+std::string linesText(LineRange lines) {
+    return std::to_string(lines.first) + (lines.last > lines.first ? '-' + std::to_string(lines.last) : "");
+}
+
+void printSection(const std::string& title, const std::vector<StyledLine>& rows, Console& console, Stream stream) {
+    if (rows.empty())
+        return;
+    console.line({{title, Colour::Bold}}, stream);
+    console.table(rows, "  ", stream);
+}
+
+/// What the exported file will not tell its reader.
+void printBriefing(const ExportPlan& plan, Console& console, Stream stream) {
+    console.line(
+        {"The source is ", {stateName(plan.standing.state), colourOf(plan.standing.state)}, ". ", plan.standing.why},
+        stream);
+    console.line({inheritsNothing()}, stream);
+    std::vector<StyledLine> steps;
+    for (const DriverStep& step : plan.driverSteps)
+        steps.push_back({{std::to_string(step.line), Colour::Dim}, step.meaning, {step.code, Colour::Dim}});
+    printSection("The driver, which is not exported, did this around the launch:", steps, console, stream);
+    std::vector<StyledLine> notes;
+    for (const HeaderPart& note : plan.notes)
+        notes.push_back({{note.label + ':', Colour::Yellow}, squeeze(note.text)});
+    printSection("Notes in the sample's header:", notes, console, stream);
+}
+
+void printPreview(const ExportPlan& plan, const ExportWrite* write, Console& console) {
+    if (write != nullptr && !write->diff.empty())
+        console.line({write->diff});
+    else
+        console.line({plan.text});
+    std::vector<StyledLine> rows;
+    for (const LeftOut& item : plan.leftOut)
+        rows.push_back({{linesText(item.lines), Colour::Dim}, item.what, item.why});
+    printSection("Left out:", rows, console, Stream::Results);
+    printBriefing(plan, console, Stream::Results);
+    if (write == nullptr)
+        return;
+    console.line({write->existing ? "Would replace " : "Would write ", write->path,
+                  write->existing ? ", given --force" : "", ". Nothing was written."});
+}
+
+Result<void> writeExport(const ExportWrite& write, bool force, Console& console) {
+    if (!write.diff.empty())
+        console.notice(write.diff);
+    auto applied = applyWrite(write, force ? Overwrite::Confirmed : Overwrite::Refuse);
+    if (!applied && write.existing && !force)
+        applied.error().cause += "; --force replaces it";
+    return applied;
+}
+
+Result<Exit> deliver(const Sample& sample, const Kernel& kernel, const ExportPlan& plan, const Arguments& arguments,
+                     Console& console) {
+    std::optional<ExportWrite> planned;
+    if (const auto destination = arguments.one("--to")) {
+        auto result = planWrite(plan, *destination);
+        if (!result)
+            return Failure(result.error());
+        planned = std::move(*result);
+    }
+    const ExportWrite* write = planned ? &*planned : nullptr;
+    const bool writes = write != nullptr && !arguments.has("--dry-run");
+    if (const auto written = writes ? writeExport(*write, arguments.has("--force"), console) : Result<void>(); !written)
+        return Failure(written.error());
+
+    if (arguments.format() == "json") {
+        console.document(exportJson(sample, kernel, plan, write, writes).toJson());
+    } else if (arguments.has("--dry-run")) {
+        printPreview(plan, write, console);
+    } else {
+        printBriefing(plan, console, Stream::Notices);
+        if (write != nullptr)
+            console.line({write->existing ? "Replaced " : "Wrote ", write->path});
+        else
+            console.document(plan.text);
+    }
+    return Exit::Done;
+}
+
+Result<Exit> exportKernel(const Arguments& arguments, Console& console) {
+    if (arguments.has("--to") == arguments.has("--stdout") && (arguments.has("--to") || !arguments.has("--dry-run")))
+        return badInput("give either --to PATH or --stdout; see `kshelf export --help`");
+    const auto ref = SampleRef::parse(arguments.one("SAMPLE").value_or(""));
+    const auto sample = ref ? resolveSample(ref->sample, arguments, console) : Failure(ref.error());
+    const auto kernel = sample ? chooseKernel(*sample, *ref) : Failure(sample.error());
+    const auto plan = kernel ? planExport(*sample, **kernel, arguments.one("--name")) : Failure(kernel.error());
+    if (!plan)
+        return Failure(plan.error());
+    for (const Caution& caution : plan->cautions)
+        console.warning(placeOf(sample->path(), caution.line) + ": " + caution.message);
+    return deliver(*sample, **kernel, *plan, arguments, console);
+}
+
+} // namespace
+
+Command exportCommand() {
+    return {.name = "export",
+            .summary = "Export one kernel with what it needs, and none of its driver or validation claim",
+            .details =
+                "Add ::NAME to pick one kernel or jit helper, or ::NAME@LINE for one of several of that name.\n\n"
+                "Examples:\n"
+                "  kshelf export rms_norm_impl --to my_op/ --name my_norm_kernel\n"
+                "  kshelf export vf_activations_impl::silu_kernel --stdout",
+            .options = {{.name = "SAMPLE",
+                         .help = "A path in the knowledge base, a file stem in its index, or any Python file",
+                         .required = true},
+                        {"--to", "PATH", "A file, or a folder to put NAME.py in"},
+                        {"--stdout", "", "Print the export instead"},
+                        {"--name", "NEW", "Rename the kernel"},
+                        {"--dry-run", "", "Show the export and what it leaves out; write nothing"},
+                        {"--force", "", "Replace an existing file. Without it, the diff is shown and the file stays"}},
+            .run = exportKernel};
+}
+
+} // namespace kshelf::cli

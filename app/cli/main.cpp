@@ -1,0 +1,107 @@
+#include "app/cli/command.h"
+#include "app/cli/console.h"
+#include "core/base/algorithms.h"
+#include "core/base/version.h"
+
+#include <CLI/CLI.hpp>
+
+#include <csignal>
+
+namespace kshelf::cli {
+namespace {
+
+std::vector<Command> allCommands() {
+    return {listCommand(), showCommand(), exportCommand()};
+}
+
+void declare(CLI::App& program, const Command& command) {
+    CLI::App* parser = program.add_subcommand(command.name, command.summary)->footer(command.details);
+    for (const Option& option : command.options) {
+        if (option.name.starts_with("--") && option.value.empty()) {
+            parser->add_flag(option.name, option.help)->disable_flag_override();
+            continue;
+        }
+        CLI::Option* declared = parser->add_option(option.name, CLI::callback_t(), option.help);
+        declared->type_name(option.value)->required(option.required);
+        if (option.repeats && option.value.empty())
+            declared->expected(1, -1)->allow_extra_args();
+        if (option.repeats)
+            declared->take_all();
+    }
+    parser
+        ->add_option("--kb", CLI::callback_t(),
+                     "The knowledge base: its folder, a file in it, or a checkout that holds it")
+        ->type_name("PATH");
+    parser->add_option("--format", CLI::callback_t(), "How to print results (default: text)")
+        ->check(CLI::IsMember(command.formats));
+}
+
+Arguments argumentsOf(const CLI::App& parser) {
+    std::map<std::string, Strings> given;
+    for (const CLI::Option* option : parser.get_options()) {
+        if (option->count() > 0)
+            given[option->get_name()] = option->results();
+    }
+    return Arguments(std::move(given));
+}
+
+Exit fail(Console& console, const Error& error) {
+    console.error(error.message());
+    return error.kind == Error::Kind::Refusal ? Exit::Refused : Exit::BadCall;
+}
+
+Exit run(Strings words, Console& console) {
+    CLI::App program("Kernel Shelf: pick a PyPTO-Pro kernel, see what its evidence proves, and export only the kernel.",
+                     "kshelf");
+    program.set_version_flag("--version", std::string("kshelf ") + version());
+    program.footer("The knowledge base is --kb, else $KSHELF_KB, else the working folder, else a built-in demo.\n"
+                   "Exit status: 0 done; 1 a refusal or errors found; 2 a wrong call or unreadable input.\n"
+                   "`kshelf COMMAND --help` explains one command. `kernelshelf` opens the window.");
+    const auto commands = allCommands();
+    for (const Command& each : commands)
+        declare(program, each);
+    if (words.empty()) {
+        console.notice(program.help());
+        return fail(console, {.cause = "name a command"});
+    }
+    const Command* command = findIf(commands, [&](const Command& each) { return each.name == words.front(); });
+    if (command == nullptr && !words.front().starts_with('-'))
+        return fail(console, {.cause = "there is no command \"" + words.front() + "\"; see `kshelf --help`"});
+    for (std::string& word : words) {
+        // The space keeps `-word` from being read as a bundle of short flags.
+        if (command != nullptr && command->takesQuery && word.size() > 1 && word[0] == '-' && word[1] != '-' &&
+            word != "-h")
+            word.insert(0, " ");
+    }
+    try {
+        program.require_subcommand(0, 1);
+        program.parse(Strings(words.rbegin(), words.rend()));
+    } catch (const CLI::Success& success) {
+        program.exit(success);
+        return Exit::Done;
+    } catch (const CLI::ParseError& error) {
+        const std::string name = command != nullptr ? command->name + ' ' : "";
+        return fail(console, {.cause = error.what() + ("; see `kshelf " + name + "--help`")});
+    }
+    if (command == nullptr)
+        return fail(console, {.cause = "the command comes first; see `kshelf --help`"});
+    const auto result = command->run(argumentsOf(*program.get_subcommand(command->name)), console);
+    return result ? *result : fail(console, result.error());
+}
+
+} // namespace
+} // namespace kshelf::cli
+
+int main(int argc, char** argv) {
+    using namespace kshelf::cli;
+#ifdef SIGXFSZ
+    std::signal(SIGXFSZ, SIG_IGN); // a size limit then fails the write, which is reported and cleaned up
+#endif
+    Console console;
+    try {
+        const Exit exit = run(kshelf::Strings(argv + 1, argv + argc), console);
+        return static_cast<int>(console.flush() ? exit : fail(console, {.cause = "standard output cannot be written"}));
+    } catch (const std::exception& error) {
+        return static_cast<int>(fail(console, {.cause = error.what()}));
+    }
+}

@@ -1,0 +1,146 @@
+#include "app/cli/console.h"
+#include "app/cli/inputs.h"
+#include "app/cli/json_output.h"
+
+#include <utility>
+
+namespace kshelf::cli {
+namespace {
+
+void heading(Console& console, const std::string& title) {
+    console.line({"\n", {title, Colour::Bold}});
+}
+
+void printSummary(const Sample& sample, const Kernel* chosen, Console& console) {
+    const Standing standing = standingOf(sample.evidence, chosen);
+    console.line({{sample.technique, Colour::Bold}, "  ", sample.path()});
+    std::vector<StyledLine> rows{{"State", {stateName(standing.state), colourOf(standing.state)}},
+                                 {"Why", standing.why}};
+    if (!sample.dtypes.empty())
+        rows.push_back({"Dtype", join(sample.dtypes, ", ")});
+    if (const auto& record = sample.source->header().record) {
+        rows.push_back({"Target", record->target.empty() ? "Not recorded" : record->target});
+        rows.push_back({"Date", record->date.empty() ? "Not recorded" : record->date});
+        rows.push_back({"SDK", describeSdk(*record)});
+    }
+    for (const std::string& caution : sample.evidence.cautions)
+        rows.push_back({{"Caution", Colour::Yellow}, caution});
+    console.table(rows, "  ");
+}
+
+void printHeader(const Header& header, Console& console) {
+    bool first = true;
+    for (const HeaderPart& part : header.parts) {
+        if (part.kind == HeaderPart::Kind::Licence || part.kind == HeaderPart::Kind::Stamp)
+            continue;
+        if (std::exchange(first, false))
+            heading(console, "Header, in its own words");
+        if (!part.label.empty())
+            console.line({"  ", {part.label + ':', Colour::Yellow}});
+        for (const std::string_view line : splitLines(part.text))
+            console.line({part.label.empty() ? "  " : "    ",
+                          {std::string(line), part.kind == HeaderPart::Kind::Marker ? Colour::Dim : Colour::None}});
+    }
+}
+
+void printStamps(const Evidence& evidence, Console& console) {
+    heading(console, "Stamps");
+    for (const SourcePtr& file : evidence.files) {
+        const auto& stamp = file->stamp();
+        const Colour colour = stamp.state == HashState::Match    ? Colour::Green
+                              : stamp.state == HashState::Absent ? Colour::Dim
+                                                                 : Colour::Red;
+        console.line({"  ", file->path(), ": ", {describeHash(*file), colour}});
+        if (!stamp.recorded.empty())
+            console.line({{"    recorded  " + stamp.recorded, Colour::Dim}});
+        if (!stamp.actual.empty())
+            console.line({{"    actual    " + stamp.actual, Colour::Dim}});
+    }
+}
+
+void printKernels(const Sample& sample, const std::vector<const Kernel*>& kernels, Console& console) {
+    heading(console, "Kernels");
+    if (kernels.empty())
+        console.line({"  None found."});
+    for (const Kernel* kernel : kernels) {
+        const Standing standing = standingOf(sample.evidence, kernel);
+        console.line({"  ",
+                      kernel->name,
+                      {"  line " + std::to_string(kernel->line), Colour::Dim},
+                      {kernel->factory.empty() ? "" : ", made by " + kernel->factory, Colour::Dim}});
+        if (standing.state != sample.evidence.state)
+            console.line({"    ", {stateName(standing.state), colourOf(standing.state)}, ": ", standing.why});
+        std::vector<StyledLine> rows;
+        for (const Parameter& parameter : kernel->parameters)
+            rows.push_back({parameter.name, parameter.dtype, {parameter.annotation, Colour::Dim}});
+        console.table(rows, "    ");
+    }
+}
+
+void printRelations(const Sample& sample, Console& console) {
+    std::vector<StyledLine> topologies;
+    for (const TopologyMatch& match : sample.topologies)
+        topologies.push_back({match.key, {join(match.basis(), ", "), Colour::Dim}, match.reason});
+    if (!topologies.empty())
+        heading(console, "Topologies");
+    console.table(topologies, "  ");
+    if (!sample.patterns.empty())
+        heading(console, "Patterns");
+    for (const RelatedPattern& related : sample.patterns) {
+        console.line({"  ", related.pattern->path, " (", patternLevelName(related.pattern->level), ")"});
+        std::vector<StyledLine> rows{{{related.meaning(), Colour::Dim}}, {"Index", related.pattern->validationText}};
+        for (const PatternRecord* record : related.records)
+            rows.insert(rows.end(), {{"Target", record->target},
+                                     {"Scope", record->scope},
+                                     {"Result", record->result},
+                                     {"Excludes", record->exclusions}});
+        console.table(rows, "    ");
+    }
+}
+
+Result<Exit> show(const Arguments& arguments, Console& console) {
+    const auto ref = SampleRef::parse(arguments.one("SAMPLE").value_or(""));
+    const auto sample = ref ? resolveSample(ref->sample, arguments, console) : Failure(ref.error());
+    if (!sample)
+        return Failure(sample.error());
+    const auto chosen = ref->kernel.empty() ? Result<const Kernel*>(nullptr) : chooseKernel(*sample, *ref);
+    if (!chosen)
+        return Failure(chosen.error());
+    // A row is worth showing even without its code; any other file is only its code.
+    if (const Error* problem = sample->problem(); problem != nullptr && sample->row == nullptr)
+        return Failure(*problem);
+    if (const Error* problem = sample->problem())
+        console.warning(problem->message());
+
+    const auto kernels = *chosen != nullptr ? std::vector{*chosen} : sample->kernels;
+    if (arguments.format() == "json") {
+        for (const std::string& caution : sample->evidence.cautions)
+            console.warning(caution);
+        console.document(showJson(*sample, kernels).toJson());
+        return Exit::Done;
+    }
+    printSummary(*sample, *chosen, console);
+    printHeader(sample->source->header(), console);
+    printStamps(sample->evidence, console);
+    printKernels(*sample, kernels, console);
+    printRelations(*sample, console);
+    console.line({"\n", rerunReminder()});
+    return Exit::Done;
+}
+
+} // namespace
+
+Command showCommand() {
+    return {.name = "show",
+            .summary = "Show what a sample's evidence proves, and its kernels",
+            .details = "Add ::NAME to pick one kernel, or ::NAME@LINE for one of several of that name.\n\n"
+                       "Examples:\n"
+                       "  kshelf show row_softmax_impl\n"
+                       "  kshelf show row_statistics_impl::row_mean_kernel --format json",
+            .options = {{.name = "SAMPLE",
+                         .help = "A path in the knowledge base, a file stem in its index, or any Python file",
+                         .required = true}},
+            .run = show};
+}
+
+} // namespace kshelf::cli

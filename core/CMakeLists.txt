@@ -1,0 +1,8 @@
+kshelf_sources(sources ${CMAKE_CURRENT_SOURCE_DIR})
+add_library(kshelf_core STATIC ${sources})
+target_include_directories(kshelf_core SYSTEM PRIVATE ${DTL_INCLUDE_DIR})
+target_link_libraries(kshelf_core
+    PUBLIC kshelf_options fmt::fmt tl::expected Qt6::Core
+    PRIVATE Qt6::Concurrent OpenSSL::Crypto nlohmann_json::nlohmann_json PkgConfig::CmarkGfm
+            python_grammar PkgConfig::TreeSitter)
+set_source_files_properties(base/version.cpp PROPERTIES COMPILE_DEFINITIONS KSHELF_VERSION="${PROJECT_VERSION}")

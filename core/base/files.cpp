@@ -1,0 +1,105 @@
+#include "core/base/files.h"
+
+#include "core/base/input_limits.h"
+#include "core/base/phrase.h"
+
+#include <QDirIterator>
+
+#include <algorithm>
+#include <stdexcept>
+
+namespace kshelf {
+namespace {
+
+QFileInfo infoOf(const std::string& path) {
+    return QFileInfo(QString::fromStdString(path));
+}
+
+} // namespace
+
+bool isFile(const std::string& path) {
+    return infoOf(path).isFile();
+}
+
+bool isFolder(const std::string& path) {
+    return infoOf(path).isDir();
+}
+
+bool pathExists(const std::string& path) {
+    const QFileInfo info = infoOf(path);
+    return info.exists() || info.isSymLink();
+}
+
+std::string absolutePath(const std::string& path) {
+    return QDir::cleanPath(infoOf(path).absoluteFilePath()).toStdString();
+}
+
+std::string realPath(const std::string& path) {
+    const QFileInfo info = infoOf(path);
+    return info.exists() ? info.canonicalFilePath().toStdString() : std::string();
+}
+
+Result<std::string> readBytes(const std::string& path, const std::string& shownAs) {
+    constexpr auto mostBytes = static_cast<qint64>(limits::fileMebibytes << 20U);
+    const QFileInfo info = infoOf(path);
+    if (!info.exists())
+        return badInput(phrase("no such file"), shownAs);
+    // Opening a pipe or a device could wait for ever.
+    if (!info.isFile())
+        return badInput(phrase("is not a regular file"), shownAs);
+    if (info.size() > mostBytes)
+        return badInput(phrase("is larger than the limit of {} MiB", limits::fileMebibytes), shownAs);
+    QFile file(info.filePath());
+    const QByteArray bytes = file.open(QIODevice::ReadOnly) ? file.read(info.size()) : QByteArray();
+    if (file.error() != QFile::NoError)
+        return badInput(phrase("cannot be read: {}", file.errorString().toStdString()), shownAs);
+    return bytes.toStdString();
+}
+
+Result<DecodedText> readText(const std::string& path, const std::string& shownAs) {
+    const auto bytes = readBytes(path, shownAs);
+    if (!bytes)
+        return Failure(bytes.error());
+    return decode(*bytes, shownAs);
+}
+
+std::string resourceText(const std::string& name) {
+    auto bytes = readBytes(":/" + name, name);
+    if (!bytes)
+        throw std::logic_error(bytes.error().message());
+    return std::move(*bytes);
+}
+
+Strings subfolders(const std::string& folder) {
+    Strings names;
+    for (QDirIterator entries(QString::fromStdString(folder), QDir::Dirs | QDir::NoDotAndDotDot); entries.hasNext();)
+        names.push_back(entries.nextFileInfo().fileName().toStdString());
+    std::sort(names.begin(), names.end());
+    return names;
+}
+
+FileList filesBelow(const std::string& folder) {
+    FileList list;
+    Strings pending{""};
+    while (!pending.empty() && list.complete) {
+        const std::string prefix = std::move(pending.back());
+        pending.pop_back();
+        QDirIterator entries(QString::fromStdString(join({folder, prefix}, "/")),
+                             QDir::AllEntries | QDir::Hidden | QDir::System | QDir::NoDotAndDotDot);
+        while (entries.hasNext() && list.complete) {
+            const QFileInfo entry = entries.nextFileInfo();
+            const std::string name = entry.fileName().toStdString();
+            if (isOneOf(name, {".git", ".hg", ".svn", "__pycache__"}))
+                continue;
+            if (!entry.isDir())
+                list.paths.push_back(prefix + name);
+            else if (!entry.isSymLink())
+                pending.push_back(prefix + name + '/');
+            list.complete = list.paths.size() < limits::filesInFolder;
+        }
+    }
+    std::sort(list.paths.begin(), list.paths.end());
+    return list;
+}
+
+} // namespace kshelf

@@ -1,0 +1,18 @@
+#pragma once
+
+#include <cstddef>
+
+// Far above real use. Past a limit, that one file is refused by name and the rest works.
+namespace kshelf::limits {
+
+constexpr std::size_t fileMebibytes = 16;
+constexpr std::size_t pythonMebibytes = 4; // a syntax tree takes some 45 times its source
+constexpr std::size_t bracketDepth = 200;  // CPython's own limit
+constexpr std::size_t indentDepth = 100;   // CPython's too
+constexpr int syntaxDepth = 600;
+constexpr int jsonDepth = 100;
+constexpr std::size_t filesInFolder = 100'000;
+constexpr int searchDepth = 4; // how far below a folder a knowledge base is looked for
+constexpr std::size_t searchedFolders = 20'000;
+
+} // namespace kshelf::limits

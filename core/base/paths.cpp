@@ -1,0 +1,51 @@
+#include "core/base/paths.h"
+
+#include "core/base/text.h"
+
+namespace kshelf {
+
+std::string joinPath(std::string_view folder, std::string_view relative) {
+    const std::string whole = folder.empty() || relative.starts_with('/')
+                                  ? std::string(relative)
+                                  : join({std::string(folder), std::string(relative)}, "/");
+    const bool absolute = whole.starts_with('/');
+    Strings segments;
+    for (const auto segment : split(whole, '/')) {
+        if (segment == ".." && !segments.empty() && segments.back() != "..")
+            segments.pop_back();
+        else if (!segment.empty() && segment != "." && !(absolute && segment == ".."))
+            segments.emplace_back(segment);
+    }
+    return (absolute ? "/" : "") + join(segments, "/");
+}
+
+std::string folderOf(std::string_view path) {
+    const auto slash = path.rfind('/');
+    if (slash == std::string_view::npos)
+        return {};
+    return std::string(path.substr(0, slash == 0 ? 1 : slash));
+}
+
+std::string fileNameOf(std::string_view path) {
+    return std::string(path.substr(path.rfind('/') + 1));
+}
+
+std::string stemOf(std::string_view path) {
+    const std::string name = fileNameOf(path);
+    const auto dot = name.rfind('.');
+    return dot == 0 ? name : name.substr(0, dot);
+}
+
+bool leavesFolder(std::string_view path) {
+    return path.starts_with('/') || path == ".." || path.starts_with("../");
+}
+
+std::optional<std::string> pathBelow(std::string_view folder, std::string_view path) {
+    if (folder.ends_with('/'))
+        folder.remove_suffix(1);
+    if (!path.starts_with(folder) || !path.substr(folder.size()).starts_with('/'))
+        return std::nullopt;
+    return std::string(path.substr(folder.size() + 1));
+}
+
+} // namespace kshelf

@@ -1,0 +1,7 @@
+#pragma once
+
+namespace kshelf {
+
+const char* version();
+
+} // namespace kshelf

@@ -1,0 +1,25 @@
+#pragma once
+
+#include "core/deliver/export_plan.h"
+
+namespace kshelf {
+
+/// What writing an export would do to the disk.
+struct ExportWrite {
+    std::string path;
+    std::string text;
+    std::optional<std::string> existing; ///< The bytes now at `path`.
+    std::string diff;                    ///< From those to the export.
+
+    bool changesNothing() const { return existing == text; }
+};
+
+/// `destination` is a folder if it is one, ends in `/` or is new and has no extension; else it is the file.
+Result<ExportWrite> planWrite(const ExportPlan& plan, const std::string& destination);
+
+enum class Overwrite { Refuse, Confirmed };
+
+/// Atomic. It replaces only the bytes that the plan saw, so a confirmation covers what was shown and nothing newer.
+Result<void> applyWrite(const ExportWrite& write, Overwrite overwrite);
+
+} // namespace kshelf

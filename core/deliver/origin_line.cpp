@@ -1,0 +1,49 @@
+#include "core/deliver/origin_line.h"
+
+#include "core/base/regex.h"
+
+#include <fmt/core.h>
+
+#include <map>
+
+namespace kshelf {
+
+std::string originHash(std::string_view sha256) {
+    return std::string(sha256.substr(0, 16));
+}
+
+std::string commentSafe(std::string_view text) {
+    std::string safe;
+    for (std::size_t offset = 0; offset < text.size();) {
+        const std::size_t start = offset;
+        const char32_t character = nextCharacter(text, offset);
+        const std::string_view bytes = text.substr(start, offset - start);
+        const bool plain = character < 0x80 ? std::isalnum(static_cast<int>(character)) != 0 || contains("_./-+", bytes)
+                                            : !isSpace(character) && printable(bytes) == bytes;
+        for (const char byte : bytes)
+            safe += plain ? std::string(1, byte) : fmt::format("%{:02X}", static_cast<unsigned char>(byte));
+    }
+    return safe;
+}
+
+std::string formatOrigin(const Origin& origin) {
+    return fmt::format("# kshelf-origin: v1 shelf={} source={} kernel={} line={} name={} source-hash={} code-hash={}",
+                       origin.shelf, commentSafe(origin.source), origin.kernel, origin.line, origin.name,
+                       origin.sourceHash, origin.codeHash);
+}
+
+std::optional<Origin> readOrigin(std::string_view exportedText) {
+    static const Regex line(R"((?m)^#\s*kshelf-origin:\s*v1\s(.*)$)");
+    static const Regex field(R"(([\w-]+)=(\S*))");
+    const auto match = line.first(exportedText);
+    if (!match)
+        return std::nullopt;
+    std::map<std::string, std::string> fields;
+    for (const Strings& found : field.all((*match)[1]))
+        fields[found[1]] = percentDecoded(found[2]);
+    return Origin{
+        fields["shelf"], fields["source"],      fields["kernel"],   std::atoi(fields["line"].substr(0, 9).c_str()),
+        fields["name"],  fields["source-hash"], fields["code-hash"]};
+}
+
+} // namespace kshelf

@@ -1,0 +1,35 @@
+#pragma once
+
+#include "core/base/result.h"
+
+#include <optional>
+#include <string_view>
+
+namespace kshelf {
+
+/// Where an export came from. The two hashes tell a local edit from a change upstream.
+struct Origin {
+    std::string shelf;      ///< "kb", "demo", or "file" for a source outside any knowledge base.
+    std::string source;     ///< Relative to the knowledge base; for a "file", its name alone.
+    std::string kernel;     ///< Its name in the source.
+    int line = 0;           ///< In the source.
+    std::string name;       ///< Its name in the export.
+    std::string sourceHash; ///< `originHash` of the source's text.
+    std::string codeHash;   ///< The start of the export's code hash, which ignores comments.
+
+    bool operator==(const Origin&) const = default;
+};
+
+/// The first 16 digits of a SHA-256: enough to notice a change, and never to be taken for a stamp.
+std::string originHash(std::string_view sha256);
+
+/// One comment line, without a line end.
+std::string formatOrigin(const Origin& origin);
+
+/// The origin line of an export, if it has one. Keys that this release does not know are ignored.
+std::optional<Origin> readOrigin(std::string_view exportedText);
+
+/// `text` with every character that could end a comment, or mean something in one, percent-encoded.
+std::string commentSafe(std::string_view text);
+
+} // namespace kshelf

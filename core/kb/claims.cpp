@@ -1,0 +1,28 @@
+#include "core/kb/claims.h"
+
+#include "core/base/regex.h"
+
+namespace kshelf {
+
+bool claimsResult(std::string_view text) {
+    static const Regex claim(R"((?i)STATUS:\s*VALIDATED|max_abs_diff\s*=|\bPASS\b\.\s|verified on .* NPU)");
+    return claim.finds(text);
+}
+
+bool hasProvenanceMarker(std::string_view text) {
+    return contains(lower(text), "sample provenance");
+}
+
+bool hasStampLabel(std::string_view text) {
+    return contains(lower(text), "validated-code-sha256");
+}
+
+bool claimsValidation(std::string_view cell) {
+    static const Regex disclaimer(
+        R"((?i)(?:\b(?:not|never|no longer|to be|being|un|non|was|formerly|previously)|n['’]t))"
+        R"((?:[\s-]+(?:yet|been|be|fully|re))*[\s-]+validated\b)");
+    static const Regex claim(R"((?i)\bvalidated\b(?!\s*\?))");
+    return claim.finds(disclaimer.replaced(cell, ""));
+}
+
+} // namespace kshelf

@@ -1,0 +1,192 @@
+#include "core/kb/header.h"
+
+#include "core/base/algorithms.h"
+#include "core/base/regex.h"
+#include "core/kb/claims.h"
+
+namespace kshelf {
+namespace {
+
+using Kind = HeaderPart::Kind;
+
+struct ProseLine {
+    int number = 0;
+    std::string_view text; ///< Without the `#` and one space.
+};
+
+using Prose = std::vector<ProseLine>;
+
+/// Comment and docstring lines: all before the first code, and any later run that starts within the claim's reach.
+std::vector<Prose> proseRuns(std::string_view text) {
+    std::vector<Prose> runs(1);
+    std::string_view openQuote;
+    int number = 0;
+    for (std::string_view line : splitLines(text)) {
+        ++number;
+        if (openQuote.empty() && runs.size() == 1 && (line.starts_with(R"(""")") || line.starts_with("'''"))) {
+            openQuote = line.substr(0, 3);
+            line.remove_prefix(3);
+        }
+        if (!openQuote.empty()) {
+            const auto close = line.find(openQuote);
+            runs.back().push_back({number, trimEnd(line.substr(0, close))});
+            openQuote = close == std::string_view::npos ? openQuote : std::string_view();
+        } else if (line.starts_with('#')) {
+            runs.back().push_back({number, trimEnd(line.substr(line.starts_with("# ") ? 2 : 1))});
+        } else if (!trim(line).empty() && number >= claimLines) {
+            break;
+        } else if (!trim(line).empty() && (runs.size() == 1 || !runs.back().empty())) {
+            runs.emplace_back();
+        }
+    }
+    return runs;
+}
+
+bool isClaim(const ProseLine& line) {
+    return line.number <= claimLines && claimsResult(std::string(line.text) + '\n');
+}
+
+bool isStatus(std::string_view line) {
+    return lower(trimStart(line)).starts_with("status:");
+}
+
+bool isRule(std::string_view line) {
+    return line.size() >= 8 && line.find_first_not_of("-= ") == std::string_view::npos;
+}
+
+bool startsRecord(std::string_view line) {
+    return hasProvenanceMarker(line) || hasStampLabel(line) || isStatus(line);
+}
+
+bool readsAsLicence(std::string_view line) {
+    static const Regex terms(R"((?i)\blicen[cs]e|\bwarrant|\bpermission\b|\bredistribut)");
+    return readsAsCopyright(line) || terms.finds(line);
+}
+
+/// How many lines the licence takes: to its dashed rule, else to the end of its last paragraph.
+std::size_t licenceLength(const Prose& prose) {
+    std::size_t length = 0;
+    bool inNotice = false;
+    for (std::size_t i = 0; i < prose.size() && !startsRecord(prose[i].text); ++i) {
+        const bool paragraphBreak = prose[i].text.empty() || (i > 0 && prose[i].number != prose[i - 1].number + 1);
+        inNotice = readsAsLicence(prose[i].text) || (inNotice && !paragraphBreak);
+        if (length > 0 && isRule(prose[i].text))
+            return i + 1;
+        if (inNotice)
+            length = i + 1;
+    }
+    return length;
+}
+
+std::optional<HeaderPart> partStartedBy(std::string_view line) {
+    static const Regex note(
+        R"(^\s*((?:[A-Z][A-Z-]+ (?:[A-Z][A-Z-]* )*)?[A-Z][A-Z-]{2,}(?: \([^)]*\))?):(?:\s+(.*))?$)");
+    if (hasProvenanceMarker(line))
+        return HeaderPart{.kind = Kind::Marker, .text = std::string(line)};
+    if (hasStampLabel(line) && trimStart(line).starts_with("VALIDATED"))
+        return HeaderPart{.kind = Kind::Stamp, .text = std::string(line)};
+    if (isStatus(line))
+        return HeaderPart{.kind = Kind::Status, .text = std::string(line)};
+    if (const auto match = note.first(line);
+        match && (!line.starts_with(' ') || contains((*match)[1], " ") || (*match)[1].size() > 6))
+        return HeaderPart{.kind = Kind::Note, .label = (*match)[1], .text = (*match)[2]};
+    return std::nullopt;
+}
+
+bool continues(const HeaderPart& part, const ProseLine& line) {
+    constexpr int markerLines = 3;
+    if (line.text.empty() || line.number != part.lines.last + 1)
+        return false;
+    if (part.kind == Kind::Marker)
+        return line.number - part.lines.first < markerLines;
+    if (part.kind == Kind::Status)
+        return line.text.starts_with(' ');
+    return part.kind == Kind::Note || part.kind == Kind::Prose;
+}
+
+std::vector<HeaderPart> partsOf(const Prose& prose, bool mayHoldLicence) {
+    std::vector<HeaderPart> parts;
+    const std::size_t licence = mayHoldLicence ? licenceLength(prose) : 0;
+    for (std::size_t i = 0; i < prose.size(); ++i) {
+        const ProseLine& line = prose[i];
+        auto started = i < licence ? std::nullopt : partStartedBy(line.text);
+        if (!started && !parts.empty() && (i < licence || continues(parts.back(), line))) {
+            parts.back().text.append("\n").append(trimStart(line.text));
+            parts.back().lines.last = line.number;
+        } else if (i < licence || !line.text.empty()) {
+            parts.push_back(started.value_or(HeaderPart{.kind = i < licence ? Kind::Licence : Kind::Prose,
+                                                        .text = std::string(trimStart(line.text))}));
+            parts.back().lines = {line.number, line.number};
+        }
+    }
+    return parts;
+}
+
+void readTargetAndDate(Record& record, const std::string& statement) {
+    static const Regex date(R"(\b(\d{4}-\d\d-\d\d)\b)");
+    static const Regex status(
+        R"((?i)STATUS:\s*VALIDATED\s+(?:on\s+)?+(?!\d{4}-)(\w.*?)\s*(?:[(—–,;-]*\s*\d{4}-\d\d-\d\d|\s[—–]|\s--|[.;](?:\s|$)|$))");
+    static const Regex verified(R"((?i)verified on (.*? NPU))");
+    if (const auto match = date.first(statement))
+        record.date = (*match)[1];
+    if (const auto match = status.finds(statement) ? status.first(statement) : verified.first(statement))
+        record.target = (*match)[1];
+}
+
+std::optional<Record> recordOf(const std::vector<HeaderPart>& parts, int claimLine) {
+    static const Regex validatedStatus(R"((?i)^\s*STATUS:\s*VALIDATED\b)");
+    static const Regex sdk(R"((?i)\b(?:CANN|SDK|toolkit)\b[\s:v-]*(?:version\s*)?\d)");
+    // A figure under "STATUS: FAILED" is no record of validation.
+    if (anyOf(parts,
+              [](const HeaderPart& part) { return part.kind == Kind::Status && !validatedStatus.finds(part.text); }))
+        return std::nullopt;
+    const HeaderPart* start = findIf(parts, [](const HeaderPart& part) { return part.kind == Kind::Status; });
+    if (start == nullptr)
+        start = findIf(parts, [&](const HeaderPart& part) { return part.lines.holds(claimLine); });
+    if (start == nullptr)
+        return std::nullopt;
+    Record record{.line = start->lines.first};
+    Strings paragraphs;
+    for (const HeaderPart& part : parts) {
+        if (&part >= start && part.kind != Kind::Stamp && part.kind != Kind::Marker)
+            paragraphs.push_back(part.label.empty() ? part.text : part.label + ": " + part.text);
+    }
+    record.text = join(paragraphs, "\n");
+    record.namesSdk = sdk.finds(record.text);
+    readTargetAndDate(record, squeeze(start->text));
+    return record;
+}
+
+} // namespace
+
+bool readsAsCopyright(std::string_view text) {
+    static const Regex words(R"((?i)copyright|©|SPDX-|licensed under|版权)");
+    return words.finds(text);
+}
+
+std::vector<HeaderPart> Header::notes() const {
+    std::vector<HeaderPart> found = parts;
+    std::erase_if(found, [](const HeaderPart& part) { return part.kind != Kind::Note; });
+    return found;
+}
+
+const HeaderPart* Header::restampNote() const {
+    return findIf(parts, [](const HeaderPart& part) { return part.label.starts_with("RE-STAMP"); });
+}
+
+Header readHeader(std::string_view text) {
+    const auto runs = proseRuns(text);
+    Header header{.parts = partsOf(runs.front(), true)};
+    for (const Prose& run : runs) {
+        const ProseLine* claim = findIf(run, isClaim);
+        if (claim == nullptr)
+            continue;
+        if (&run != runs.data())
+            append(header.parts, partsOf(run, false));
+        header.record = recordOf(header.parts, claim->number);
+        break;
+    }
+    return header;
+}
+
+} // namespace kshelf

@@ -1,0 +1,106 @@
+#include "core/base/paths.h"
+#include "core/base/phrase.h"
+#include "core/base/regex.h"
+#include "core/kb/claims.h"
+#include "core/kb/index_table.h"
+#include "core/kb/indexes.h"
+#include "core/kernel/dtype.h"
+#include "core/markdown/link_target.h"
+
+#include <map>
+
+namespace kshelf {
+namespace {
+
+enum Position { Technique, Dtype, Implementation, State, Evidence };
+
+Claim claimOf(const std::string& cell) {
+    static const Regex excluded(
+        R"((?i)\b(?:fail(?:ed|s|ing)?|in[\s-]progress|wip|diagnostic|benchmark|partial(?:ly)?|partly|pending)\b)");
+    const Strings words = wordsOf(cell);
+    if (!words.empty() && words.front() == "study")
+        return Claim::Study;
+    if (excluded.finds(cell))
+        return Claim::Other;
+    if (contains(words, "study"))
+        return Claim::Study;
+    return claimsValidation(cell) ? Claim::Validated : Claim::Other;
+}
+
+/// Outside a link, a path may be written from the knowledge base's root or from the index's folder.
+std::string writtenPath(const std::string& index, std::string_view path) {
+    return joinPath(path.starts_with(folderOf(index) + '/') ? "" : folderOf(index), path);
+}
+
+Strings pathsIn(const markdown::Cell& cell, const std::string& index, bool isImplementation) {
+    Strings paths;
+    for (const markdown::Link& link : cell.links) {
+        if (const auto destination = markdown::resolveLink(index, link.target);
+            !destination.external && destination.path != index)
+            appendOnce(paths, destination.path);
+    }
+    for (const std::string& span : cell.codeSpans) {
+        if (contains(span, "samples/") || (isImplementation && paths.empty()))
+            appendOnce(paths, writtenPath(index, trim(span)));
+    }
+    if (isImplementation && paths.empty() && cell.text.ends_with(".py") && !contains(cell.text, "]("))
+        paths.push_back(writtenPath(index, cell.text));
+    return paths;
+}
+
+KernelRow kernelRow(const IndexRow& row, const std::string& index) {
+    KernelRow result{.line = row.line,
+                     .technique = row.cells[Technique].text,
+                     .dtypes = dtypesIn(row.cells[Dtype].text),
+                     .dtypeText = row.cells[Dtype].text,
+                     .claim = claimOf(row.cells[State].text),
+                     .stateText = row.cells[State].text,
+                     .evidenceText = row.cells[Evidence].text,
+                     .wellFormed = row.wellFormed};
+    const Strings implementations = pathsIn(row.cells[Implementation], index, true);
+    for (const std::string& path : implementations) {
+        if (path.ends_with(".py"))
+            result.citedFiles.push_back(path);
+    }
+    if (result.citedFiles.empty() && !implementations.empty())
+        result.citedFiles.push_back(implementations.front());
+    if (!result.citedFiles.empty())
+        result.path = result.citedFiles.front();
+    for (const markdown::Cell& cell : row.cells) {
+        for (const std::string& path : pathsIn(cell, index, false)) {
+            if (path.ends_with(".py"))
+                appendOnce(result.citedFiles, path);
+        }
+    }
+    return result;
+}
+
+} // namespace
+
+const char* claimName(Claim claim) {
+    return claim == Claim::Validated ? "validated" : claim == Claim::Study ? "study" : "excluded";
+}
+
+std::vector<KernelRow> readKernelIndex(const SourceFile& file, Findings& findings) {
+    static const std::vector<Column> columns{
+        {"topology / technique", {"technique", "topology"}},
+        {"dtype", {"dtype"}},
+        {"implementation", {"implementation", "sample"}, true},
+        {"state", {"state", "status"}},
+        {"retained evidence", {"evidence"}},
+    };
+    std::vector<KernelRow> rows;
+    std::map<std::string, int> firstLines;
+    for (const IndexRow& row : readIndexRows(file, columns, findings)) {
+        const KernelRow& added = rows.emplace_back(kernelRow(row, file.path()));
+        const auto [first, isNew] = firstLines.emplace(added.path, added.line);
+        if (!isNew && !added.path.empty())
+            findings.push_back({.rule = tableShapeRule,
+                                .path = file.path(),
+                                .line = row.line,
+                                .message = phrase("{} is already listed at line {}", added.path, first->second)});
+    }
+    return rows;
+}
+
+} // namespace kshelf

@@ -1,0 +1,82 @@
+#include "core/kb/locate.h"
+
+#include "core/base/files.h"
+#include "core/base/input_limits.h"
+#include "core/base/paths.h"
+#include "core/base/phrase.h"
+#include "core/kb/layout.h"
+
+#include <set>
+#include <utility>
+
+namespace kshelf {
+namespace {
+
+bool isKnowledgeBase(const std::string& folder) {
+    return pathExists(joinPath(folder, layout::topologyMap)) || pathExists(joinPath(folder, layout::kernelIndex));
+}
+
+std::optional<std::string> firstAbove(std::string path) {
+    for (std::string previous; !path.empty() && path != previous; previous = std::exchange(path, folderOf(path))) {
+        if (isKnowledgeBase(path))
+            return realPath(path);
+    }
+    return std::nullopt;
+}
+
+/// The knowledge bases on the nearest level that has any. Links to one folder count once.
+Strings nearestBelow(const std::string& start) {
+    std::set<std::string> seen;
+    Strings level{start};
+    Strings found;
+    for (int depth = 0; depth < limits::searchDepth && found.empty(); ++depth) {
+        Strings next;
+        for (const std::string& parent : level) {
+            for (const std::string& name : seen.size() < limits::searchedFolders ? subfolders(parent) : Strings()) {
+                const std::string folder = realPath(joinPath(parent, name));
+                if (!folder.empty() && name != "node_modules" && seen.insert(folder).second)
+                    (isKnowledgeBase(folder) ? found : next).push_back(folder);
+            }
+        }
+        level = std::move(next);
+    }
+    return found;
+}
+
+} // namespace
+
+std::optional<std::string> knowledgeBaseAround(const std::string& path) {
+    const auto found = firstAbove(absolutePath(path));
+    return found ? found : firstAbove(realPath(path));
+}
+
+Result<std::string> searchKnowledgeBase(const std::string& path) {
+    if (realPath(path).empty())
+        return badInput(phrase("no such file or folder"), path);
+    if (auto around = knowledgeBaseAround(path))
+        return std::move(*around);
+    const Strings below = nearestBelow(absolutePath(path));
+    if (below.size() > 1)
+        return badInput(phrase("holds several knowledge bases; name one of them:\n  {}", join(below, "\n  ")), path);
+    return below.empty() ? std::string() : below.front();
+}
+
+Result<std::string> locateKnowledgeBase(const std::string& path) {
+    auto found = searchKnowledgeBase(path);
+    if (found && found->empty())
+        return badInput(
+            phrase("no knowledge base is here, above it or up to {} levels below it: no folder has {} or {}",
+                   limits::searchDepth, layout::topologyMap, layout::kernelIndex),
+            path);
+    return found;
+}
+
+std::string demoNotice() {
+    return phrase("This is the demo. Its records are illustrative: nothing in it has run on hardware.");
+}
+
+std::string realKnowledgeBaseHint() {
+    return phrase("The real knowledge base is in a clone of cann/pypto-gym (GitCode) or hicann/pypto-gym (GitHub).");
+}
+
+} // namespace kshelf

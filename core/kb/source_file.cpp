@@ -1,0 +1,48 @@
+#include "core/kb/source_file.h"
+
+#include "core/kb/stamp.h"
+
+namespace kshelf {
+
+const char* hashStateName(HashState state) {
+    switch (state) {
+    case HashState::Match:
+        return "match";
+    case HashState::Absent:
+        return "absent";
+    case HashState::Mismatch:
+        return "mismatch";
+    case HashState::Unreadable:
+        break;
+    }
+    return "unreadable";
+}
+
+SourceFile::SourceFile(std::string path, Result<DecodedText> content)
+    : m_path(std::move(path)), m_content(std::move(content)) {}
+
+const SourceFile::Stamp& SourceFile::stamp() const {
+    return m_stamp.get([this] {
+        if (problem() != nullptr)
+            return Stamp();
+        Stamp stamp{HashState::Absent, recordedHash(text()), codeHash(text())};
+        if (!stamp.recorded.empty())
+            stamp.state = stamp.recorded == stamp.actual ? HashState::Match : HashState::Mismatch;
+        return stamp;
+    });
+}
+
+const Header& SourceFile::header() const {
+    return m_header.get([this] { return readHeader(text()); });
+}
+
+const Result<KernelFile>& SourceFile::code() const {
+    return m_code.get(
+        [this] { return m_content ? readKernelFile(text(), m_path) : Result<KernelFile>(Failure(m_content.error())); });
+}
+
+const markdown::Document& SourceFile::page() const {
+    return m_page.get([this] { return markdown::parse(text()); });
+}
+
+} // namespace kshelf

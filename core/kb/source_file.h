@@ -1,0 +1,52 @@
+#pragma once
+
+#include "core/base/encoding.h"
+#include "core/base/lazy.h"
+#include "core/kb/header.h"
+#include "core/kernel/kernel_file.h"
+#include "core/markdown/document.h"
+
+#include <memory>
+
+namespace kshelf {
+
+enum class HashState { Match, Absent, Unreadable, Mismatch }; // each worse than the one before
+
+const char* hashStateName(HashState state);
+
+/// One file as it was when it was read. What is derived from it is computed on first use, once.
+class SourceFile final {
+public:
+    /// `path` is how the file is shown: relative to its knowledge base, or as the user gave it.
+    SourceFile(std::string path, Result<DecodedText> content);
+
+    const std::string& path() const { return m_path; }
+    /// Why it could not be read, or null.
+    const Error* problem() const { return m_content ? nullptr : &m_content.error(); }
+    /// Empty if it could not be read.
+    std::string_view text() const { return m_content ? m_content->text : std::string_view(); }
+    Encoding encoding() const { return m_content ? m_content->encoding : Encoding::Utf8; }
+
+    struct Stamp {
+        HashState state = HashState::Unreadable;
+        std::string recorded;
+        std::string actual;
+    };
+
+    const Stamp& stamp() const;
+    const Header& header() const;
+    const Result<KernelFile>& code() const;
+    const markdown::Document& page() const;
+
+private:
+    std::string m_path;
+    Result<DecodedText> m_content;
+    Lazy<Stamp> m_stamp;
+    Lazy<Header> m_header;
+    Lazy<Result<KernelFile>> m_code;
+    Lazy<markdown::Document> m_page;
+};
+
+using SourcePtr = std::shared_ptr<const SourceFile>;
+
+} // namespace kshelf

@@ -1,0 +1,117 @@
+#include "core/kb/topology_map.h"
+
+#include "core/base/data.h"
+#include "core/base/paths.h"
+#include "core/base/phrase.h"
+#include "core/kb/source_file.h"
+
+namespace kshelf {
+namespace {
+
+constexpr int oldestSchema = 2;
+constexpr int newestSchema = 3;
+
+class MapReader final {
+public:
+    MapReader(const SourceFile& file, Findings& findings) : m_file(file), m_lines(file.text()), m_findings(findings) {}
+
+    TopologyMap run() {
+        const auto parsed = Data::parse(m_file.text(), m_file.path());
+        if (!parsed || parsed->type() != Data::Type::Object) {
+            report(parsed ? 0 : parsed.error().line, parsed ? phrase("is not a JSON object") : parsed.error().cause);
+            return {};
+        }
+        const Data& json = *parsed;
+        if (json["topologies"].type() != Data::Type::Object)
+            report(0, phrase("has no \"topologies\" object"));
+        return {.schemaVersion = schemaOf(json),
+                .demo = json["kernel_shelf_demo"].isTrue(),
+                .propertyKeys = json["contract"]["property_keys"].texts(),
+                .topologies = routesIn(json, "topologies"),
+                .modifiers = routesIn(json, "property_modifiers"),
+                .targetGated = pagesIn(json, "target_gated"),
+                .mandatory = pagesIn(json, "mandatory_constraints")};
+    }
+
+private:
+    int schemaOf(const Data& json) {
+        const long long version = json["schema_version"].integer().value_or(0);
+        if (version < oldestSchema || version > newestSchema)
+            report(lineOf("schema_version", "schema_version"),
+                   phrase("schema_version is not {} or {}, so the map is read as far as possible", oldestSchema,
+                          newestSchema),
+                   Severity::Warning);
+        return version > 0 && version < 1000 ? static_cast<int>(version) : 0;
+    }
+
+    std::vector<Route> routesIn(const Data& json, const std::string& section) {
+        std::vector<Route> routes;
+        for (const std::string& key : json[section].keys()) {
+            const Data& entry = json[section][key];
+            const int line = lineOf(section, key);
+            if (entry.type() != Data::Type::Object)
+                report(line, phrase("\"{}\" is not an object with \"patterns\" and \"constraints\"", key));
+            routes.push_back({key, line, entry["note"].text(), pathsIn(entry["patterns"], key, line),
+                              pathsIn(entry["constraints"], key, line)});
+        }
+        return routes;
+    }
+
+    Strings pathsIn(const Data& list, const std::string& key, int line) {
+        Strings paths = list.texts();
+        if (list.type() != Data::Type::Null && (list.type() != Data::Type::List || paths.size() != list.items().size()))
+            report(line, phrase("\"{}\" routes to something that is not a list of paths", key));
+        for (std::string& path : paths)
+            path = joinPath("", path);
+        return paths;
+    }
+
+    std::vector<RoutedPage> pagesIn(const Data& json, const std::string& section) const {
+        std::vector<RoutedPage> pages;
+        for (const std::string& path : json[section].keys()) {
+            const Data& entry = json[section][path];
+            pages.push_back({joinPath("", path), lineOf(section, path), entry.text() + entry["reason"].text(),
+                             entry["applies_to"].texts()});
+        }
+        return pages;
+    }
+
+    /// The JSON parser keeps no positions, so the key is looked for in the text, from its section on.
+    int lineOf(const std::string& section, const std::string& key) const {
+        const std::string_view text = m_file.text();
+        const std::string quoted = '"' + key + '"';
+        for (auto at = text.find(quoted, text.find('"' + section + '"')); at != std::string_view::npos;
+             at = text.find(quoted, at + 1)) {
+            if (trimStart(text.substr(at + quoted.size())).starts_with(':'))
+                return m_lines.lineAt(at);
+        }
+        return 0;
+    }
+
+    void report(int line, std::string message, Severity severity = Severity::Error) {
+        m_findings.push_back({.rule = "topology-map",
+                              .severity = severity,
+                              .path = m_file.path(),
+                              .line = line,
+                              .message = std::move(message)});
+    }
+
+    const SourceFile& m_file;
+    LineIndex m_lines;
+    Findings& m_findings;
+};
+
+} // namespace
+
+Strings TopologyMap::topologyKeys() const {
+    Strings keys;
+    for (const Route& topology : topologies)
+        keys.push_back(topology.key);
+    return keys;
+}
+
+TopologyMap readTopologyMap(const SourceFile& file, Findings& findings) {
+    return file.problem() == nullptr ? MapReader(file, findings).run() : TopologyMap();
+}
+
+} // namespace kshelf

@@ -1,0 +1,94 @@
+#include "core/kernel/kernel_file.h"
+
+#include "core/base/phrase.h"
+#include "core/kernel/definitions.h"
+#include "core/kernel/driver_steps.h"
+#include "core/kernel/roles.h"
+#include "core/kernel/signature.h"
+#include "core/kernel/workings.h"
+
+namespace kshelf {
+
+bool isDriver(Role role) {
+    return role >= Role::Wrapper;
+}
+
+std::string describeRole(Role role) {
+    switch (role) {
+    case Role::Docstring:
+        return phrase("a docstring");
+    case Role::Import:
+        return phrase("an import");
+    case Role::Constant:
+        return phrase("a constant");
+    case Role::Class:
+        return phrase("a class");
+    case Role::Function:
+        return phrase("a function");
+    case Role::DeviceHelper:
+        return phrase("a device helper");
+    case Role::Factory:
+        return phrase("a kernel factory");
+    case Role::Kernel:
+        return phrase("another kernel");
+    case Role::Block:
+        return phrase("a block");
+    case Role::Wrapper:
+        return phrase("a wrapper that launches a kernel");
+    case Role::Test:
+        return phrase("a test");
+    case Role::Golden:
+        return phrase("a golden reference");
+    case Role::Profiler:
+        return phrase("profiler code");
+    case Role::MainBlock:
+        return phrase("the `__main__` block");
+    case Role::Launch:
+        return phrase("a launch");
+    case Role::Other:
+        break;
+    }
+    return phrase("a statement");
+}
+
+std::string Statement::label(std::string_view text) const {
+    const bool named = role != Role::Block && role != Role::MainBlock && role != Role::Import && role != Role::Launch;
+    if (named && !names.binds.empty())
+        return shorten(join(names.binds, ", "), 60);
+    const std::string_view code = span.in(text);
+    return shorten(code.substr(0, code.find('\n')), 60);
+}
+
+std::vector<const Kernel*> KernelFile::kernels() const {
+    std::vector<const Kernel*> found;
+    for (const Kernel& definition : definitions) {
+        if (definition.kind == Kernel::Kind::Kernel)
+            found.push_back(&definition);
+    }
+    return found;
+}
+
+Result<KernelFile> readKernelFile(std::string_view text, const std::string& path) {
+    const auto root = python::parse(text, path);
+    if (!root)
+        return Failure(root.error());
+    const ModuleView module(*root, text);
+    Outline outline = outlineOf(module);
+    assignRoles(module, outline);
+
+    const Launches launches(module, outline);
+    const Workings workings(module, outline);
+    KernelFile file{.ambientNames = module.dialect().ambientNames, .dialectModule = module.dialect().module};
+    for (Definition& definition : outline.definitions) {
+        readSignature(module, definition);
+        if (definition.kernel.kind == Kernel::Kind::Kernel) {
+            workings.describe(definition.kernel);
+            definition.kernel.driverSteps = launches.stepsAround(definition.kernel);
+        }
+        file.definitions.push_back(std::move(definition.kernel));
+    }
+    file.statements = std::move(outline.statements);
+    return file;
+}
+
+} // namespace kshelf

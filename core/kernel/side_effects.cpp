@@ -1,0 +1,44 @@
+#include "core/kernel/side_effects.h"
+
+#include "core/base/algorithms.h"
+
+namespace kshelf {
+
+using python::Change;
+
+bool affects(const Change& change, const Closure& closure, const Surroundings& around) {
+    if (around.isImported(change.name())) {
+        // `torch.manual_seed(0)` is the driver's; `os.environ.update(...)` may be the kernel's.
+        const bool alters =
+            isOneOf(change.method, {"", "update", "setdefault", "append", "extend", "insert", "add", "pop"});
+        return alters && closure.reads(change.path);
+    }
+    const Statement* definition = around.definitionOf(change.name());
+    const bool isKernel = definition != nullptr && definition->role == Role::Kernel;
+    return !isKernel && closure.reads(change.name());
+}
+
+bool affectsWhenRun(std::size_t index, const Closure& closure, const Surroundings& around) {
+    const auto matters = [&](const Change& change) { return affects(change, closure, around); };
+    const python::Names& names = around.at(index).names;
+    if (anyOf(names.changes, [&](const Change& change) { return !change.deferred && matters(change); }))
+        return true;
+    const bool handsOver = around.at(index).role == Role::Other && anyOf(names.reads, [&](const python::Use& use) {
+                               return !use.called && !around.isImported(use.name()) && matters({.path = use.path});
+                           });
+    return anyOf(around.functionsRunBy(index), [&](std::size_t function) {
+        const python::Names& called = around.at(function).names;
+        return (handsOver && called.changesParameter) || anyOf(called.changes, matters);
+    });
+}
+
+bool isSetByCall(std::string_view name, const Surroundings& around) {
+    const auto sets = [&](std::size_t function) {
+        return anyOf(around.at(function).names.changes,
+                     [&](const Change& change) { return change.rebinds && change.path == name; });
+    };
+    return anyOf(around.visible(),
+                 [&](std::size_t index) { return around.mayKeep(index) && anyOf(around.functionsRunBy(index), sets); });
+}
+
+} // namespace kshelf

@@ -1,0 +1,26 @@
+#pragma once
+
+#include "core/kernel/definitions.h"
+
+namespace kshelf {
+
+/// The operations and dtypes that each statement of a module uses.
+class Workings final {
+public:
+    Workings(const ModuleView& module, const Outline& outline);
+
+    /// Fills in `operations` and `dataDtypes`, following the kernel's helpers.
+    void describe(Kernel& kernel) const;
+
+private:
+    struct Used {
+        Strings operations;
+        Strings dtypes;
+    };
+
+    const Outline& m_outline;
+    std::vector<Used> m_used;
+    std::multimap<std::string_view, std::size_t> m_binders;
+};
+
+} // namespace kshelf

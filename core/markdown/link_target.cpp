@@ -1,0 +1,26 @@
+#include "core/markdown/link_target.h"
+
+#include "core/base/paths.h"
+#include "core/base/text.h"
+
+namespace kshelf::markdown {
+namespace {
+
+bool hasScheme(std::string_view target) {
+    const auto end = target.find_first_not_of("abcdefghijklmnopqrstuvwxyzABCDEFGHIJKLMNOPQRSTUVWXYZ0123456789+.-");
+    return end != 0 && end != std::string_view::npos && target[end] == ':';
+}
+
+} // namespace
+
+Destination resolveLink(const std::string& pagePath, std::string_view target) {
+    target = trim(target);
+    if (hasScheme(target) || target.starts_with("//"))
+        return {.external = true};
+    const auto hash = target.find('#');
+    const std::string path = percentDecoded(target.substr(0, target.find_first_of("?#")));
+    return {.path = path.empty() ? pagePath : joinPath(folderOf(pagePath), path),
+            .fragment = hash == std::string_view::npos ? std::string() : percentDecoded(target.substr(hash + 1))};
+}
+
+} // namespace kshelf::markdown

@@ -1,0 +1,62 @@
+#include "core/markdown/syntax.h"
+
+#include "core/base/text.h"
+#include "core/markdown/html_tag.h"
+
+#include <cmark-gfm-core-extensions.h>
+
+#include <algorithm>
+#include <mutex>
+
+namespace kshelf::markdown {
+
+Tree parseTree(std::string_view text) {
+    // cmark-gfm keeps its extensions' special characters in a global table while it parses.
+    static std::mutex parsing;
+    const std::scoped_lock lock(parsing);
+    cmark_gfm_core_extensions_ensure_registered();
+    const std::unique_ptr<cmark_parser, decltype(&cmark_parser_free)> parser(
+        cmark_parser_new(CMARK_OPT_FOOTNOTES | CMARK_OPT_STRIKETHROUGH_DOUBLE_TILDE), cmark_parser_free);
+    for (const char* extension : {"table", "strikethrough", "autolink", "tasklist"})
+        cmark_parser_attach_syntax_extension(parser.get(), cmark_find_syntax_extension(extension));
+
+    const std::string_view frontMatter = frontMatterOf(text);
+    const std::string blankLines(std::count(frontMatter.begin(), frontMatter.end(), '\n'), '\n');
+    text.remove_prefix(frontMatter.size());
+    cmark_parser_feed(parser.get(), blankLines.data(), blankLines.size());
+    cmark_parser_feed(parser.get(), text.data(), text.size());
+    return {cmark_parser_finish(parser.get()), cmark_node_free};
+}
+
+std::string_view frontMatterOf(std::string_view text) {
+    if (!text.starts_with("---\n"))
+        return {};
+    const auto end = text.find("\n---\n", 3);
+    const std::string_view firstLine = text.substr(4, text.find('\n', 4) - 4);
+    return end != std::string_view::npos && contains(firstLine, ":") ? text.substr(0, end + 5) : std::string_view();
+}
+
+std::string_view kindOf(cmark_node* node) {
+    return node != nullptr ? cmark_node_get_type_string(node) : "";
+}
+
+std::string_view literalOf(cmark_node* node) {
+    const char* literal = cmark_node_get_literal(node);
+    return literal != nullptr ? literal : "";
+}
+
+std::string plainText(cmark_node* node) {
+    std::string text;
+    traverse(node, [&](cmark_node* part, bool) {
+        const auto type = cmark_node_get_type(part);
+        if (type == CMARK_NODE_TEXT || type == CMARK_NODE_CODE)
+            text += literalOf(part);
+        else if (type == CMARK_NODE_SOFTBREAK || type == CMARK_NODE_LINEBREAK)
+            text += ' ';
+        else if (type == CMARK_NODE_HTML_INLINE)
+            text += withoutTags(literalOf(part));
+    });
+    return std::string(trim(text));
+}
+
+} // namespace kshelf::markdown

@@ -1,0 +1,74 @@
+#include "core/select/query.h"
+
+#include "core/base/algorithms.h"
+#include "core/base/regex.h"
+#include "core/kernel/dtype.h"
+
+namespace kshelf {
+namespace {
+
+std::string usualSpelling(std::optional<Facet> facet, std::string_view value) {
+    return facet == Facet::Dtype ? dtypeName(trim(value)) : lower(squeeze(value));
+}
+
+} // namespace
+
+const char* facetName(Facet facet) {
+    return facet == Facet::Topology ? "topology" : facet == Facet::Dtype ? "dtype" : "state";
+}
+
+Query::Query(std::string_view text) {
+    // The full-width forms are what a Chinese input method types.
+    static const Regex term(R"((?i)(-?)(?:(topology|dtype|state)[:：])?+(?:["“]([^"“”]*)["”]?|([^\s"“”]*)))");
+    static const Regex item(R"([^,，]+)");
+    for (const Strings& match : term.all(text)) {
+        const Facet* facet =
+            findIf(allFacets, [&](Facet candidate) { return lower(match[2]) == facetName(candidate); });
+        const bool negated = !match[1].empty();
+        if (facet == nullptr || match[4].empty()) {
+            add(facet != nullptr ? std::optional(*facet) : std::nullopt, match[3] + match[4], negated);
+            continue;
+        }
+        for (const Strings& value : item.all(match[4]))
+            add(*facet, value[0], negated);
+    }
+}
+
+void Query::add(std::optional<Facet> facet, std::string_view value, bool negated) {
+    if (std::string spelling = usualSpelling(facet, value); !spelling.empty())
+        m_terms.push_back({facet, std::move(spelling), negated});
+}
+
+Strings Query::valuesOf(Facet facet) const {
+    Strings values;
+    for (const Term& term : m_terms) {
+        if (term.facet == facet && !term.negated)
+            appendOnce(values, term.value);
+    }
+    return values;
+}
+
+bool Query::has(Facet facet, std::string_view value) const {
+    return contains(valuesOf(facet), usualSpelling(facet, value));
+}
+
+void Query::set(Facet facet, std::string_view value, bool wanted) {
+    std::erase_if(m_terms,
+                  [&](const Term& term) { return term.facet == facet && term.value == usualSpelling(facet, value); });
+    if (wanted)
+        add(facet, value, false);
+}
+
+std::string Query::text() const {
+    static const Regex needsQuotes(R"([\s:：,，]|^-)");
+    Strings parts;
+    for (const Term& term : m_terms) {
+        std::string part = term.negated ? "-" : "";
+        if (term.facet)
+            part.append(facetName(*term.facet)).append(":");
+        parts.push_back(part + (needsQuotes.finds(term.value) ? '"' + term.value + '"' : term.value));
+    }
+    return join(parts, " ");
+}
+
+} // namespace kshelf

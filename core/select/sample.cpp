@@ -1,0 +1,76 @@
+#include "core/select/sample.h"
+
+#include "core/base/algorithms.h"
+#include "core/base/files.h"
+#include "core/base/paths.h"
+#include "core/base/phrase.h"
+
+namespace kshelf {
+namespace {
+
+void refreshDerivedFacts(Sample& sample) {
+    if (sample.snapshot)
+        sample.topologies = matchTopologies(sample.snapshot->map(), sample.technique, sample.kernels, sample.patterns);
+    // Not the folders that all samples share, nor the state: "validated" would then find a stale row.
+    Strings words{sample.technique, fileNameOf(folderOf(sample.path())) + '/' + fileNameOf(sample.path())};
+    append(words, sample.dtypes);
+    append(words, sample.kernelNames());
+    for (const TopologyMatch& match : sample.topologies)
+        words.push_back(match.key);
+    sample.searchText = lower(join(words, "\n"));
+}
+
+} // namespace
+
+Strings Sample::kernelNames() const {
+    Strings names;
+    for (const Kernel* kernel : kernels)
+        appendOnce(names, kernel->name);
+    return names;
+}
+
+const TopologyMatch* Sample::topology(std::string_view key) const {
+    return findIf(topologies, [&](const TopologyMatch& match) { return lower(match.key) == lower(key); });
+}
+
+const Error* Sample::problem() const {
+    return analysed && !source->code() ? &source->code().error() : source->problem();
+}
+
+Sample sampleOf(const SnapshotPtr& snapshot, const KernelRow* row, const std::string& path,
+                const LinkedPatterns& linked) {
+    Sample sample{.snapshot = snapshot, .row = row, .diskPath = joinPath(snapshot->folder(), path)};
+    sample.source = path.empty() ? std::make_shared<const SourceFile>(path, badInput(phrase("the row cites no sample")))
+                                 : snapshot->file(path);
+    sample.technique = row != nullptr && !row->technique.empty() ? row->technique : stemOf(path);
+    sample.dtypes = row != nullptr ? row->dtypes : Strings();
+    sample.evidence = row != nullptr ? evidenceFor(*snapshot, *row) : evidenceWithoutRow(sample.source);
+    if (const auto found = linked.find(path); found != linked.end())
+        sample.patterns = found->second;
+    refreshDerivedFacts(sample);
+    return sample;
+}
+
+Sample looseSample(const std::string& diskPath) {
+    Sample sample{.source = std::make_shared<const SourceFile>(diskPath, readText(diskPath, diskPath)),
+                  .diskPath = absolutePath(diskPath),
+                  .technique = stemOf(diskPath)};
+    sample.evidence = evidenceWithoutRow(sample.source);
+    refreshDerivedFacts(sample);
+    return sample;
+}
+
+void analyse(Sample& sample) {
+    sample.analysed = true;
+    if (const auto& code = sample.source->code())
+        sample.kernels = code->kernels();
+    for (const Kernel* kernel : sample.kernels) {
+        for (const Parameter& parameter : kernel->parameters) {
+            if (sample.row == nullptr && parameter.isTensor && !parameter.dtype.empty())
+                appendOnce(sample.dtypes, parameter.dtype);
+        }
+    }
+    refreshDerivedFacts(sample);
+}
+
+} // namespace kshelf

@@ -1,0 +1,43 @@
+#pragma once
+
+#include "core/select/evidence.h"
+#include "core/select/topology_match.h"
+
+namespace kshelf {
+
+/// One line of the selector: an index row, or a kernel file that has none, with all that is known about it.
+struct Sample {
+    SnapshotPtr snapshot;           ///< Null for a file outside any knowledge base.
+    const KernelRow* row = nullptr; ///< Null if unindexed.
+    SourcePtr source;               ///< Never null.
+    std::string diskPath;
+    std::string technique;
+    Strings dtypes;
+    Evidence evidence;
+    std::vector<RelatedPattern> patterns;
+    std::vector<TopologyMatch> topologies;
+    bool analysed = false; ///< Until then there are no kernels, and no topology is inferred from them.
+    std::vector<const Kernel*> kernels;
+    std::string searchText; ///< Lower case.
+
+    const std::string& path() const { return source->path(); }
+    bool isDemo() const { return snapshot && snapshot->isDemo(); }
+    Strings kernelNames() const;
+    const TopologyMatch* topology(std::string_view key) const;
+    /// Why its kernels could not be read, or null.
+    const Error* problem() const;
+};
+
+using LinkedPatterns = std::map<std::string, std::vector<RelatedPattern>>;
+
+/// With its evidence, but not yet analysed. Without a row, the file at `path` is unindexed.
+Sample sampleOf(const SnapshotPtr& snapshot, const KernelRow* row, const std::string& path,
+                const LinkedPatterns& linked);
+
+/// A file that belongs to no knowledge base, not yet analysed.
+Sample looseSample(const std::string& diskPath);
+
+/// Reads its kernels, and infers topologies from them.
+void analyse(Sample& sample);
+
+} // namespace kshelf

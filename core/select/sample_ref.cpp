@@ -1,0 +1,136 @@
+#include "core/select/sample_ref.h"
+
+#include "core/base/algorithms.h"
+#include "core/base/files.h"
+#include "core/base/paths.h"
+#include "core/base/phrase.h"
+#include "core/base/regex.h"
+#include "core/kb/locate.h"
+
+namespace kshelf {
+namespace {
+
+const KernelRow* rowOf(const Snapshot& snapshot, const std::string& path) {
+    return findIf(snapshot.rows(), [&](const KernelRow& row) { return row.path == path; });
+}
+
+Sample analysedSample(const SnapshotPtr& snapshot, const std::string& path) {
+    Sample sample = sampleOf(snapshot, rowOf(*snapshot, path), path, patternsByLinkedFile(*snapshot));
+    analyse(sample);
+    return sample;
+}
+
+template <typename Test>
+Strings pathsWhere(const Snapshot& snapshot, Test test) {
+    Strings paths;
+    for (const KernelRow& row : snapshot.rows()) {
+        if (!row.path.empty() && test(row.path))
+            appendOnce(paths, row.path);
+    }
+    return paths;
+}
+
+std::string candidateList(const Sample& sample, const std::vector<const Kernel*>& kernels) {
+    std::string list;
+    for (const Kernel* kernel : kernels)
+        list.append("\n  ").append(sample.path()).append("::").append(referenceTo(*kernel, sample));
+    return list;
+}
+
+Result<const Kernel*> defaultKernel(const Sample& sample) {
+    const KernelFile& code = *sample.source->code();
+    if (sample.kernels.empty()) {
+        const Kernel* hostTest =
+            findIf(code.definitions, [](const Kernel& other) { return other.kind == Kernel::Kind::HostTest; });
+        return hostTest != nullptr ? Result<const Kernel*>(hostTest)
+                                   : refusal(phrase("holds no PyPTO-Pro kernel"), sample.path());
+    }
+    if (sample.kernelNames().size() > 1)
+        return badInput(phrase("holds several kernels; name one of them:{}", candidateList(sample, sample.kernels)),
+                        sample.path());
+    return chooseKernel(sample, {.kernel = sample.kernels.front()->name});
+}
+
+} // namespace
+
+Result<SampleRef> SampleRef::parse(std::string_view text) {
+    static const Regex form(R"((?s)^(.+)::([^@/]+)(?:@([1-9]\d{0,8}))?$)");
+    if (const auto match = form.first(text))
+        return SampleRef{(*match)[1], (*match)[2], (*match)[3].empty() ? 0 : std::atoi((*match)[3].c_str())};
+    if (text.empty() || contains(fileNameOf(text), "::"))
+        return badInput(phrase("\"{}\" is not of the form SAMPLE, SAMPLE::NAME or SAMPLE::NAME@LINE", text));
+    return SampleRef{.sample = std::string(text)};
+}
+
+Result<Sample> findSample(const SnapshotPtr& snapshot, const std::string& pathOrStem) {
+    const std::string path = joinPath("", pathOrStem);
+    if (snapshot->has(path) || (!path.empty() && rowOf(*snapshot, path) != nullptr))
+        return analysedSample(snapshot, path);
+    Strings paths = pathsWhere(*snapshot, [&](const std::string& other) {
+        return stemOf(other) == path || ('/' + other).ends_with('/' + path);
+    });
+    if (paths.empty())
+        paths = pathsWhere(*snapshot, [&](const std::string& other) { return stemOf(other) == path + "_impl"; });
+    if (paths.size() == 1)
+        return analysedSample(snapshot, paths.front());
+    if (paths.size() > 1)
+        return badInput(
+            phrase("\"{}\" names several samples; give one of these paths:\n  {}", pathOrStem, join(paths, "\n  ")));
+    paths =
+        pathsWhere(*snapshot, [&](const std::string& other) { return contains(lower(other), lower(stemOf(path))); });
+    paths.resize(std::min<std::size_t>(paths.size(), 8));
+    const std::string cause = phrase("is no file, and no sample of {}", snapshot->name());
+    return badInput(paths.empty() ? cause : phrase("{}. These are near:\n  {}", cause, join(paths, "\n  ")),
+                    pathOrStem);
+}
+
+Result<Sample> openSample(const std::string& diskPath, const SnapshotPtr& opened) {
+    const std::string real = realPath(diskPath);
+    const auto folder = real.empty() ? std::nullopt : knowledgeBaseAround(real);
+    if (const auto path = folder ? pathBelow(*folder, real) : std::nullopt)
+        return analysedSample(
+            opened && opened->folder() == *folder ? opened : std::make_shared<const Snapshot>(*folder), *path);
+    Sample sample = looseSample(diskPath);
+    if (const Error* problem = sample.source->problem())
+        return Failure(*problem);
+    analyse(sample);
+    return sample;
+}
+
+Result<const Kernel*> chooseKernel(const Sample& sample, const SampleRef& ref) {
+    const auto& code = sample.source->code();
+    if (!code)
+        return Failure(code.error());
+    if (ref.kernel.empty())
+        return defaultKernel(sample);
+    std::vector<const Kernel*> named;
+    const Kernel* lastAtTopLevel = nullptr;
+    for (const Kernel& kernel : code->definitions) {
+        const Statement& statement = code->statements[kernel.statement];
+        if (kernel.name != ref.kernel || (ref.line != 0 && !statement.lines.holds(ref.line)))
+            continue;
+        named.push_back(&kernel);
+        const auto outer = statement.parent;
+        if (!outer || (!code->statements[*outer].opensScope && !code->statements[*outer].parent))
+            lastAtTopLevel = &kernel;
+    }
+    if (lastAtTopLevel != nullptr || named.size() == 1)
+        return lastAtTopLevel != nullptr ? lastAtTopLevel : named.front();
+    if (!named.empty())
+        return badInput(
+            phrase("holds several kernels named {}; name one of them:{}", ref.kernel, candidateList(sample, named)),
+            sample.path());
+    const std::string wanted = ref.line != 0 ? ref.kernel + '@' + std::to_string(ref.line) : ref.kernel;
+    if (sample.kernels.empty())
+        return badInput(phrase("holds no PyPTO-Pro kernel named {}, nor any other", wanted), sample.path());
+    return badInput(phrase("holds no kernel named {}; it has:{}", wanted, candidateList(sample, sample.kernels)),
+                    sample.path());
+}
+
+std::string referenceTo(const Kernel& kernel, const Sample& sample) {
+    const bool shared =
+        anyOf(sample.kernels, [&](const Kernel* other) { return other != &kernel && other->name == kernel.name; });
+    return shared ? kernel.name + '@' + std::to_string(kernel.line) : kernel.name;
+}
+
+} // namespace kshelf

@@ -1,0 +1,132 @@
+#include "core/select/topology_match.h"
+
+#include "core/base/algorithms.h"
+#include "core/base/data.h"
+#include "core/base/paths.h"
+#include "core/base/phrase.h"
+#include "core/markdown/link_target.h"
+
+namespace kshelf {
+namespace {
+
+const Data& inferenceTable() {
+    static const Data table = Data::builtIn("topology-inference.json");
+    return table;
+}
+
+/// The first of `values` that one of `patterns` fits. A pattern may end in `*`.
+const std::string* firstFitting(const Strings& values, const Data& patterns) {
+    return findIf(values, [&](const std::string& value) {
+        return anyOf(patterns.items(), [&](const Data& item) {
+            const std::string_view pattern = item.text();
+            return pattern.ends_with('*') ? value.starts_with(pattern.substr(0, pattern.size() - 1)) : value == pattern;
+        });
+    });
+}
+
+/// What shows that the kernel has the trait; empty if it has not.
+std::string signOf(const std::string& trait, const Kernel& kernel) {
+    const Data& definition = inferenceTable()["traits"][trait];
+    if (const std::string* call = firstFitting(kernel.operations, definition["calls"]))
+        return phrase("calls {}", *call);
+    if (const std::string* dtype = firstFitting(kernel.dataDtypes, definition["dtypes"]))
+        return phrase("has {} data", *dtype);
+    return {};
+}
+
+std::string inferFromKernel(const Data& rule, const Kernel& kernel) {
+    const Strings forbidden = rule["none"].texts();
+    Strings signs;
+    for (const std::string& trait : rule["all"].texts())
+        signs.push_back(signOf(trait, kernel));
+    if (signs.empty() || contains(signs, "") ||
+        anyOf(forbidden, [&](const std::string& trait) { return !signOf(trait, kernel).empty(); }))
+        return {};
+    const std::string found = join(signs, phrase(" and "));
+    return forbidden.empty() ? found : phrase("{} and no matmul, reduction or indexed move", found);
+}
+
+std::string inferFromWords(const std::string& key, const Data& rule, const std::string& technique) {
+    const Strings words = wordsOf(technique);
+    const auto said = [&](const std::string& word) { return contains(words, word); };
+    const bool known = rule.type() != Data::Type::Null;
+    const Strings wanted = known ? rule["words"].texts() : wordsOf(key);
+    if (!anyOf(wanted, said) || (!known && !allOf(wanted, said)))
+        return {};
+    return phrase("the row says \"{}\"", known ? *findIf(wanted, said) : join(wanted, " "));
+}
+
+TopologyMatch matchOne(const Route& topology, const std::string& technique, const std::vector<const Kernel*>& kernels,
+                       const std::vector<RelatedPattern>& patterns) {
+    TopologyMatch match{.key = topology.key};
+    Strings reasons;
+    for (const RelatedPattern& related : patterns) {
+        if (related.cites() && contains(topology.patterns, related.pattern->path))
+            reasons.push_back(phrase("the pattern {} links to it", fileNameOf(related.pattern->path)));
+    }
+    match.cited = !reasons.empty();
+
+    const Data& rule = inferenceTable()["topologies"][topology.key];
+    for (const Kernel* kernel : kernels) {
+        if (const std::string sign = inferFromKernel(rule, *kernel); !sign.empty()) {
+            appendOnce(reasons, kernel->name + ' ' + sign);
+            appendOnce(match.kernels, kernel->name);
+        }
+    }
+    const std::string words = inferFromWords(topology.key, rule, technique);
+    if (!words.empty())
+        reasons.push_back(words);
+    match.inferred = !match.kernels.empty() || !words.empty();
+    match.reason = join(reasons, "; ");
+    return match;
+}
+
+} // namespace
+
+Strings TopologyMatch::basis() const {
+    Strings grounds;
+    if (cited)
+        grounds.emplace_back("cited");
+    if (inferred)
+        grounds.emplace_back("inferred");
+    return grounds;
+}
+
+std::string RelatedPattern::meaning() const {
+    return cites() ? phrase("Cites this sample. Where the page and its record differ, the narrower scope holds.")
+                   : phrase("Only mentions this sample: the pattern is conceptual, and the sample may not cover it.");
+}
+
+std::map<std::string, std::vector<RelatedPattern>> patternsByLinkedFile(const Snapshot& snapshot) {
+    std::map<std::string, std::vector<RelatedPattern>> linked;
+    for (const Pattern& pattern : snapshot.patterns()) {
+        RelatedPattern related{.pattern = &pattern};
+        for (const PatternRecord& record : snapshot.records()) {
+            if (record.patternPath == pattern.path)
+                related.records.push_back(&record);
+        }
+        for (const markdown::Link& link : snapshot.file(pattern.path)->page().links) {
+            const auto destination = markdown::resolveLink(pattern.path, link.target);
+            if (destination.external)
+                continue;
+            auto& patterns = linked[destination.path];
+            related.line = link.line;
+            if (patterns.empty() || patterns.back().pattern != &pattern)
+                patterns.push_back(related);
+        }
+    }
+    return linked;
+}
+
+std::vector<TopologyMatch> matchTopologies(const TopologyMap& map, const std::string& technique,
+                                           const std::vector<const Kernel*>& kernels,
+                                           const std::vector<RelatedPattern>& patterns) {
+    std::vector<TopologyMatch> matches;
+    for (const Route& topology : map.topologies) {
+        if (TopologyMatch match = matchOne(topology, technique, kernels, patterns); match.cited || match.inferred)
+            matches.push_back(std::move(match));
+    }
+    return matches;
+}
+
+} // namespace kshelf

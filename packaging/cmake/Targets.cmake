@@ -1,0 +1,25 @@
+# What every target of ours is compiled with.
+add_library(kshelf_options INTERFACE)
+target_include_directories(kshelf_options INTERFACE ${PROJECT_SOURCE_DIR})
+target_compile_definitions(kshelf_options INTERFACE QT_DISABLE_DEPRECATED_BEFORE=0x060400)
+if(MSVC)
+    target_compile_options(kshelf_options INTERFACE /W4 /WX /utf-8)
+else()
+    # Aggregates are built with designated initialisers, and their other members have defaults.
+    target_compile_options(kshelf_options INTERFACE
+        -Wall -Wextra -Wpedantic -Wshadow -Wconversion -Wno-sign-conversion -Wno-missing-field-initializers -Werror)
+    # -O3 builds slower for no gain here.
+    string(REPLACE -O3 -O2 CMAKE_CXX_FLAGS_RELEASE "${CMAKE_CXX_FLAGS_RELEASE}")
+    if(CMAKE_CXX_COMPILER_ID STREQUAL GNU AND CMAKE_CXX_COMPILER_VERSION VERSION_LESS 13)
+        # GCC 12 reports an overlap inside std::string's own operator+ (GCC bug 105329).
+        target_compile_options(kshelf_options INTERFACE -Wno-restrict)
+    endif()
+endif()
+
+# Sets `result` to the sources below the current folder, so that a new file needs no line in a list.
+function(kshelf_sources result)
+    list(TRANSFORM ARGN APPEND /*.cpp OUTPUT_VARIABLE sources)
+    list(TRANSFORM ARGN APPEND /*.h OUTPUT_VARIABLE headers)
+    file(GLOB_RECURSE found CONFIGURE_DEPENDS ${sources} ${headers})
+    set(${result} ${found} PARENT_SCOPE)
+endfunction()

@@ -1,0 +1,10 @@
+function(kshelf_embed target)
+    file(GLOB_RECURSE files CONFIGURE_DEPENDS RELATIVE ${CMAKE_CURRENT_SOURCE_DIR} ${ARGN})
+    list(FILTER files EXCLUDE REGEX __pycache__)
+    qt_add_resources(${target} ${target}_files PREFIX / FILES ${files})
+endfunction()
+
+kshelf_embed(kshelf_core data/* demo-kb/*)
+if(KSHELF_DESKTOP)
+    kshelf_embed(kshelf_ui icons/* styles/*)
+endif()

@@ -1,0 +1,95 @@
+#include "ui/kernels/code_pane.h"
+
+#include "core/deliver/export_plan.h"
+#include "ui/widgets/code_view.h"
+#include "ui/widgets/empty_state.h"
+#include "ui/widgets/parts.h"
+#include "ui/widgets/say.h"
+
+namespace kshelf::ui {
+namespace {
+
+using Shade = CodeText::Shade;
+
+struct ShadedSource {
+    CodeText code;
+    QString legend;
+    bool exportable = false;
+};
+
+void shade(CodeText& code, const ExportPlan& plan, const LineIndex& lines) {
+    for (int line = 1; line <= lines.count(); ++line)
+        code.lines[line - 1].shade = plan.takenLines[line] ? Shade::Taken : Shade::Left;
+    // A gap between two taken lines would otherwise stripe the view.
+    for (int line = 2, lastCode = 1; line <= lines.count(); ++line) {
+        if (trim(lines.text(line)).empty())
+            continue;
+        for (int blank = lastCode + 1; blank < line && plan.takenLines[lastCode] && plan.takenLines[line]; ++blank)
+            code.lines[blank - 1].shade = Shade::Taken;
+        lastCode = line;
+    }
+    const LeftOut* previous = nullptr;
+    for (const LeftOut& item : plan.leftOut) {
+        const bool repeats =
+            previous != nullptr && previous->why == item.why && previous->lines.last + 1 == item.lines.first;
+        if (!repeats && !plan.takenLines[item.lines.first])
+            code.lines[item.lines.first - 1].label = qs(item.why);
+        previous = &item;
+    }
+}
+
+ShadedSource shadedSource(const Sample& sample, const Kernel* kernel) {
+    ShadedSource result{CodeText::python(sample.source->text())};
+    if (kernel == nullptr) {
+        const Error* problem = sample.problem();
+        result.legend = problem != nullptr ? qs(problem->message())
+                        : sample.analysed  ? say("This file holds no kernel to export.")
+                                           : say("Reading…");
+        return result;
+    }
+    const auto plan = planExport(sample, *kernel);
+    if (!plan) {
+        result.legend = qs(plan.error().message());
+        return result;
+    }
+    const LineIndex lines(sample.source->text());
+    shade(result.code, *plan, lines);
+    result.exportable = true;
+    result.legend = say("An export takes the {} lines marked in blue, of {}. Grey lines stay behind.",
+                        std::count_if(result.code.lines.begin(), result.code.lines.end(),
+                                      [](const auto& line) { return line.shade == Shade::Taken; }),
+                        lines.count());
+    return result;
+}
+
+} // namespace
+
+CodePane::CodePane()
+    : m_legend(new TextBlock({}, Face::Small, Ink::Muted)), m_code(new CodeView("sourceCode", say("Source code"))),
+      m_empty(new EmptyState("kernel", "noCode")) {
+    m_legend->setObjectName("codeLegend");
+    QVBoxLayout* body = column({panel("bar", row({m_legend}, 0, {20, 7, 12, 5}))});
+    body->addWidget(m_code, 1);
+    addWidget(panel("page", body));
+    addWidget(m_empty);
+}
+
+void CodePane::present(const Sample& sample, const Kernel* kernel, bool keepPosition, int line) {
+    if (const Error* problem = sample.source->problem()) {
+        m_job.cancel();
+        m_empty->explain(say("The source cannot be shown"), qs(problem->message()));
+        setCurrentWidget(m_empty);
+        return;
+    }
+    m_job.start([sample, kernel](Progress&) { return shadedSource(sample, kernel); },
+                [this, keepPosition, line](ShadedSource source) {
+                    m_legend->setText(source.legend);
+                    m_legend->setInk(source.exportable ? Ink::Muted : Ink::Warning);
+                    m_code->setCode(std::move(source.code), keepPosition);
+                    setCurrentIndex(0);
+                    if (line > 0)
+                        m_code->goToLine(line);
+                });
+}
+
+} // namespace kshelf::ui

@@ -1,0 +1,29 @@
+#pragma once
+
+#include "core/select/sample.h"
+#include "ui/widgets/job.h"
+
+#include <QStackedWidget>
+
+namespace kshelf::ui {
+
+class CodeView;
+class EmptyState;
+class TextBlock;
+
+/// A sample's source, shaded by what an export of the chosen kernel takes and leaves.
+class CodePane final : public QStackedWidget {
+public:
+    CodePane();
+
+    /// `kernel` may be null. With a `line`, it scrolls there.
+    void present(const Sample& sample, const Kernel* kernel, bool keepPosition, int line = 0);
+
+private:
+    TextBlock* m_legend;
+    CodeView* m_code;
+    EmptyState* m_empty;
+    Job m_job;
+};
+
+} // namespace kshelf::ui

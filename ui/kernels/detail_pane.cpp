@@ -1,0 +1,77 @@
+#include "ui/kernels/detail_pane.h"
+
+#include "ui/kernels/code_pane.h"
+#include "ui/kernels/evidence_pane.h"
+#include "ui/kernels/kernel_chooser.h"
+#include "ui/widgets/badge.h"
+#include "ui/widgets/empty_state.h"
+#include "ui/widgets/icons.h"
+#include "ui/widgets/parts.h"
+#include "ui/widgets/say.h"
+
+#include <QTabWidget>
+
+namespace kshelf::ui {
+
+DetailPane::DetailPane()
+    : m_title(new TextBlock({}, Face::Title)), m_path(new TextBlock({}, Face::SmallCode, Ink::Muted)),
+      m_badge(new Badge), m_chooser(new KernelChooser("kernelChooser")),
+      m_export(button(say("Export…"), "exportButton", "primary")), m_tabs(new QTabWidget), m_evidence(new EvidencePane),
+      m_code(new CodePane) {
+    m_title->setObjectName("sampleTitle");
+    m_badge->setObjectName("stateBadge");
+    m_export->setIcon(iconOnAccent("export"));
+    m_tabs->setObjectName("detailTabs");
+    m_tabs->setAccessibleName(say("Details"));
+    m_tabs->addTab(m_evidence, say("Evidence"));
+    m_tabs->addTab(m_code, say("Code"));
+
+    QHBoxLayout* heading = row();
+    heading->addWidget(m_title, 1);
+    heading->addWidget(m_badge, 0, Qt::AlignTop);
+    QVBoxLayout* body =
+        column({column({heading, m_path, row({m_chooser, m_export}, 8, {0, 8, 0, 0})}, 2, {20, 14, 20, 4})});
+    body->addWidget(m_tabs, 1);
+    auto* empty = new EmptyState("kernel", "noSample");
+    empty->explain(say("No sample is selected"), say("Pick one from the table to see its evidence and its code."));
+    addWidget(panel("page", column({empty})));
+    addWidget(panel("page", body));
+    setMinimumWidth(380);
+
+    connect(m_export, &QPushButton::clicked, this, &DetailPane::exportRequested);
+    connect(m_chooser, &QComboBox::currentIndexChanged, this,
+            [this] { presentKernel(true, m_chooser->kernel()->line); });
+}
+
+void DetailPane::present(const Sample* sample) {
+    const bool sameFile = sample != nullptr && m_sample && m_sample->diskPath == sample->diskPath;
+    if (sameFile && m_sample->snapshot == sample->snapshot && m_sample->row == sample->row &&
+        m_sample->analysed == sample->analysed)
+        return;
+    setCurrentIndex(sample != nullptr ? 1 : 0);
+    if (sample == nullptr) {
+        m_sample.reset();
+        emit kernelChanged();
+        return;
+    }
+    m_chooser->present(*sample, sameFile ? m_chooser->currentText() : QString());
+    m_sample = *sample;
+    m_title->setText(qs(sample->technique));
+    m_path->setText(qs(sample->path()));
+    presentKernel(sameFile);
+}
+
+QString DetailPane::kernelReference() const {
+    return m_sample && m_chooser->kernel() != nullptr ? m_chooser->currentText() : QString();
+}
+
+void DetailPane::presentKernel(bool keepPosition, int line) {
+    const Kernel* kernel = m_chooser->kernel();
+    m_badge->setMark(markOf(standingOf(m_sample->evidence, kernel).state));
+    m_export->setEnabled(kernel != nullptr);
+    m_evidence->present(*m_sample, kernel, keepPosition);
+    m_code->present(*m_sample, kernel, keepPosition, line);
+    emit kernelChanged();
+}
+
+} // namespace kshelf::ui

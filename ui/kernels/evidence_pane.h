@@ -1,0 +1,30 @@
+#pragma once
+
+#include "core/select/sample.h"
+#include "ui/widgets/sheet.h"
+
+namespace kshelf::ui {
+
+/// What a sample's evidence proves, and what it does not.
+class EvidencePane final : public Sheet {
+    Q_OBJECT
+
+public:
+    EvidencePane();
+
+    /// `kernel` may be null.
+    void present(const Sample& sample, const Kernel* kernel, bool keepPosition);
+
+private:
+    void addVerdict(const Sample& sample, const Kernel* kernel);
+    void addHeader(const Header& header);
+    void addStamps(const Evidence& evidence);
+    void addPatterns(const Sample& sample);
+    void addTopologies(const Sample& sample);
+    void addSignature(const Kernel& kernel);
+};
+
+/// A labelled note of a header, set off from the rest.
+QWidget* noteCard(const HeaderPart& note);
+
+} // namespace kshelf::ui

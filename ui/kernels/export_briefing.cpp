@@ -1,0 +1,66 @@
+#include "ui/kernels/export_briefing.h"
+
+#include "core/kb/locate.h"
+#include "ui/kernels/evidence_pane.h"
+#include "ui/widgets/badge.h"
+#include "ui/widgets/parts.h"
+#include "ui/widgets/say.h"
+
+namespace kshelf::ui {
+
+ExportBriefing::ExportBriefing() : Sheet({16, 14, 16, 16}) {
+    setObjectName("exportBriefing");
+    setAccessibleName(say("About this export"));
+}
+
+void ExportBriefing::present(const Sample& sample, const Kernel* kernel, const ExportPlan* plan) {
+    rebuild(
+        [&] {
+            const Standing standing = standingOf(sample.evidence, kernel);
+            QVBoxLayout* source = section({}, 6);
+            source->addLayout(row({column({caption(say("The source is"))}, 0, {0, 4, 0, 0}),
+                                   new Badge(markOf(standing.state)), stretch}));
+            source->addWidget(new TextBlock(qs(standing.why), Face::Small, Ink::Muted));
+            if (sample.isDemo())
+                source->addWidget(new TextBlock(qs(demoNotice()), Face::Small, Ink::Muted));
+            source->addWidget(new TextBlock(qs(inheritsNothing()), Face::Strong));
+            if (plan != nullptr) {
+                addPreconditions(*plan);
+                addLeftOut(*plan);
+            }
+        },
+        true);
+}
+
+void ExportBriefing::addPreconditions(const ExportPlan& plan) {
+    QVBoxLayout* warnings = plan.cautions.empty() ? nullptr : section(say("Warnings"));
+    for (const Caution& caution : plan.cautions)
+        warnings->addLayout(remark("stale", Tone::Warning, say("Line {}: {}", caution.line, caution.message)));
+    QVBoxLayout* steps = plan.driverSteps.empty() ? nullptr : section(say("What the driver did around the launch"));
+    for (const DriverStep& step : plan.driverSteps)
+        steps->addLayout(
+            column({new TextBlock(qs(step.meaning)),
+                    new TextBlock(QString::number(step.line) + "  " + qs(step.code), Face::SmallCode, Ink::Muted)},
+                   1));
+    QVBoxLayout* notes = plan.notes.empty() ? nullptr : section(say("Notes in the header"));
+    for (const HeaderPart& note : plan.notes)
+        notes->addWidget(noteCard(note));
+}
+
+void ExportBriefing::addLeftOut(const ExportPlan& plan) {
+    Strings reasons;
+    std::map<std::string, Strings> things;
+    for (const LeftOut& item : plan.leftOut) {
+        appendOnce(reasons, item.why);
+        appendOnce(things[item.why], item.what);
+    }
+    QVBoxLayout* list = section(say("Left out"));
+    if (reasons.empty())
+        list->addWidget(new TextBlock(say("Nothing: the kernel needs the whole file."), Face::Body, Ink::Muted));
+    for (const std::string& reason : reasons)
+        list->addLayout(column({new TextBlock(qs(join(things[reason], ", ")), Face::Code),
+                                new TextBlock(qs(reason), Face::Small, Ink::Muted)},
+                               1));
+}
+
+} // namespace kshelf::ui

@@ -1,0 +1,116 @@
+#include "ui/kernels/kernels_view.h"
+
+#include "core/base/algorithms.h"
+#include "core/kb/layout.h"
+#include "ui/kernels/detail_pane.h"
+#include "ui/kernels/facet_panel.h"
+#include "ui/kernels/sample_table.h"
+#include "ui/widgets/empty_state.h"
+#include "ui/widgets/parts.h"
+#include "ui/widgets/say.h"
+#include "ui/widgets/search_field.h"
+
+#include <QScrollBar>
+
+namespace kshelf::ui {
+
+KernelsView::KernelsView()
+    : m_facets(new FacetPanel), m_query(new SearchField("query", "filter", say("Filter samples"))),
+      m_model(new SampleModel(this)), m_table(sampleTable(m_model)), m_empty(new EmptyState("search", "noSamples")),
+      m_results(new QStackedWidget), m_detail(new DetailPane) {
+    setObjectName("kernelsView");
+    m_query->setPlaceholderText(say("Filter: words, -word, \"a phrase\", dtype:fp16"));
+    m_query->steer(m_table);
+    m_results->addWidget(m_empty);
+    m_results->addWidget(m_table);
+    m_results->setMinimumWidth(340);
+    m_empty->explain(say("Opening the knowledge base…"), {});
+
+    addWidget(panel("side", column({m_facets})));
+    addWidget(panel("page", column({row({m_query}, 0, {12, 12, 12, 4}), m_results})));
+    addWidget(m_detail);
+    setHandleWidth(1);
+    setChildrenCollapsible(false);
+    setStretchFactor(1, 2);
+    setStretchFactor(2, 3);
+    setSizes({216, 440, 560});
+
+    connect(m_query, &QLineEdit::textChanged, this, &KernelsView::applyQuery);
+    connect(m_query, &QLineEdit::returnPressed, m_table, qOverload<>(&QWidget::setFocus));
+    connect(m_facets, &FacetPanel::toggled, this, [this](Facet facet, const std::string& value, bool wanted) {
+        Query query(m_query->text().toStdString());
+        query.set(facet, value, wanted);
+        m_query->setText(query.terms().empty() ? QString() : qs(query.text()) + ' ');
+    });
+    connect(m_table->selectionModel(), &QItemSelectionModel::currentRowChanged, this,
+            [this](const QModelIndex& current) { m_detail->present(m_model->sampleAt(current)); });
+    connect(m_table, &QTreeView::activated, m_detail, &DetailPane::exportRequested);
+}
+
+void KernelsView::present(CataloguePtr catalogue) {
+    const bool sameFolder = m_catalogue && m_catalogue->snapshot->folder() == catalogue->snapshot->folder();
+    const int position = m_table->verticalScrollBar()->value();
+    // The model points into the old catalogue until it is reset.
+    const CataloguePtr old = std::exchange(m_catalogue, std::move(catalogue));
+    if (old && !sameFolder)
+        m_query->clear();
+    applyQuery();
+    if (sameFolder) {
+        m_table->doItemsLayout();
+        m_table->verticalScrollBar()->setValue(position);
+    }
+}
+
+bool KernelsView::reveal(const std::string& path) {
+    const Sample* sample = m_catalogue ? m_catalogue->find(path) : nullptr;
+    if (sample == nullptr)
+        return false;
+    if (!m_model->indexOf(sample).isValid())
+        m_query->setText(sample->evidence.state == State::Excluded ? "state:excluded " : "");
+    m_table->setCurrentIndex(m_model->indexOf(sample));
+    return true;
+}
+
+void KernelsView::focusQuery() {
+    m_query->setFocus();
+    m_query->selectAll();
+}
+
+void KernelsView::applyQuery() {
+    if (!m_catalogue)
+        return;
+    const Query query(m_query->text().toStdString());
+    const auto samples = select(*m_catalogue, query);
+    const Sample* shown = m_detail->sample();
+    const auto* same =
+        findIf(samples, [&](const Sample* sample) { return shown != nullptr && sample->diskPath == shown->diskPath; });
+    m_facets->present(*m_catalogue, query);
+    m_model->setSamples(samples);
+    m_results->setCurrentWidget(samples.empty() ? static_cast<QWidget*>(m_empty) : m_table);
+    if (samples.empty()) {
+        explainEmptyTable(query);
+        m_detail->present(nullptr);
+    } else {
+        m_table->setCurrentIndex(same != nullptr ? m_model->indexOf(*same) : m_model->index(0, 0));
+    }
+    emit summaryChanged(qs(summarise(samples, *m_catalogue)));
+}
+
+void KernelsView::explainEmptyTable(const Query& query) {
+    if (m_catalogue->samples.empty())
+        return m_empty->explain(say("This knowledge base lists no samples"),
+                                say("They are the rows of `{}`.", layout::kernelIndex));
+    if (query.terms().empty())
+        return m_empty->explain(say("Every row is excluded"), qs(stateMeaning(State::Excluded)),
+                                say("Show excluded rows"), [this] { m_query->setText("state:excluded "); });
+    const auto unknown = unknownValueIn(query, *m_catalogue);
+    m_empty->explain(say("No sample fits"),
+                     unknown ? qs(unknown->message())
+                             : say("The counts on the left show what another choice would give."),
+                     say("Clear the filter"), [this] {
+                         m_query->clear();
+                         focusQuery();
+                     });
+}
+
+} // namespace kshelf::ui

@@ -1,0 +1,50 @@
+#pragma once
+
+#include "core/select/catalogue.h"
+#include "core/select/query.h"
+
+#include <QSplitter>
+
+class QStackedWidget;
+class QTreeView;
+
+namespace kshelf::ui {
+
+class DetailPane;
+class EmptyState;
+class FacetPanel;
+class SampleModel;
+class SearchField;
+
+/// The selector: facets and a query box, the samples that fit, and the chosen one in detail.
+class KernelsView final : public QSplitter {
+    Q_OBJECT
+
+public:
+    KernelsView();
+
+    /// A newer reading of the same knowledge base keeps the query, the selection and the scroll position.
+    void present(CataloguePtr catalogue);
+    /// Selects the sample, clearing the query if that hides it. False if there is none at that path.
+    bool reveal(const std::string& path);
+    void focusQuery();
+    DetailPane* detail() const { return m_detail; }
+
+signals:
+    void summaryChanged(const QString& summary);
+
+private:
+    void applyQuery();
+    void explainEmptyTable(const Query& query);
+
+    CataloguePtr m_catalogue;
+    FacetPanel* m_facets;
+    SearchField* m_query;
+    SampleModel* m_model;
+    QTreeView* m_table;
+    EmptyState* m_empty;
+    QStackedWidget* m_results;
+    DetailPane* m_detail;
+};
+
+} // namespace kshelf::ui

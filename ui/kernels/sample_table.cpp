@@ -1,0 +1,161 @@
+#include "ui/kernels/sample_table.h"
+
+#include "core/base/paths.h"
+#include "ui/widgets/badge.h"
+#include "ui/widgets/say.h"
+
+#include <QHeaderView>
+#include <QPainter>
+#include <QStyledItemDelegate>
+
+namespace kshelf::ui {
+namespace {
+
+constexpr int cellPadding = 12;
+
+std::string textOf(const Sample& sample, int column) {
+    if (column == SampleModel::Technique)
+        return sample.technique;
+    if (column == SampleModel::StateColumn)
+        return stateTitle(sample.evidence.state);
+    return join(sample.dtypes, sample.row != nullptr && contains(sample.row->dtypeText, "→") ? "→" : ", ");
+}
+
+QString subtitleOf(const Sample& sample) {
+    Strings keys;
+    for (const TopologyMatch& match : sample.topologies)
+        keys.push_back(match.key);
+    return qs(keys.empty() ? fileNameOf(sample.path()) : join(keys, " · "));
+}
+
+class SampleDelegate final : public QStyledItemDelegate {
+public:
+    explicit SampleDelegate(SampleModel* model) : QStyledItemDelegate(model), m_model(*model) {}
+
+    QSize sizeHint(const QStyleOptionViewItem&, const QModelIndex&) const override { return {100, 48}; }
+
+    void paint(QPainter* painter, const QStyleOptionViewItem& option, const QModelIndex& index) const override {
+        const Sample& sample = *m_model.sampleAt(index);
+        const Theme& now = theme();
+        const bool selected = option.state.testFlag(QStyle::State_Selected);
+        painter->fillRect(option.rect, selected                                         ? now.selection()
+                                       : option.state.testFlag(QStyle::State_MouseOver) ? now.window
+                                                                                        : now.surface);
+        painter->fillRect(option.rect.adjusted(0, option.rect.height() - 1, 0, 0),
+                          selected ? now.selection() : now.hover);
+        if (selected && index.column() == 0)
+            painter->fillRect(QRect(option.rect.topLeft(), QSize(3, option.rect.height())),
+                              option.widget->hasFocus() ? now.colour(Tone::Accent) : now.faint);
+
+        const QRect cell = option.rect.adjusted(cellPadding, 0, 0, -1);
+        const auto write = [&](const QRect& rect, const QString& text, Face face, const QColor& colour) {
+            painter->setFont(fontFor(face));
+            painter->setPen(colour);
+            painter->drawText(rect, Qt::AlignVCenter,
+                              painter->fontMetrics().elidedText(text, Qt::ElideRight, rect.width()));
+        };
+        if (index.column() == SampleModel::StateColumn) {
+            const Mark mark = markOf(sample.evidence.state);
+            mark.paint(*painter, {cell.left() - 4, cell.center().y() - mark.size().height() / 2 + 1});
+        } else if (index.column() == SampleModel::Dtype) {
+            write(cell, index.data().toString(), Face::Code, now.muted);
+        } else {
+            write(cell.adjusted(0, 6, 0, -22), index.data().toString(), Face::Body, now.text);
+            write(cell.adjusted(0, 24, 0, -5), subtitleOf(sample), Face::Small, now.muted);
+        }
+    }
+
+private:
+    const SampleModel& m_model;
+};
+
+} // namespace
+
+void SampleModel::setSamples(std::vector<const Sample*> samples) {
+    beginResetModel();
+    m_given = std::move(samples);
+    arrange();
+    endResetModel();
+}
+
+const Sample* SampleModel::sampleAt(const QModelIndex& index) const {
+    return index.isValid() ? m_shown.at(index.row()) : nullptr;
+}
+
+QModelIndex SampleModel::indexOf(const Sample* sample) const {
+    return index(static_cast<int>(std::find(m_shown.begin(), m_shown.end(), sample) - m_shown.begin()), 0);
+}
+
+int SampleModel::rowCount(const QModelIndex& parent) const {
+    return parent.isValid() ? 0 : static_cast<int>(m_shown.size());
+}
+
+int SampleModel::columnCount(const QModelIndex& parent) const {
+    return parent.isValid() ? 0 : ColumnCount;
+}
+
+QVariant SampleModel::data(const QModelIndex& index, int role) const {
+    const Sample* sample = sampleAt(index);
+    if (sample != nullptr && role == Qt::DisplayRole)
+        return qs(printable(textOf(*sample, index.column())));
+    if (sample != nullptr && role == Qt::ToolTipRole)
+        return plainToolTip(qs(index.column() == StateColumn
+                                   ? sample->evidence.why
+                                   : textOf(*sample, index.column()) + '\n' + sample->path()));
+    return {};
+}
+
+QVariant SampleModel::headerData(int section, Qt::Orientation orientation, int role) const {
+    if (orientation != Qt::Horizontal || role != Qt::DisplayRole)
+        return {};
+    return section == Technique ? say("Technique") : section == Dtype ? say("Dtype") : say("State");
+}
+
+void SampleModel::sort(int column, Qt::SortOrder order) {
+    emit layoutAboutToBeChanged();
+    const std::vector<const Sample*> before = m_shown;
+    m_sortColumn = column;
+    m_sortOrder = order;
+    arrange();
+    for (const QModelIndex& held : persistentIndexList())
+        changePersistentIndex(held, indexOf(before.at(held.row())).siblingAtColumn(held.column()));
+    emit layoutChanged();
+}
+
+void SampleModel::arrange() {
+    m_shown = m_given;
+    if (m_sortColumn < 0)
+        return;
+    const auto comesFirst = [this](const Sample* a, const Sample* b) {
+        if (m_sortOrder == Qt::DescendingOrder)
+            std::swap(a, b);
+        return m_sortColumn == StateColumn ? a->evidence.state < b->evidence.state
+                                           : lower(textOf(*a, m_sortColumn)) < lower(textOf(*b, m_sortColumn));
+    };
+    std::stable_sort(m_shown.begin(), m_shown.end(), comesFirst);
+}
+
+QTreeView* sampleTable(SampleModel* model) {
+    auto* table = new QTreeView;
+    table->setObjectName("sampleTable");
+    table->setAccessibleName(say("Samples"));
+    table->setModel(model);
+    table->setItemDelegate(new SampleDelegate(model));
+    table->setRootIsDecorated(false);
+    table->setUniformRowHeights(true);
+    table->setAllColumnsShowFocus(true);
+    table->setVerticalScrollMode(QAbstractItemView::ScrollPerPixel);
+    table->viewport()->setAttribute(Qt::WA_Hover);
+    QHeaderView* header = table->header();
+    header->setSortIndicator(-1, Qt::AscendingOrder);
+    header->setSortIndicatorClearable(true);
+    header->setSectionsMovable(false);
+    header->setStretchLastSection(false);
+    header->setSectionResizeMode(SampleModel::Technique, QHeaderView::Stretch);
+    header->resizeSection(SampleModel::Dtype, 86);
+    header->resizeSection(SampleModel::StateColumn, 110);
+    table->setSortingEnabled(true);
+    return table;
+}
+
+} // namespace kshelf::ui

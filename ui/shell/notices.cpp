@@ -1,0 +1,79 @@
+#include "ui/shell/notices.h"
+
+#include "core/kb/locate.h"
+#include "core/select/catalogue.h"
+#include "ui/widgets/parts.h"
+#include "ui/widgets/say.h"
+#include "ui/widgets/sheet.h"
+
+namespace kshelf::ui {
+namespace {
+
+QFrame* banner(const char* name, Tone tone, const QString& iconName, TextBlock* text, QPushButton* action,
+               QWidget* below = nullptr) {
+    QHBoxLayout* line = row({iconView(iconName, tone), column({stretch, text, stretch}, 0, {0, 2, 0, 0}), action});
+    line->setStretch(1, 1);
+    QFrame* frame = card(tone, below != nullptr ? column({line, below}) : column({line}));
+    frame->layout()->setContentsMargins(14, 4, 10, 4);
+    frame->setObjectName(name);
+    frame->setProperty("banner", true);
+    frame->hide();
+    return frame;
+}
+
+QString describe(const Finding& finding) {
+    return qs(placeOf(finding.path, finding.line) + ": " + finding.message);
+}
+
+} // namespace
+
+Notices::Notices()
+    : m_problemText(new TextBlock({}, Face::Small)), m_failureText(new TextBlock({}, Face::Small)),
+      m_details(button(say("Show all"), "showProblems", "link")), m_problemList(new Sheet({24, 4, 0, 4})) {
+    QPushButton* open = button(say("Open the real one…"), "openReal", "link");
+    QPushButton* dismiss = button(say("Dismiss"), "dismissFailure", "link");
+    m_demo = banner("demoBanner", Tone::Accent, "info",
+                    new TextBlock(qs(demoNotice() + ' ' + realKnowledgeBaseHint()), Face::Small), open);
+    m_problems = banner("problemBanner", Tone::Warning, "stale", m_problemText, m_details, m_problemList);
+    m_failure = banner("failureBanner", Tone::Bad, "stale", m_failureText, dismiss);
+    m_details->setCheckable(true);
+    m_problemList->setAccessibleName(say("Problems"));
+    m_problemList->setFixedHeight(150);
+    m_problemList->hide();
+    setLayout(column({m_failure, m_demo, m_problems}));
+
+    connect(open, &QPushButton::clicked, this, &Notices::openRequested);
+    connect(dismiss, &QPushButton::clicked, m_failure, &QWidget::hide);
+    connect(m_details, &QPushButton::toggled, this, [this](bool shown) {
+        m_problemList->setVisible(shown);
+        m_details->setText(shown ? say("Hide") : say("Show all"));
+    });
+}
+
+void Notices::present(const Catalogue& catalogue) {
+    constexpr std::size_t mostListed = 200;
+    const Findings& findings = catalogue.findings;
+    m_demo->setVisible(catalogue.snapshot->isDemo());
+    m_problems->setVisible(!findings.empty());
+    m_details->setVisible(findings.size() > 1);
+    if (findings.size() <= 1)
+        m_details->setChecked(false);
+    if (findings.empty())
+        return;
+    m_problemText->setText(findings.size() == 1
+                               ? describe(findings.front())
+                               : say("{} problems in reading this knowledge base; the rest of it works. The first: {}",
+                                     findings.size(), describe(findings.front())));
+    QStringList lines;
+    for (std::size_t i = 0; i < findings.size() && i < mostListed; ++i)
+        lines << describe(findings[i]);
+    m_problemList->rebuild([&] { m_problemList->section({})->addWidget(new TextBlock(lines.join('\n'), Face::Small)); },
+                           true);
+}
+
+void Notices::showFailure(const QString& message) {
+    m_failureText->setText(message);
+    m_failure->setVisible(!message.isEmpty());
+}
+
+} // namespace kshelf::ui

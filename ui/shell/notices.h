@@ -1,0 +1,41 @@
+#pragma once
+
+#include <QWidget>
+
+class QFrame;
+class QPushButton;
+
+namespace kshelf {
+struct Catalogue;
+}
+
+namespace kshelf::ui {
+
+class Sheet;
+class TextBlock;
+
+/// The banners under the header: that this is the demo, what could not be read, and what just failed.
+class Notices final : public QWidget {
+    Q_OBJECT
+
+public:
+    Notices();
+
+    void present(const Catalogue& catalogue);
+    /// An empty message takes the banner away.
+    void showFailure(const QString& message);
+
+signals:
+    void openRequested();
+
+private:
+    TextBlock* m_problemText;
+    TextBlock* m_failureText;
+    QPushButton* m_details;
+    Sheet* m_problemList;
+    QFrame* m_demo;
+    QFrame* m_problems;
+    QFrame* m_failure;
+};
+
+} // namespace kshelf::ui

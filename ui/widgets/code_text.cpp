@@ -1,0 +1,51 @@
+#include "ui/widgets/code_text.h"
+
+#include "core/base/text.h"
+#include "ui/widgets/say.h"
+
+namespace kshelf::ui {
+namespace {
+
+/// With nothing invisible that could reorder the text, and no separator that Qt would count as a line.
+QString displayed(std::string_view source) {
+    if (source.ends_with('\n'))
+        source.remove_suffix(1);
+    return qs(printable(source)).replace(QChar::ParagraphSeparator, "\\u2029").replace(QChar::LineSeparator, "\\u2028");
+}
+
+} // namespace
+
+CodeText CodeText::python(std::string_view source) {
+    constexpr std::size_t longestStyledLine = 2000;
+    CodeText code{.text = displayed(source)};
+    code.lines.resize(code.text.count('\n') + 1);
+    const std::string text = code.text.toStdString();
+    const LineIndex index(text);
+    for (const python::StyledSpan& styled : python::highlight(text)) {
+        const LineRange range = index.linesOf(styled.span);
+        for (int line = range.first; line <= range.last; ++line) {
+            const Span whole = index.span(line);
+            const Span part{std::max(styled.span.begin, whole.begin), std::min(styled.span.end, whole.end)};
+            if (whole.end - whole.begin <= longestStyledLine)
+                code.lines[line - 1].runs.push_back(
+                    {static_cast<int>(qs(Span{whole.begin, part.begin}.in(text)).size()),
+                     static_cast<int>(qs(part.in(text)).size()), styled.style});
+        }
+    }
+    return code;
+}
+
+CodeText CodeText::diff(std::string_view unifiedDiff) {
+    constexpr std::size_t headerLines = 2;
+    CodeText code{.text = displayed(unifiedDiff), .numbered = false};
+    for (const std::string_view line : splitLines(unifiedDiff)) {
+        const bool heading = code.lines.size() < headerLines || line.starts_with('@');
+        code.lines.push_back({heading                 ? Shade::Left
+                              : line.starts_with('+') ? Shade::Added
+                              : line.starts_with('-') ? Shade::Removed
+                                                      : Shade::Plain});
+    }
+    return code;
+}
+
+} // namespace kshelf::ui

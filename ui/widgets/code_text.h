@@ -1,0 +1,33 @@
+#pragma once
+
+#include "core/python/highlight.h"
+
+#include <QString>
+
+namespace kshelf::ui {
+
+/// Text made ready for a CodeView. It is prepared off the GUI thread.
+struct CodeText {
+    enum class Shade { Plain, Taken, Left, Added, Removed };
+
+    struct Run {
+        int start = 0;
+        int length = 0;
+        python::Style style = python::Style::Keyword;
+    };
+
+    struct Line {
+        Shade shade = Shade::Plain;
+        QString label; ///< Shown at the line's right edge.
+        std::vector<Run> runs;
+    };
+
+    QString text;
+    std::vector<Line> lines;
+    bool numbered = true;
+
+    static CodeText python(std::string_view source);
+    static CodeText diff(std::string_view unifiedDiff);
+};
+
+} // namespace kshelf::ui

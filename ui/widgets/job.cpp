@@ -1,0 +1,46 @@
+#include "ui/widgets/job.h"
+
+#include <QCoreApplication>
+#include <QThreadPool>
+
+namespace kshelf::ui {
+namespace {
+
+/// Apart from the pool that core's parallel loops fill, so that a quick job never queues behind a long one.
+QThreadPool& jobPool() {
+    static auto* pool = [] {
+        auto* made = new QThreadPool(QCoreApplication::instance());
+        made->setMaxThreadCount(6);
+        qAddPostRoutine([] { jobPool().waitForDone(); });
+        return made;
+    }();
+    return *pool;
+}
+
+} // namespace
+
+void Job::cancel() {
+    if (m_progress)
+        std::exchange(m_progress, nullptr)->cancelled = true;
+}
+
+void Job::run(std::function<std::function<void()>(Progress&)> work) {
+    cancel();
+    m_progress = std::make_shared<Progress>();
+    jobPool().start([this, progress = m_progress, work = std::move(work)] {
+        if (progress->cancelled)
+            return;
+        // Destroying the job cancels it, on the GUI thread, so `this` is alive wherever it is used.
+        QMetaObject::invokeMethod(
+            QCoreApplication::instance(),
+            [this, progress, deliver = work(*progress)] {
+                if (progress->cancelled)
+                    return;
+                m_progress = nullptr;
+                deliver();
+            },
+            Qt::QueuedConnection);
+    });
+}
+
+} // namespace kshelf::ui

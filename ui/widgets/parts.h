@@ -1,0 +1,36 @@
+#pragma once
+
+#include "ui/widgets/text_block.h"
+
+#include <QBoxLayout>
+#include <QFrame>
+#include <QPushButton>
+
+// The small pieces from which views are put together, so that they all space and look alike.
+namespace kshelf::ui {
+
+/// Stands for a stretch among the items of a row or a column.
+constexpr QWidget* stretch = nullptr;
+
+/// A widget or a layout.
+using Items = std::initializer_list<QObject*>;
+
+QVBoxLayout* column(Items items = {}, int spacing = 0, QMargins margins = {});
+QHBoxLayout* row(Items items = {}, int spacing = 8, QMargins margins = {});
+
+/// `kind` is "bar", "footer", "side" or "page".
+QFrame* panel(const char* kind, QLayout* layout);
+QFrame* card(Tone tone, QLayout* layout);
+/// `kind` is "primary", "danger", "link", "title" or empty. `name` is its object name.
+QPushButton* button(const QString& text, const char* name, const char* kind = "");
+QWidget* iconView(const QString& name, Tone tone, int size = 16);
+TextBlock* caption(const QString& text);
+/// An icon beside text.
+QHBoxLayout* remark(const QString& iconName, Tone tone, const QString& text, Ink ink = Ink::Text);
+/// Labels beside their values. A pair with an empty value is left out.
+QLayout* facts(const std::vector<std::pair<QString, QString>>& pairs, Face face = Face::Body);
+
+/// Sets a property that the style sheet selects on.
+void restyle(QWidget* widget, const char* property, const QVariant& value);
+
+} // namespace kshelf::ui
