@@ -21,7 +21,7 @@ void printSection(const std::string& title, const std::vector<StyledLine>& rows,
 /// What the exported file will not tell its reader.
 void printBriefing(const ExportPlan& plan, Console& console, Stream stream) {
     console.line(
-        {"The source is ", {stateName(plan.standing.state), colourOf(plan.standing.state)}, ". ", plan.standing.why},
+        {"Source state: ", {stateName(plan.standing.state), colourOf(plan.standing.state)}, ". ", plan.standing.why},
         stream);
     console.line({inheritsNothing()}, stream);
     std::vector<StyledLine> steps;

@@ -26,7 +26,7 @@ void printTable(const std::vector<const Sample*>& samples, Console& console) {
     for (const Sample* sample : samples) {
         Strings topologies;
         for (const TopologyMatch& match : sample->topologies)
-            topologies.push_back(match.key);
+            topologies.push_back(match.label());
         rows.push_back({{stateName(sample->evidence.state), colourOf(sample->evidence.state)},
                         join(sample->dtypes, ","),
                         shorten(sample->technique, 48),

@@ -7,13 +7,13 @@ namespace kshelf {
 using python::Change;
 
 bool affects(const Change& change, const Closure& closure, const Surroundings& around) {
-    if (around.isImported(change.name())) {
-        // `torch.manual_seed(0)` is the driver's; `os.environ.update(...)` may be the kernel's.
+    const Statement* definition = around.definitionOf(change.name());
+    if (around.isImported(change.name()) || (definition == nullptr && !change.rebinds)) {
+        // `torch.manual_seed(0)` and `vf.store(...)` leave their module as it is; `os.environ.update(...)` does not.
         const bool alters =
             isOneOf(change.method, {"", "update", "setdefault", "append", "extend", "insert", "add", "pop"});
         return alters && closure.reads(change.path);
     }
-    const Statement* definition = around.definitionOf(change.name());
     const bool isKernel = definition != nullptr && definition->role == Role::Kernel;
     return !isKernel && closure.reads(change.name());
 }

@@ -92,6 +92,10 @@ Strings TopologyMatch::basis() const {
     return grounds;
 }
 
+std::string TopologyMatch::label() const {
+    return inferred ? key : phrase("{} (cited only)", key);
+}
+
 std::string RelatedPattern::meaning() const {
     return cites() ? phrase("Cites this sample. Where the page and its record differ, the narrower scope holds.")
                    : phrase("Only mentions this sample: the pattern is conceptual, and the sample may not cover it.");

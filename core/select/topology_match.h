@@ -12,6 +12,8 @@ struct TopologyMatch {
     Strings kernels; ///< Those it was inferred from; empty if it holds for the file as a whole.
 
     Strings basis() const;
+    /// The key, marked if the sample's own code and row give no sign of it.
+    std::string label() const;
 };
 
 /// A pattern whose page links to a sample. A conceptual one only mentions it.

@@ -28,13 +28,11 @@ void shade(CodeText& code, const ExportPlan& plan, const LineIndex& lines) {
             code.lines[blank - 1].shade = Shade::Taken;
         lastCode = line;
     }
-    const LeftOut* previous = nullptr;
     for (const LeftOut& item : plan.leftOut) {
-        const bool repeats =
-            previous != nullptr && previous->why == item.why && previous->lines.last + 1 == item.lines.first;
-        if (!repeats && !plan.takenLines[item.lines.first])
-            code.lines[item.lines.first - 1].label = qs(item.why);
-        previous = &item;
+        for (int line = item.lines.first; line <= item.lines.last; ++line) {
+            if (!plan.takenLines[line])
+                code.lines[line - 1].label = qs(item.why);
+        }
     }
 }
 

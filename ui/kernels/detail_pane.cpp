@@ -15,9 +15,9 @@ namespace kshelf::ui {
 
 DetailPane::DetailPane()
     : m_title(new TextBlock({}, Face::Title)), m_path(new TextBlock({}, Face::SmallCode, Ink::Muted)),
-      m_badge(new Badge), m_chooser(new KernelChooser("kernelChooser")),
-      m_export(button(say("Export…"), "exportButton", "primary")), m_tabs(new QTabWidget), m_evidence(new EvidencePane),
-      m_code(new CodePane) {
+      m_count(new TextBlock({}, Face::Small, Ink::Muted)), m_badge(new Badge),
+      m_chooser(new KernelChooser("kernelChooser")), m_export(button(say("Export…"), "exportButton", "primary")),
+      m_tabs(new QTabWidget), m_evidence(new EvidencePane), m_code(new CodePane) {
     m_title->setObjectName("sampleTitle");
     m_badge->setObjectName("stateBadge");
     m_export->setIcon(iconOnAccent("export"));
@@ -29,8 +29,9 @@ DetailPane::DetailPane()
     QHBoxLayout* heading = row();
     heading->addWidget(m_title, 1);
     heading->addWidget(m_badge, 0, Qt::AlignTop);
-    QVBoxLayout* body =
-        column({column({heading, m_path, row({m_chooser, m_export}, 8, {0, 8, 0, 0})}, 2, {20, 14, 20, 4})});
+    QVBoxLayout* body = column(
+        {column({heading, m_path, row({column({m_count}, 0, {0, 8, 0, 0}), m_chooser, m_export}, 8, {0, 8, 0, 0})}, 2,
+                {20, 14, 20, 4})});
     body->addWidget(m_tabs, 1);
     auto* empty = new EmptyState("kernel", "noSample");
     empty->explain(say("No sample is selected"), say("Pick one from the table to see its evidence and its code."));
@@ -58,6 +59,8 @@ void DetailPane::present(const Sample* sample) {
     m_sample = *sample;
     m_title->setText(qs(sample->technique));
     m_path->setText(qs(sample->path()));
+    m_count->setText(say("{} kernels", sample->kernels.size()));
+    m_count->setVisible(sample->kernels.size() > 1);
     presentKernel(sameFile);
 }
 

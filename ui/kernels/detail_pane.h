@@ -39,6 +39,7 @@ private:
     std::optional<Sample> m_sample;
     TextBlock* m_title;
     TextBlock* m_path;
+    TextBlock* m_count;
     Badge* m_badge;
     KernelChooser* m_chooser;
     QPushButton* m_export;

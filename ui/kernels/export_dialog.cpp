@@ -13,6 +13,8 @@
 #include <QLineEdit>
 #include <QSplitter>
 #include <QTabWidget>
+#include <QTimer>
+#include <QStyleHints>
 
 namespace kshelf::ui {
 namespace {
@@ -179,7 +181,10 @@ void ExportDialog::proceed() {
     } else {
         m_confirming = true;
         m_tabs->setCurrentIndex(diffTab);
-        m_cancel->setFocus(); // a second Enter must not replace the file
+        // Neither a second Enter nor the second half of a double click may replace the file.
+        m_cancel->setFocus();
+        m_replace->setEnabled(false);
+        QTimer::singleShot(QGuiApplication::styleHints()->mouseDoubleClickInterval(), m_replace, [this] { m_replace->setEnabled(true); });
         presentOutcome();
     }
 }

@@ -31,9 +31,9 @@ KernelsView::KernelsView()
     addWidget(m_detail);
     setHandleWidth(1);
     setChildrenCollapsible(false);
-    setStretchFactor(1, 2);
-    setStretchFactor(2, 3);
-    setSizes({216, 440, 560});
+    setStretchFactor(1, 1);
+    setStretchFactor(2, 4);
+    setSizes({228, 440, 530});
 
     connect(m_query, &QLineEdit::textChanged, this, &KernelsView::applyQuery);
     connect(m_query, &QLineEdit::returnPressed, m_table, qOverload<>(&QWidget::setFocus));
@@ -104,13 +104,15 @@ void KernelsView::explainEmptyTable(const Query& query) {
         return m_empty->explain(say("Every row is excluded"), qs(stateMeaning(State::Excluded)),
                                 say("Show excluded rows"), [this] { m_query->setText("state:excluded "); });
     const auto unknown = unknownValueIn(query, *m_catalogue);
-    m_empty->explain(say("No sample fits"),
-                     unknown ? qs(unknown->message())
-                             : say("The counts on the left show what another choice would give."),
-                     say("Clear the filter"), [this] {
-                         m_query->clear();
-                         focusQuery();
-                     });
+    m_empty->explain(
+        say("No sample fits"),
+        unknown
+            ? qs(unknown->message())
+            : say("Remove a word or a filter. Words are looked for in techniques, file names, kernel names and topologies."),
+        say("Clear the filter"), [this] {
+            m_query->clear();
+            focusQuery();
+        });
 }
 
 } // namespace kshelf::ui

@@ -24,7 +24,7 @@ std::string textOf(const Sample& sample, int column) {
 QString subtitleOf(const Sample& sample) {
     Strings keys;
     for (const TopologyMatch& match : sample.topologies)
-        keys.push_back(match.key);
+        keys.push_back(match.label());
     return qs(keys.empty() ? fileNameOf(sample.path()) : join(keys, " · "));
 }
 
@@ -143,7 +143,7 @@ QTreeView* sampleTable(SampleModel* model) {
     table->setItemDelegate(new SampleDelegate(model));
     table->setRootIsDecorated(false);
     table->setUniformRowHeights(true);
-    table->setAllColumnsShowFocus(true);
+
     table->setVerticalScrollMode(QAbstractItemView::ScrollPerPixel);
     table->viewport()->setAttribute(Qt::WA_Hover);
     QHeaderView* header = table->header();

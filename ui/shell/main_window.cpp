@@ -12,6 +12,7 @@
 #include "ui/widgets/parts.h"
 #include "ui/widgets/say.h"
 
+#include <QCoreApplication>
 #include <QDropEvent>
 #include <QFileDialog>
 #include <QMimeData>
@@ -40,6 +41,7 @@ MainWindow::MainWindow(Settings& settings)
     setCentralWidget(panel("page", body));
     setStatusBar(m_status);
     addMenus();
+    QCoreApplication::instance()->installEventFilter(this);
     if (!restoreGeometry(settings.value(Settings::geometry).toByteArray()))
         resize(QSize(1400, 860).boundedTo(screen()->availableSize()));
     m_kernels->focusQuery();
@@ -137,6 +139,13 @@ void MainWindow::dropEvent(QDropEvent* event) {
     event->setDropAction(Qt::CopyAction);
     event->accept();
     open(droppedPath(*event));
+}
+
+bool MainWindow::eventFilter(QObject*, QEvent* event) {
+    // On X11 a text field would take these for Emacs keys.
+    const auto* key = event->type() == QEvent::ShortcutOverride ? static_cast<QKeyEvent*>(event) : nullptr;
+    return key != nullptr && key->modifiers() == Qt::ControlModifier &&
+           (key->key() == Qt::Key_E || key->key() == Qt::Key_K);
 }
 
 void MainWindow::closeEvent(QCloseEvent* event) {

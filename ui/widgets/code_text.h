@@ -18,7 +18,7 @@ struct CodeText {
 
     struct Line {
         Shade shade = Shade::Plain;
-        QString label; ///< Shown at the line's right edge.
+        QString label; ///< Shown at the right edge, once for a run of lines that share it.
         std::vector<Run> runs;
     };
 

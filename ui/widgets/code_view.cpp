@@ -98,11 +98,17 @@ void CodeView::paintEvent(QPaintEvent* event) {
     QFont labelFont = fontFor(Face::Small);
     labelFont.setPixelSize(11);
     painter.setFont(labelFont);
-    forVisibleLines([&](int, const CodeText::Line& line, const QRectF& rect) {
-        if (line.label.isEmpty())
-            return;
+    QString drawn;
+    forVisibleLines([&](int number, const CodeText::Line& line, const QRectF& rect) {
         const qreal width = painter.fontMetrics().horizontalAdvance(line.label) + 14;
         const QRectF pill(rect.right() - width - 6, rect.top() + 0.5, width, fontMetrics().height() - 1);
+        const qreal textEnd =
+            contentOffset().x() + document()->findBlockByNumber(number - 1).layout()->lineAt(0).naturalTextWidth();
+        if (line.label == drawn || textEnd + 12 > pill.left())
+            return;
+        drawn = line.label;
+        if (drawn.isEmpty())
+            return;
         painter.setPen(Qt::NoPen);
         painter.setBrush(theme().border);
         painter.drawRoundedRect(pill, 4, 4);

@@ -5,9 +5,10 @@
 #include <QString>
 
 template <>
-struct fmt::formatter<QString> : fmt::formatter<fmt::string_view> {
-    auto format(const QString& text, fmt::format_context& context) const {
-        return fmt::formatter<fmt::string_view>::format(text.toStdString(), context);
+struct fmt::formatter<QString> {
+    static constexpr auto parse(fmt::format_parse_context& context) { return context.begin(); }
+    static auto format(const QString& text, fmt::format_context& context) {
+        return fmt::format_to(context.out(), "{}", text.toStdString());
     }
 };
 

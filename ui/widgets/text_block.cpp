@@ -45,6 +45,7 @@ void TextBlock::setText(const QString& text) {
     m_selection = QTextCursor(&m_document);
     QTextBlockFormat paragraph;
     paragraph.setLineHeight(2, QTextBlockFormat::LineDistanceHeight);
+    paragraph.setTopMargin(3);
     m_selection.setBlockFormat(paragraph);
     QTextCharFormat code;
     code.setFont(fontFor(m_face == Face::Small ? Face::SmallCode : Face::Code));
