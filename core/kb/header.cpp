@@ -43,7 +43,10 @@ std::vector<Prose> proseRuns(std::string_view text) {
 }
 
 bool isClaim(const ProseLine& line) {
-    return line.number <= claimLines && claimsResult(std::string(line.text) + '\n');
+    // Upstream's test also fires on a pass over the data, which records nothing.
+    static const Regex noun(
+        R"((?i)\b(?:a|one|single|first|second|third|last|each|per|same|extra|this|that)[\s-]+pass\.)");
+    return line.number <= claimLines && claimsResult(noun.replaced(line.text, "") + '\n');
 }
 
 bool isStatus(std::string_view line) {

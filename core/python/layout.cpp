@@ -2,6 +2,7 @@
 
 #include "core/base/input_limits.h"
 #include "core/base/phrase.h"
+#include "core/base/text.h"
 #include "core/python/lexer.h"
 
 #include <optional>
@@ -24,9 +25,14 @@ public:
 
     std::optional<Fault> take(const Token& token) {
         if (std::exchange(m_atStatementStart, false)) {
+            if (m_lacksColon)
+                return Fault{m_last, phrase("a ':' is missing")};
             if (auto fault = checkIndent(token.span.begin))
                 return fault;
+            m_lacksColon = isOneOf(token.span.in(m_text), {"def", "class", "if", "elif", "else", "for", "while", "try",
+                                                           "except", "finally", "with"});
         }
+        m_lacksColon = m_lacksColon && (insideBrackets() || token.span.in(m_text) != ":");
         const std::size_t at = token.span.begin;
         m_last = at;
         if (token.kind == Token::Kind::UnclosedString)
@@ -85,6 +91,7 @@ private:
     std::vector<int> m_indents{0};
     std::size_t m_last = std::string_view::npos; ///< Where the latest token starts.
     bool m_atStatementStart = true;
+    bool m_lacksColon = false;
 };
 
 } // namespace

@@ -6,8 +6,9 @@ namespace kshelf::ui {
 
 EmptyState::EmptyState(const QString& iconName, const char* name)
     : m_title((new TextBlock({}, Face::Strong))->centred()),
-      m_why((new TextBlock({}, Face::Body, Ink::Muted))->centred()), m_button(button({}, "emptyAction")) {
+      m_why((new TextBlock({}, Face::Body, Ink::Muted))->centred()), m_button(button({}, "")) {
     setObjectName(name);
+    m_button->setObjectName(objectName() + "Action");
     setLayout(column({stretch, row({stretch, iconView(iconName, Tone::Neutral, 32), stretch}), m_title, m_why,
                       row({stretch, m_button, stretch}), stretch, stretch},
                      10, {36, 24, 36, 24}));

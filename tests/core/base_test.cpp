@@ -1,0 +1,103 @@
+#include "core/base/atomic_write.h"
+#include "core/base/data.h"
+#include "core/base/diff.h"
+#include "core/base/files.h"
+#include "core/base/paths.h"
+#include "tests/support/check.h"
+#include "tests/support/shelf.h"
+
+#include <sys/stat.h>
+
+#include <filesystem>
+
+using namespace kshelf;
+using namespace kshelf::test;
+
+class BaseTest final : public QObject {
+    Q_OBJECT
+
+private slots:
+    void decodesTextAsPeopleSaveIt() {
+        const std::string text = "# 按行归约\nx = 1\n";
+        const std::vector<std::pair<std::string, Encoding>> forms{{text, Encoding::Utf8},
+                                                                  {withLineEnds(text, "\r\n"), Encoding::Utf8},
+                                                                  {withLineEnds(text, "\r"), Encoding::Utf8},
+                                                                  {"\xEF\xBB\xBF" + text, Encoding::Utf8WithMark},
+                                                                  {encoded(text, "UTF-16"), Encoding::Utf16},
+                                                                  {encoded(text, "UTF-16BE"), Encoding::Utf16},
+                                                                  {encoded(text, "GB18030"), Encoding::Gb18030}};
+        for (const auto& [bytes, encoding] : forms) {
+            const auto decoded = decode(bytes, "a.py");
+            CHECK_OK(decoded);
+            CHECK_TEXT(decoded->text, text);
+            QCOMPARE(decoded->encoding, encoding);
+        }
+        CHECK_HAS(decode("caf\xE9 \xFF\xFF", "a.py").error().message(), "a.py: is not text");
+    }
+
+    void refusesWhatIsNoOrdinaryFile() {
+        const Shelf shelf;
+        QCOMPARE(mkfifo(shelf.path("pipe").c_str(), 0600), 0);
+        CHECK_TEXT(readBytes(shelf.path("pipe"), "pipe").error().message(), "pipe: is not a regular file");
+        shelf.write("huge", "");
+        std::filesystem::resize_file(shelf.path("huge"), std::uintmax_t(4) << 30U);
+        CHECK_HAS(readBytes(shelf.path("huge"), "huge").error().message(), "huge: is larger than the limit");
+        CHECK_TEXT(readBytes(shelf.path("gone"), "gone").error().message(), "gone: no such file");
+    }
+
+    void listsFilesWithoutFollowingALoop() {
+        const Shelf shelf;
+        for (const char* file : {"b.md", "a/c.py", ".git/HEAD", "a/__pycache__/c.pyc"})
+            shelf.write(file, "");
+        std::filesystem::create_directory_symlink(shelf.path(), shelf.path("a/loop"));
+        CHECK_TEXT(filesBelow(shelf.path()).paths, "a/c.py | b.md");
+    }
+
+    void creatingNeverReplaces() {
+        const Shelf shelf;
+        CHECK_OK(createFile(shelf.path("new/a.py"), "first"));
+        const auto again = createFile(shelf.path("new/a.py"), "second");
+        QVERIFY(!again);
+        QCOMPARE(again.error().kind, Error::Kind::Refusal);
+        CHECK_TEXT(shelf.read("new/a.py"), "first");
+        CHECK_TEXT(filesBelow(shelf.path()).paths, "new/a.py");
+    }
+
+    void replacingKeepsPermissions() {
+        const Shelf shelf;
+        shelf.write("a.py", "first");
+        std::filesystem::permissions(shelf.path("a.py"), std::filesystem::perms(0750));
+        CHECK_OK(replaceFile(shelf.path("a.py"), "second"));
+        CHECK_TEXT(shelf.read("a.py"), "second");
+        QCOMPARE(std::filesystem::status(shelf.path("a.py")).permissions(), std::filesystem::perms(0750));
+    }
+
+    void joinsPathsWithoutTheDisk() {
+        CHECK_TEXT(joinPath("patterns", "../examples/./a.py"), "examples/a.py");
+        QVERIFY(leavesFolder(joinPath("patterns", "../../a.py")));
+        QVERIFY(leavesFolder(joinPath("patterns", "/a.py")));
+        QVERIFY(!leavesFolder(joinPath("patterns", "../..a.py")));
+        QVERIFY(!pathBelow("/kb", "/kb-other/a.py"));
+    }
+
+    void makesControlCharactersVisible() {
+        CHECK_TEXT(printable("a\x1b[2J\xC2\x9B\xE2\x80\xAE\xE2\x80\xAC核\n"), "a\\u001b[2J\\u009b\\u202e\\u202c核\n");
+        const std::string sly = "\x7F\xC2\x9B";
+        CHECK_LACKS(Data(sly).toJson(), "\x7F");
+        CHECK_TEXT(Data::parse(Data(sly).toJson(), "a")->text(), sly);
+    }
+
+    void namesTheLineOfBadJson() {
+        CHECK_HAS(Data::parse("{\n  \"a\": 1,\n  oops\n}", "map.json").error().message(),
+                  "map.json:3: is not valid JSON");
+        CHECK_HAS(Data::parse(std::string(100'000, '['), "map.json").error().message(), "nested deeper");
+    }
+
+    void diffsByLine() {
+        CHECK_TEXT(unifiedDiff("a\nb\n", "a\nc\n", "old", "new"), "--- old\n+++ new\n@@ -1,2 +1,2 @@\n a\n-b\n+c\n");
+        CHECK_TEXT(unifiedDiff("a\n", "a\n", "old", "new"), "");
+    }
+};
+
+QTEST_GUILESS_MAIN(BaseTest)
+#include "base_test.moc"

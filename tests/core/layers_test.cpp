@@ -1,0 +1,57 @@
+#include "core/base/files.h"
+#include "core/base/paths.h"
+#include "core/base/regex.h"
+#include "tests/support/check.h"
+
+#include <map>
+
+using namespace kshelf;
+
+namespace {
+
+/// A folder may include itself and those of a lower level.
+const std::map<std::string, int> levels{{"core/base", 0},    {"core/markdown", 1}, {"core/python", 1},
+                                        {"core/kernel", 2},  {"core/kb", 3},       {"core/select", 4},
+                                        {"core/deliver", 6}, {"ui/widgets", 8},    {"ui/kernels", 9},
+                                        {"ui/shell", 10},    {"app/cli", 8},       {"app/desktop", 11}};
+
+bool mayInclude(const std::string& folder, const std::string& header) {
+    static const Regex guiHeader("^Q(Widget|Gui|Application|Color|Painter|Image|Font|Web)");
+    if (header.starts_with('Q'))
+        return !guiHeader.finds(header) || folder.starts_with("ui/") || folder == "app/desktop";
+    const auto other = levels.find(folderOf(header));
+    return header != "regex" && (other == levels.end() || other->first == folder || other->second < levels.at(folder));
+}
+
+} // namespace
+
+class LayersTest final : public QObject {
+    Q_OBJECT
+
+private slots:
+    void theRuleCanFail() {
+        QVERIFY(mayInclude("core/kb", "core/base/text.h"));
+        QVERIFY(!mayInclude("core/base", "core/kb/snapshot.h"));
+        QVERIFY(!mayInclude("core/python", "core/markdown/document.h"));
+        QVERIFY(!mayInclude("app/cli", "QWidget"));
+    }
+
+    void foldersIncludeOnlyFromBelow() {
+        const Regex include("(?m)^#include .([\\w/.-]+)");
+        int checked = 0;
+        for (const std::string top : {"core", "ui", "app"}) {
+            for (const std::string& name : filesBelow(joinPath(KSHELF_SOURCE_DIR, top)).paths) {
+                const std::string path = joinPath(top, name);
+                for (const Strings& match : include.all(readBytes(joinPath(KSHELF_SOURCE_DIR, path), path).value())) {
+                    QVERIFY2(levels.contains(folderOf(path)) && mayInclude(folderOf(path), match[1]),
+                             (path + " includes " + match[1]).c_str());
+                    ++checked;
+                }
+            }
+        }
+        QVERIFY(checked > 100);
+    }
+};
+
+QTEST_GUILESS_MAIN(LayersTest)
+#include "layers_test.moc"

@@ -1,0 +1,102 @@
+#include "tests/support/desk.h"
+
+#include "ui/widgets/theme.h"
+
+#include <QAbstractItemView>
+#include <QApplication>
+#include <QLabel>
+
+namespace kshelf::test {
+namespace {
+
+/// Xvfb has no window manager to hand the focus to a dialog, and back.
+QWidget* focusedWidget() {
+    QWidget* top = QApplication::activeModalWidget();
+    for (QWidget* window : QApplication::topLevelWidgets()) {
+        if (top == nullptr && window->isVisible() && qobject_cast<QMainWindow*>(window) != nullptr)
+            top = window;
+    }
+    top->activateWindow();
+    if (!QTest::qWaitFor([&] { return QApplication::activeWindow() == top; }))
+        throw std::runtime_error("the window does not become active");
+    return top->focusWidget() != nullptr ? top->focusWidget() : top;
+}
+
+} // namespace
+
+Desk::Desk() {
+    copyDemo("kb");
+}
+
+Desk::~Desk() {
+    close();
+}
+
+void Desk::close() {
+    if (m_window)
+        m_window->close();
+    m_window.reset();
+    m_settings.reset();
+}
+
+void Desk::launch(const std::string& argument) {
+    close();
+    m_settings = std::make_unique<ui::Settings>(shown(path("settings.ini")));
+    ui::applyTheme(m_settings->text(ui::Settings::theme));
+    m_window = std::make_unique<ui::MainWindow>(*m_settings);
+    m_window->start(shown(argument));
+    m_window->show();
+    if (!QTest::qWaitForWindowExposed(m_window.get()))
+        throw std::runtime_error("the window does not appear");
+    waitUntilRead();
+}
+
+void Desk::waitUntilRead() {
+    const ui::Library& library = m_window->library();
+    if (!QTest::qWaitFor(
+            [&] { return library.progress() == nullptr && library.catalogue() && library.catalogue()->analysed; },
+            30'000))
+        throw std::runtime_error("the knowledge base is not read");
+}
+
+void Desk::click(const QString& name) const {
+    QWidget* widget = find(name);
+    if (!QTest::qWaitFor([&] { return widget->isVisible() && widget->isEnabled(); }))
+        throw std::runtime_error("cannot click " + name.toStdString());
+    QTest::mouseClick(widget, Qt::LeftButton);
+}
+
+void Desk::type(const QString& text) {
+    for (const QChar character : text) {
+        if (character.unicode() < 0x80)
+            QTest::keyClick(focusedWidget(), character.toLatin1());
+        else
+            QTest::sendKeyEvent(QTest::Click, focusedWidget(), Qt::Key_unknown, QString(character), Qt::NoModifier);
+    }
+}
+
+void Desk::press(Qt::Key key, Qt::KeyboardModifiers modifiers) {
+    QTest::keyClick(focusedWidget(), key, modifiers);
+}
+
+QString Desk::wordsIn(const QString& name) const {
+    QWidget* top = find(name);
+    QStringList words;
+    for (const QWidget* widget : QList{top} + top->findChildren<QWidget*>()) {
+        const auto* label = qobject_cast<const QLabel*>(widget);
+        if (widget->isVisibleTo(m_window.get()))
+            words << (label != nullptr ? label->text() : widget->accessibleName());
+    }
+    words.removeAll(QString());
+    return words.join('\n');
+}
+
+QStringList Desk::rowsOf(const QString& name) const {
+    const QAbstractItemModel* model = find<QAbstractItemView>(name)->model();
+    QStringList rows;
+    for (int row = 0; row < model->rowCount(); ++row)
+        rows << model->index(row, 0).data().toString();
+    return rows;
+}
+
+} // namespace kshelf::test

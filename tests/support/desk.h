@@ -1,0 +1,53 @@
+#pragma once
+
+#include "tests/support/check.h"
+#include "tests/support/shelf.h"
+#include "ui/shell/main_window.h"
+#include "ui/shell/settings.h"
+
+#include <QtTest/qtest_widgets.h>
+
+#include <stdexcept>
+
+namespace kshelf::test {
+
+/// The real window, on a copy of the demo in `kb`, with settings of its own.
+class Desk final : public Shelf {
+public:
+    Desk();
+    ~Desk();
+
+    /// Shows a new window, as a new start of the program would, and waits until it has read the knowledge base.
+    void launch(const std::string& argument);
+    void launch() { launch(path("kb")); }
+    void close();
+    void waitUntilRead();
+    ui::MainWindow& window() const { return *m_window; }
+
+    /// The widget of that object name. Throws if none appears.
+    template <typename Widget = QWidget>
+    Widget* find(const QString& name) const {
+        Widget* found = nullptr;
+        if (!QTest::qWaitFor([&] { return (found = m_window->findChild<Widget*>(name)) != nullptr; }))
+            throw std::runtime_error("no widget " + name.toStdString());
+        return found;
+    }
+
+    void click(const QString& name) const;
+    /// These go to whatever has the focus, as a user's do.
+    static void type(const QString& text);
+    static void press(Qt::Key key, Qt::KeyboardModifiers modifiers = {});
+    /// All the visible words in a widget.
+    QString wordsIn(const QString& name) const;
+    /// The first column of an item view.
+    QStringList rowsOf(const QString& name) const;
+
+private:
+    std::unique_ptr<ui::Settings> m_settings;
+    std::unique_ptr<ui::MainWindow> m_window;
+};
+
+} // namespace kshelf::test
+
+#define TRY_HAS(whole, part)                                                                                           \
+    QTRY_VERIFY2_WITH_TIMEOUT(kshelf::test::shown(whole).contains(part), qPrintable(kshelf::test::shown(whole)), 20'000)

@@ -1,0 +1,29 @@
+#include "tests/support/process.h"
+
+#include <QProcess>
+
+namespace kshelf::test {
+
+Run run(const std::string& program, const Strings& arguments, const std::string& folder, const Strings& variables,
+        std::string_view input) {
+    QProcessEnvironment environment = QProcessEnvironment::systemEnvironment();
+    environment.remove("KSHELF_KB");
+    for (const std::string& variable : variables) {
+        const QString setting = QString::fromStdString(variable);
+        environment.insert(setting.section('=', 0, 0), setting.section('=', 1));
+    }
+    QStringList words;
+    for (const std::string& argument : arguments)
+        words << QString::fromStdString(argument);
+    QProcess process;
+    process.setProcessEnvironment(environment);
+    process.setWorkingDirectory(QString::fromStdString(folder));
+    process.start(QString::fromStdString(program), words);
+    process.write(input.data(), static_cast<qint64>(input.size()));
+    process.closeWriteChannel();
+    const bool finished = process.waitForFinished(120'000) && process.exitStatus() == QProcess::NormalExit;
+    return {finished ? process.exitCode() : -1, process.readAllStandardOutput().toStdString(),
+            process.readAllStandardError().toStdString()};
+}
+
+} // namespace kshelf::test

@@ -1,0 +1,23 @@
+#pragma once
+
+#include "core/base/data.h"
+
+namespace kshelf::test {
+
+struct Run {
+    int exit = -1; ///< -1 for a crash, or a program that did not start.
+    std::string out;
+    std::string err;
+
+    Data json() const { return Data::parse(out, "output").value_or(Data()); }
+};
+
+/// `variables` are "NAME=value". KSHELF_KB is never inherited.
+Run run(const std::string& program, const Strings& arguments, const std::string& folder, const Strings& variables = {},
+        std::string_view input = {});
+
+inline Run kshelfIn(const std::string& folder, const Strings& arguments, const Strings& variables = {}) {
+    return run(KSHELF_PROGRAM, arguments, folder, variables);
+}
+
+} // namespace kshelf::test

@@ -1,0 +1,114 @@
+#include "core/base/files.h"
+#include "tests/support/desk.h"
+#include "ui/widgets/theme.h"
+
+#include <QAbstractButton>
+#include <QApplication>
+#include <QMenu>
+#include <QMimeData>
+#include <QUrl>
+
+using namespace kshelf;
+using namespace kshelf::test;
+
+namespace {
+
+void drop(Desk& desk, const std::string& path) {
+    QMimeData data;
+    data.setUrls({QUrl::fromLocalFile(shown(path))});
+    QDragEnterEvent entering({50, 50}, Qt::CopyAction, &data, Qt::LeftButton, {});
+    QDropEvent dropping({50, 50}, Qt::CopyAction, &data, Qt::LeftButton, {});
+    QApplication::sendEvent(&desk.window(), &entering);
+    QApplication::sendEvent(&desk.window(), &dropping);
+    desk.waitUntilRead();
+}
+
+} // namespace
+
+class ShellTest final : public QObject {
+    Q_OBJECT
+
+private slots:
+    void opensTheDemoFirstAndTheLastKnowledgeBaseLater() {
+        Desk desk;
+        desk.launch("");
+        CHECK_HAS(desk.wordsIn("demoBanner"), "nothing in it has run on hardware");
+        drop(desk, desk.path("kb"));
+        QVERIFY(!desk.find("demoBanner")->isVisible());
+        desk.launch("");
+        CHECK_HAS(desk.window().windowTitle(), "kb – ");
+    }
+
+    void opensFromTheRecentList() {
+        Desk desk;
+        desk.copyDemo("other");
+        desk.launch();
+        drop(desk, desk.path("other"));
+        auto* recent = desk.find<QMenu>("recentMenu");
+        emit recent->aboutToShow();
+        CHECK_TEXT(recent->actions().at(1)->text(), desk.path("kb"));
+        recent->actions().at(1)->trigger();
+        TRY_HAS(desk.window().windowTitle(), "kb – ");
+    }
+
+    void aPathThatFailsIsNamedAndTheRestWorks() {
+        Desk desk;
+        desk.launch(desk.path("gone"));
+        CHECK_HAS(desk.wordsIn("failureBanner"), "gone: no such file");
+        QVERIFY(desk.find("demoBanner")->isVisible());
+        desk.write("kb/topology-map.json", "{\n,");
+        drop(desk, desk.path("kb"));
+        CHECK_HAS(desk.wordsIn("problemBanner"), "topology-map.json:2: is not valid JSON");
+        QCOMPARE(desk.rowsOf("sampleTable").size(), 14);
+    }
+
+    void aDroppedFileIsOfferedForExport() {
+        Desk desk;
+        desk.write("broken.py", "a = 1\nb = (\n");
+        desk.write("mine.py", desk.read(std::string("kb/") + demo::softmax));
+        desk.launch();
+        drop(desk, desk.path("broken.py"));
+        TRY_HAS(desk.wordsIn("failureBanner"), "broken.py:2: syntax error");
+        drop(desk, desk.path("mine.py"));
+        TRY_HAS(desk.wordsIn("exportBriefing"), "Unindexed");
+    }
+
+    void readsSettingsOfVersion1() {
+        const Shelf shelf;
+        shelf.write("settings.ini",
+                    readBytes(KSHELF_SOURCE_DIR "/tests/fixtures/formats/settings-v1.ini", "fixture").value());
+        const ui::Settings settings(shown(shelf.path("settings.ini")));
+        CHECK_TEXT(settings.recentFolders().join('|'), "/srv/kb|/srv/知识库");
+        CHECK_TEXT(settings.text(ui::Settings::workspace), "/srv/operators");
+        CHECK_TEXT(settings.text(ui::Settings::theme), "dark");
+    }
+
+    void damagedSettingsAreSetAside() {
+        Desk desk;
+        desk.write("settings.ini", "[appearance\ntheme=dark\n\x01\xFF");
+        desk.launch();
+        QVERIFY(!ui::theme().dark);
+        CHECK_HAS(desk.read("settings.ini.damaged"), "theme=dark");
+        desk.find<QAction>("theme:dark")->trigger();
+        desk.launch("");
+        QVERIFY(ui::theme().dark);
+        CHECK_HAS(desk.window().windowTitle(), "kb – ");
+    }
+
+    void everyControlHasAName() {
+        Desk desk;
+        desk.launch();
+        desk.click("exportButton");
+        for (const QWidget* widget : desk.window().findChildren<QWidget*>()) {
+            const auto* button = qobject_cast<const QAbstractButton*>(widget);
+            const bool named = !widget->accessibleName().isEmpty() ||
+                               (button != nullptr && !button->text().isEmpty()) || widget->inherits("QTabBar");
+            const bool reachable =
+                widget->isVisible() && (widget->focusPolicy() & Qt::TabFocus) != 0 && widget->focusProxy() == nullptr;
+            QVERIFY2(named || !reachable, qPrintable(widget->objectName() + ' ' + widget->metaObject()->className()));
+        }
+    }
+};
+
+QTEST_MAIN(ShellTest)
+#include "shell_test.moc"
