@@ -4,7 +4,7 @@ function(kshelf_embed target)
     qt_add_resources(${target} ${target}_files PREFIX / FILES ${files})
 endfunction()
 
-kshelf_embed(kshelf_core data/* demo-kb/*)
+kshelf_embed(kshelf_core data/* demo-kb/* templates/*)
 if(KSHELF_DESKTOP)
     kshelf_embed(kshelf_ui icons/* styles/*)
 endif()

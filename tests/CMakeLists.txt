@@ -1,7 +1,9 @@
 find_package(Qt6 6.4 REQUIRED COMPONENTS Test)
 find_program(PYTHON python3 REQUIRED)
 
-add_library(kshelf_test_support STATIC support/shelf.cpp support/process.cpp)
+kshelf_sources(support_sources support)
+list(FILTER support_sources EXCLUDE REGEX /desk[^/]*$)
+add_library(kshelf_test_support STATIC ${support_sources})
 target_link_libraries(kshelf_test_support PUBLIC kshelf_core Qt6::Test)
 target_compile_definitions(kshelf_test_support PUBLIC
     KSHELF_SOURCE_DIR="${PROJECT_SOURCE_DIR}" KSHELF_PROGRAM="$<TARGET_FILE:kshelf>" KSHELF_PYTHON="${PYTHON}")

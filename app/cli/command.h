@@ -51,5 +51,6 @@ struct Command {
 Command listCommand();
 Command showCommand();
 Command exportCommand();
+Command searchCommand();
 
 } // namespace kshelf::cli

@@ -3,7 +3,9 @@
 #include "core/base/input_limits.h"
 #include "core/base/phrase.h"
 
+#include <QDateTime>
 #include <QDirIterator>
+#include <QRandomGenerator>
 
 #include <algorithm>
 #include <stdexcept>
@@ -13,6 +15,14 @@ namespace {
 
 QFileInfo infoOf(const std::string& path) {
     return QFileInfo(QString::fromStdString(path));
+}
+
+Strings namesIn(const std::string& folder, QDir::Filters kinds) {
+    Strings names;
+    for (QDirIterator entries(QString::fromStdString(folder), kinds | QDir::NoDotAndDotDot); entries.hasNext();)
+        names.push_back(entries.nextFileInfo().fileName().toStdString());
+    std::sort(names.begin(), names.end());
+    return names;
 }
 
 } // namespace
@@ -71,11 +81,23 @@ std::string resourceText(const std::string& name) {
 }
 
 Strings subfolders(const std::string& folder) {
-    Strings names;
-    for (QDirIterator entries(QString::fromStdString(folder), QDir::Dirs | QDir::NoDotAndDotDot); entries.hasNext();)
-        names.push_back(entries.nextFileInfo().fileName().toStdString());
-    std::sort(names.begin(), names.end());
-    return names;
+    return namesIn(folder, QDir::Dirs);
+}
+
+Strings entriesIn(const std::string& folder) {
+    return namesIn(folder, QDir::AllEntries | QDir::Hidden | QDir::System);
+}
+
+std::string versionOf(const std::string& path) {
+    constexpr qint64 clockTick = 30; // ms
+    const QFileInfo info = infoOf(path);
+    if (!info.exists())
+        return {};
+    const qint64 changed = info.metadataChangeTime().toMSecsSinceEpoch();
+    // A second write within one tick of the file system's clock would leave the times as they are.
+    const bool unsettled = std::abs(QDateTime::currentMSecsSinceEpoch() - changed) < clockTick;
+    return fmt::format("{} {} {} {}", info.size(), changed, info.lastModified().toMSecsSinceEpoch(),
+                       unsettled ? QRandomGenerator::global()->generate64() : 0);
 }
 
 FileList filesBelow(const std::string& folder) {
@@ -89,7 +111,7 @@ FileList filesBelow(const std::string& folder) {
         while (entries.hasNext() && list.complete) {
             const QFileInfo entry = entries.nextFileInfo();
             const std::string name = entry.fileName().toStdString();
-            if (isOneOf(name, {".git", ".hg", ".svn", "__pycache__"}))
+            if (isOneOf(name, {".git", ".hg", ".svn", "__pycache__"}) || (entry.isSymLink() && !entry.exists()))
                 continue;
             if (!entry.isDir())
                 list.paths.push_back(prefix + name);

@@ -23,12 +23,18 @@ std::string resourceText(const std::string& name);
 /// Names of the folders in `folder`, sorted, without hidden ones.
 Strings subfolders(const std::string& folder);
 
+/// Names of everything in `folder`, sorted.
+Strings entriesIn(const std::string& folder);
+
+/// Differs whenever the file has changed. Empty if there is no such file.
+std::string versionOf(const std::string& path);
+
 struct FileList {
     Strings paths; ///< Sorted, relative to the folder.
     bool complete = true;
 };
 
-/// Leaves out version-control folders and `__pycache__`, and enters no linked folder.
+/// Leaves out version-control folders and `__pycache__`, and dangling links, and enters no linked folder.
 FileList filesBelow(const std::string& folder);
 
 } // namespace kshelf

@@ -14,6 +14,8 @@ struct Finding {
     std::string path;
     int line = 0; ///< 0 for the file as a whole.
     std::string message;
+    int column = 0; ///< In characters; 0 for the line as a whole.
+    std::string remedy;
 };
 
 using Findings = std::vector<Finding>;

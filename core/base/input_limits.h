@@ -7,8 +7,9 @@ namespace kshelf::limits {
 
 constexpr std::size_t fileMebibytes = 16;
 constexpr std::size_t pythonMebibytes = 4; // a syntax tree takes some 45 times its source
-constexpr std::size_t bracketDepth = 200;  // CPython's own limit
-constexpr std::size_t indentDepth = 100;   // CPython's too
+constexpr std::size_t pageImageMebibytes = 128;
+constexpr std::size_t bracketDepth = 200; // CPython's own limit
+constexpr std::size_t indentDepth = 100;  // CPython's too
 constexpr int syntaxDepth = 600;
 constexpr int jsonDepth = 100;
 constexpr std::size_t filesInFolder = 100'000;

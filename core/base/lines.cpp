@@ -1,5 +1,7 @@
 #include "core/base/lines.h"
 
+#include "core/base/text.h"
+
 #include <algorithm>
 
 namespace kshelf {
@@ -12,6 +14,10 @@ LineIndex::LineIndex(std::string_view text) : m_text(text), m_starts{0} {
 
 int LineIndex::lineAt(std::size_t offset) const {
     return static_cast<int>(std::upper_bound(m_starts.begin(), m_starts.end(), offset) - m_starts.begin());
+}
+
+int LineIndex::columnAt(std::size_t offset) const {
+    return static_cast<int>(characterCount(Span{m_starts[lineAt(offset) - 1], offset}.in(m_text))) + 1;
 }
 
 LineRange LineIndex::linesOf(Span span) const {

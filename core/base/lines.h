@@ -29,6 +29,8 @@ public:
 
     int count() const { return static_cast<int>(m_starts.size()); }
     int lineAt(std::size_t offset) const;
+    /// In characters, from 1.
+    int columnAt(std::size_t offset) const;
     LineRange linesOf(Span span) const;
     /// Without the line end.
     Span span(int line) const;

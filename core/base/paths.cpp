@@ -36,6 +36,11 @@ std::string stemOf(std::string_view path) {
     return dot == 0 ? name : name.substr(0, dot);
 }
 
+std::string extensionOf(std::string_view path) {
+    const std::string name = fileNameOf(path);
+    return lower(name.substr(std::min(stemOf(path).size() + 1, name.size())));
+}
+
 bool leavesFolder(std::string_view path) {
     return path.starts_with('/') || path == ".." || path.starts_with("../");
 }

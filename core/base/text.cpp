@@ -110,6 +110,16 @@ std::string lower(std::string_view text) {
     return result;
 }
 
+std::size_t characterCount(std::string_view text) {
+    return text.size() - std::count_if(text.begin(), text.end(), isContinuationByte);
+}
+
+std::string composed(std::string_view text) {
+    const bool ascii =
+        std::all_of(text.begin(), text.end(), [](char byte) { return static_cast<unsigned char>(byte) < 0x80; });
+    return ascii ? std::string(text) : QString::fromUtf8(text).normalized(QString::NormalizationForm_C).toStdString();
+}
+
 std::vector<std::string_view> split(std::string_view text, char separator) {
     std::vector<std::string_view> parts;
     for (auto end = text.find(separator); end != std::string_view::npos; end = text.find(separator)) {
@@ -195,6 +205,22 @@ std::string percentDecoded(std::string_view text) {
         } else {
             result += text[at];
         }
+    }
+    return result;
+}
+
+std::string escapedHtml(std::string_view text) {
+    std::string result;
+    for (const char byte : text) {
+        const char* entity = byte == '&'   ? "&amp;"
+                             : byte == '<' ? "&lt;"
+                             : byte == '>' ? "&gt;"
+                             : byte == '"' ? "&quot;"
+                                           : nullptr;
+        if (entity != nullptr)
+            result += entity;
+        else
+            result += byte;
     }
     return result;
 }

@@ -23,7 +23,11 @@ std::string squeeze(std::string_view text);
 /// At most `characters` long, ending in an ellipsis if cut.
 std::string shorten(std::string_view text, std::size_t characters);
 
+std::size_t characterCount(std::string_view text);
+
 std::string lower(std::string_view text);
+/// Unicode's composed form, in which a name typed on Linux equals one saved on macOS.
+std::string composed(std::string_view text);
 std::vector<std::string_view> split(std::string_view text, char separator);
 /// Split at LF. A final LF starts no further line.
 std::vector<std::string_view> splitLines(std::string_view text);
@@ -39,5 +43,7 @@ void appendOnce(Strings& list, std::string_view item);
 /// Control and bidirectional characters as visible escapes, so that text cannot steer a terminal. Keeps LF and tab.
 std::string printable(std::string_view text);
 std::string percentDecoded(std::string_view text);
+/// Safe between tags and in a quoted attribute.
+std::string escapedHtml(std::string_view text);
 
 } // namespace kshelf

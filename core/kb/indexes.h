@@ -67,5 +67,7 @@ std::vector<RouterTask> readRouter(const SourceFile& file, Findings& findings);
 
 const char* claimName(Claim claim);
 const char* patternLevelName(PatternLevel level);
+/// As on a badge.
+std::string patternLevelTitle(PatternLevel level);
 
 } // namespace kshelf

@@ -1,5 +1,6 @@
 #include "core/base/algorithms.h"
 #include "core/base/paths.h"
+#include "core/base/phrase.h"
 #include "core/base/regex.h"
 #include "core/kb/claims.h"
 #include "core/kb/index_table.h"
@@ -39,6 +40,12 @@ std::string patternNamed(const std::string& name, const std::vector<Pattern>& pa
 
 const char* patternLevelName(PatternLevel level) {
     return level == PatternLevel::Validated ? "validated" : level == PatternLevel::Partial ? "partial" : "conceptual";
+}
+
+std::string patternLevelTitle(PatternLevel level) {
+    return level == PatternLevel::Validated ? phrase("Validated")
+           : level == PatternLevel::Partial ? phrase("Partial")
+                                            : phrase("Conceptual");
 }
 
 std::vector<Pattern> readPatternIndex(const SourceFile& file, Findings& findings) {

@@ -1,5 +1,6 @@
 #include "core/kb/snapshot.h"
 
+#include "core/base/algorithms.h"
 #include "core/base/files.h"
 #include "core/base/input_limits.h"
 #include "core/base/paths.h"
@@ -11,9 +12,22 @@
 
 namespace kshelf {
 
-Snapshot::Snapshot(std::string folder) : m_folder(std::move(folder)) {
+namespace {
+
+SourcePtr outsideFile(const std::string& path) {
+    return std::make_shared<const SourceFile>(
+        path, badInput(phrase("lies outside the knowledge base, so it is not read"), path));
+}
+
+} // namespace
+
+Snapshot::Snapshot(std::string folder, const Snapshot* previous) : m_folder(std::move(folder)) {
     if (std::string real = realPath(m_folder); !real.empty())
         m_folder = std::move(real);
+    if (previous != nullptr && previous->m_folder == m_folder) {
+        const std::scoped_lock lock(previous->m_filesMutex);
+        m_inherited = previous->m_readings;
+    }
     FileList listed = filesBelow(m_folder);
     m_paths = std::move(listed.paths);
     if (!listed.complete)
@@ -22,12 +36,12 @@ Snapshot::Snapshot(std::string folder) : m_folder(std::move(folder)) {
                               .message = phrase("holds more than the limit of {} files; the rest are not listed",
                                                 limits::filesInFolder)});
 
-    m_map = readTopologyMap(index(layout::topologyMap, phrase("there are no topologies")), m_findings);
-    m_rows = readKernelIndex(index(layout::kernelIndex, phrase("no sample has a state")), m_findings);
-    m_patterns = readPatternIndex(index(layout::patternIndex, phrase("no pattern cites a sample")), m_findings);
-    m_records = readValidationRecords(index(layout::validationRecords, phrase("no pattern has a record")), m_patterns,
+    m_map = readTopologyMap(*index(layout::topologyMap, phrase("there are no topologies")), m_findings);
+    m_rows = readKernelIndex(*index(layout::kernelIndex, phrase("no sample has a state")), m_findings);
+    m_patterns = readPatternIndex(*index(layout::patternIndex, phrase("no pattern cites a sample")), m_findings);
+    m_records = readValidationRecords(*index(layout::validationRecords, phrase("no pattern has a record")), m_patterns,
                                       m_findings);
-    m_tasks = readRouter(index(layout::router, phrase("there are no router tasks")), m_findings);
+    m_tasks = readRouter(*index(layout::router, phrase("there are no router tasks")), m_findings);
 }
 
 std::string Snapshot::name() const {
@@ -39,27 +53,79 @@ std::size_t Snapshot::patternCount(PatternLevel level) const {
                          [&](const Pattern& pattern) { return pattern.level == level; });
 }
 
+std::vector<const PatternRecord*> Snapshot::recordsOf(const Pattern& pattern) const {
+    std::vector<const PatternRecord*> found;
+    for (const PatternRecord& record : m_records) {
+        if (!pattern.path.empty() && record.patternPath == pattern.path)
+            found.push_back(&record);
+    }
+    return found;
+}
+
 bool Snapshot::has(const std::string& path) const {
     return std::binary_search(m_paths.begin(), m_paths.end(), path);
 }
 
+const Strings& Snapshot::entriesOf(const std::string& folder) const {
+    std::unique_lock lock(m_filesMutex);
+    const Lazy<Strings>& slot = m_folders[folder];
+    lock.unlock();
+    return slot.get([&] { return entriesIn(joinPath(m_folder, folder)); });
+}
+
+bool Snapshot::isCurrent() const {
+    std::unique_lock lock(m_filesMutex);
+    const auto readings = m_readings;
+    lock.unlock();
+    return filesBelow(m_folder).paths == m_paths && allOf(readings, [&](const auto& reading) {
+               return versionOf(joinPath(m_folder, reading.first)) == reading.second.version;
+           });
+}
+
+void Snapshot::watch(const std::string& path) const {
+    Reading reading{versionOf(joinPath(m_folder, path))};
+    const std::scoped_lock lock(m_filesMutex);
+    m_readings.emplace(path, std::move(reading));
+}
+
 SourcePtr Snapshot::file(const std::string& path) const {
+    const std::string real = realPath(joinPath(m_folder, path));
+    if (leavesFolder(path) || (!real.empty() && real != m_folder && !pathBelow(m_folder, real)))
+        return outsideFile(path);
+    return readOnce(path, real);
+}
+
+SourcePtr Snapshot::nearbyFile(const std::string& path) const {
+    const std::string real = nearbyDiskPath(path);
+    return real.empty() && isFile(joinPath(m_folder, path)) ? outsideFile(path) : readOnce(path, real);
+}
+
+std::string Snapshot::nearbyDiskPath(const std::string& path) const {
+    const std::string real = path.starts_with('/') ? std::string() : realPath(joinPath(m_folder, path));
+    const std::string beside = pathBelow(folderOf(m_folder), real).value_or("");
+    const bool inSibling = beside.starts_with("pypto-") && (contains(beside, "/") || isFolder(real));
+    return real == m_folder || pathBelow(m_folder, real) || inSibling ? real : std::string();
+}
+
+SourcePtr Snapshot::readOnce(const std::string& path, const std::string& diskPath) const {
     std::unique_lock lock(m_filesMutex);
     const Lazy<SourcePtr>& slot = m_files[path];
     lock.unlock();
-    return slot.get([&] { return std::make_shared<const SourceFile>(path, read(path)); });
+    return slot.get([&] {
+        Reading reading{versionOf(joinPath(m_folder, path))};
+        const auto earlier = m_inherited.find(path);
+        const bool unchanged =
+            earlier != m_inherited.end() && earlier->second.file && earlier->second.version == reading.version;
+        reading.file =
+            unchanged ? earlier->second.file : std::make_shared<const SourceFile>(path, readText(diskPath, path));
+        const std::scoped_lock recording(m_filesMutex);
+        return (m_readings[path] = std::move(reading)).file;
+    });
 }
 
-Result<DecodedText> Snapshot::read(const std::string& path) const {
-    const std::string real = realPath(joinPath(m_folder, path));
-    if (leavesFolder(path) || (!real.empty() && real != m_folder && !pathBelow(m_folder, real)))
-        return badInput(phrase("lies outside the knowledge base, so it is not read"), path);
-    return readText(real, path);
-}
-
-const SourceFile& Snapshot::index(const std::string& path, const std::string& cost) {
-    const SourceFile& source = *file(path);
-    if (const Error* problem = source.problem())
+SourcePtr Snapshot::index(const std::string& path, const std::string& cost) {
+    SourcePtr source = file(path);
+    if (const Error* problem = source->problem())
         m_findings.push_back(
             {.rule = "unreadable-file", .path = path, .message = phrase("{}, so {}", problem->cause, cost)});
     return source;

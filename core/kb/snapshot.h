@@ -13,7 +13,13 @@ namespace kshelf {
 class Snapshot final {
 public:
     /// Never fails: a missing or broken file costs its own part, and is among the `findings`.
-    explicit Snapshot(std::string folder);
+    /// What `previous` has read of files that have not changed since is taken over.
+    explicit Snapshot(std::string folder, const Snapshot* previous = nullptr);
+
+    /// Whether the disk still holds what this snapshot listed and read.
+    bool isCurrent() const;
+    /// Makes `isCurrent` cover a file that is read some other way, such as an image.
+    void watch(const std::string& path) const;
 
     const std::string& folder() const { return m_folder; }
     std::string name() const;
@@ -23,6 +29,7 @@ public:
     const std::vector<Pattern>& patterns() const { return m_patterns; }
     std::size_t patternCount(PatternLevel level) const;
     const std::vector<PatternRecord>& records() const { return m_records; }
+    std::vector<const PatternRecord*> recordsOf(const Pattern& pattern) const;
     const std::vector<RouterTask>& tasks() const { return m_tasks; }
     const TopologyMap& map() const { return m_map; }
     const Findings& findings() const { return m_findings; }
@@ -30,15 +37,28 @@ public:
     /// Every file's path, sorted.
     const Strings& paths() const { return m_paths; }
     bool has(const std::string& path) const;
+    /// The names in one folder, which may lie outside.
+    const Strings& entriesOf(const std::string& folder) const;
     /// Never null. A path that leads out of the folder, by `..` or by a link, gives a file with a problem.
     SourcePtr file(const std::string& path) const;
 
+    /// As `file`, but it also reads from the sibling `pypto-*` folders, which pages link to.
+    SourcePtr nearbyFile(const std::string& path) const;
+    /// The real path of something in this folder or in such a sibling; empty for anything else, or nothing.
+    std::string nearbyDiskPath(const std::string& path) const;
+
 private:
-    Result<DecodedText> read(const std::string& path) const;
-    const SourceFile& index(const std::string& path, const std::string& cost);
+    struct Reading {
+        std::string version;
+        SourcePtr file;
+    };
+
+    SourcePtr readOnce(const std::string& path, const std::string& diskPath) const;
+    SourcePtr index(const std::string& path, const std::string& cost);
 
     std::string m_folder;
     Strings m_paths;
+
     Findings m_findings;
     TopologyMap m_map;
     std::vector<KernelRow> m_rows;
@@ -47,6 +67,9 @@ private:
     std::vector<RouterTask> m_tasks;
     mutable std::mutex m_filesMutex;
     mutable std::map<std::string, Lazy<SourcePtr>> m_files;
+    mutable std::map<std::string, Lazy<Strings>> m_folders;
+    mutable std::map<std::string, Reading> m_readings;
+    std::map<std::string, Reading> m_inherited;
 };
 
 using SnapshotPtr = std::shared_ptr<const Snapshot>;

@@ -102,7 +102,8 @@ private:
         const Node& cores = brackets.children.size() > 2 ? brackets.at(2) : brackets.at(1);
         const Node* value = m_module.valueOf(cores).is("integer") ? &m_module.valueOf(cores) : &cores;
         for (const Node* earlier : m_statements) {
-            if (earlier->span.end <= call.span.begin && earlier->at(0).is("assignment") && earlier->at(0)["left"].text == cores.text)
+            if (earlier->span.end <= call.span.begin && earlier->at(0).is("assignment") &&
+                earlier->at(0)["left"].text == cores.text)
                 value = &earlier->at(0)["right"];
         }
         return phrase("Launched with the core count `{}`", shorten(squeeze(value->text), 80));

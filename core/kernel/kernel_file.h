@@ -4,6 +4,7 @@
 #include "core/python/imports.h"
 #include "core/python/names.h"
 
+#include <memory>
 #include <optional>
 
 namespace kshelf {
@@ -68,6 +69,8 @@ struct DriverStep {
     std::string code;
 };
 
+struct Anatomy;
+
 struct Kernel {
     enum class Kind {
         Kernel,
@@ -89,6 +92,7 @@ struct Kernel {
     Strings operations; ///< The dialect's calls, helpers included: "matmul", "vf.add", "sum(dim=1)".
     Strings dataDtypes; ///< Of its tensors and tiles.
     std::vector<DriverStep> driverSteps;
+    std::shared_ptr<const Anatomy> anatomy; ///< Null unless it is a PyPTO-Pro kernel.
 };
 
 /// The facts about one source file. It outlives the syntax tree.

@@ -1,6 +1,9 @@
 #include "core/markdown/document.h"
 
+#include "core/base/algorithms.h"
 #include "core/base/lines.h"
+#include "core/base/regex.h"
+#include "core/markdown/citations.h"
 #include "core/markdown/html_tag.h"
 #include "core/markdown/syntax.h"
 
@@ -18,6 +21,13 @@ std::size_t cellsWrittenIn(std::string_view line) {
     return cells;
 }
 
+std::string slugOf(std::string_view heading) {
+    static const Regex dropped(R"([^\p{L}\p{Nd}\p{Nl}\p{M}\p{Pc} -])");
+    std::string slug = dropped.replaced(lower(composed(heading)), "");
+    std::replace(slug.begin(), slug.end(), ' ', '-');
+    return slug;
+}
+
 class Reader final {
 public:
     explicit Reader(std::string_view text) : m_text(text), m_lines(text) {}
@@ -33,10 +43,15 @@ private:
         const std::string_view kind = kindOf(node);
         if (isOneOf(kind, {"paragraph", "heading", "html_block", "code_block", "table_row", "table_header"}))
             enterBlock(node, kind);
-        if (kind == "table") {
+        noteText(node, kind);
+        if (kind == "heading") {
+            addHeading(node);
+        } else if (kind == "table") {
             m_document.tables.emplace_back();
         } else if (kind == "table_cell") {
             m_cell = &m_row.cells.emplace_back();
+            m_firstCellLink = m_document.links.size();
+            m_citations = {};
         } else if (kind == "strikethrough") {
             ++m_struck;
         } else if (isOneOf(kind, {"link", "image"})) {
@@ -52,6 +67,31 @@ private:
         }
     }
 
+    void noteText(cmark_node* node, std::string_view kind) {
+        if (cmark_node_get_type(node) == CMARK_NODE_FOOTNOTE_REFERENCE) {
+            for (const char* prefix : {"fn-", "fnref-"})
+                m_document.anchors.push_back(prefix + std::string(literalOf(node)));
+        }
+        if (kind == "code")
+            m_document.codeSpans.push_back({std::string(literalOf(node)), m_paragraph});
+        if (m_linkDepth > 0)
+            return;
+        for (const Citation& citation : m_citations.advance(node)) {
+            if (citation.followsLink)
+                appendOnce(m_document.links.back().sections, citation.number);
+        }
+    }
+
+    void addHeading(cmark_node* node) {
+        Heading heading{cmark_node_get_heading_level(node), plainText(node), slugOf(plainText(node, false)),
+                        cmark_node_get_start_line(node)};
+        const std::string slug = heading.anchor;
+        while (m_slugUses.contains(heading.anchor))
+            heading.anchor = slug + '-' + std::to_string(++m_slugUses[slug]);
+        m_slugUses[heading.anchor] = 0;
+        m_document.headings.push_back(std::move(heading));
+    }
+
     static std::string plainLiteral(cmark_node* node) {
         return kindOf(node) == "html_inline" ? withoutTags(literalOf(node)) : std::string(literalOf(node));
     }
@@ -60,6 +100,9 @@ private:
         const std::string_view kind = kindOf(node);
         if (kind == "table_cell") {
             m_cell->text = squeeze(m_cell->text);
+            std::copy_if(m_document.links.begin() + static_cast<std::ptrdiff_t>(m_firstCellLink),
+                         m_document.links.end(), std::back_inserter(m_cell->links),
+                         [](const Link& link) { return !link.image; });
             m_cell = nullptr;
         } else if (kind == "table_header") {
             m_document.tables.back().line = m_row.line;
@@ -71,11 +114,19 @@ private:
             --m_struck;
         } else if (isOneOf(kind, {"link", "image"})) {
             --m_linkDepth;
+            m_citations.leaveLink();
         }
     }
 
     void enterBlock(cmark_node* node, std::string_view kind) {
         LineRange lines{cmark_node_get_start_line(node), cmark_node_get_end_line(node)};
+        m_citations = {};
+        m_paragraph = lines;
+        if (kind.starts_with("table_"))
+            m_paragraph = {cmark_node_get_start_line(cmark_node_parent(node)),
+                           cmark_node_get_end_line(cmark_node_parent(node))};
+        if (kind == "code_block")
+            m_document.codeBlocks.push_back(lines);
         if (kind == "table_header") {
             // Its own position includes a paragraph that runs into the table.
             cmark_node* firstRow = cmark_node_next(node);
@@ -84,6 +135,7 @@ private:
             // That paragraph has no position at all.
             lines = {cmark_node_get_start_line(cmark_node_next(node)), cmark_node_get_end_line(cmark_node_next(node))};
             m_block = {m_lines.span(lines.first).begin, m_lines.span(lines.last).end};
+            m_paragraph = lines;
             return;
         }
         if (kind.starts_with("table_")) {
@@ -118,6 +170,8 @@ private:
 
     void addHtmlLinks(std::string_view html) {
         for (const HtmlTag& tag : tagsIn(html)) {
+            if (std::string anchor = tag.anchor(); !anchor.empty())
+                m_document.anchors.push_back(std::move(anchor));
             const bool image = tag.name == "img";
             std::string target = tag.attribute(image ? "src" : "href");
             if (!target.empty() && (image || tag.name == "a"))
@@ -138,9 +192,9 @@ private:
             }
         }
         link.line = m_lines.lineAt(offset);
-        link.column = static_cast<int>(offset - m_lines.span(link.line).begin) + 1;
-        if (m_cell != nullptr && !link.image)
-            m_cell->links.push_back(link);
+        link.column = m_lines.columnAt(offset);
+        link.sections = sectionsIn(link.text);
+
         m_document.links.push_back(std::move(link));
     }
 
@@ -148,14 +202,39 @@ private:
     LineIndex m_lines;
     Document m_document;
     Span m_block;
+    LineRange m_paragraph;
+    CitationTracker m_citations;
+    std::map<std::string, int> m_slugUses;
     Row m_row;
     Cell* m_cell = nullptr;
+    std::size_t m_firstCellLink = 0;
     int m_struck = 0;
     int m_linkDepth = 0;
     bool m_nearTable = false;
 };
 
 } // namespace
+
+std::string Heading::number() const {
+    static const Regex numbered(R"(^§?(\d+(?:\.\d+)*)(?:[.\s、:)]|$))");
+    const auto match = numbered.first(text);
+    return match ? (*match)[1] : std::string();
+}
+
+std::string Document::anchorFor(std::string_view fragment) const {
+    // GitHub prefixes ids with this, and finds them in any letter case.
+    constexpr std::string_view prefix = "user-content-";
+    const std::string wanted = lower(composed(fragment.substr(fragment.starts_with(prefix) ? prefix.size() : 0)));
+    if (const Heading* heading = findIf(headings, [&](const Heading& each) { return each.anchor == wanted; }))
+        return heading->anchor;
+    const std::string* anchor =
+        findIf(anchors, [&](const std::string& each) { return lower(composed(each)) == wanted; });
+    return anchor != nullptr ? *anchor : std::string();
+}
+
+const Heading* Document::section(std::string_view number) const {
+    return findIf(headings, [&](const Heading& heading) { return heading.number() == number; });
+}
 
 Document parse(std::string_view text) {
     return Reader(text).run();

@@ -1,5 +1,6 @@
 #pragma once
 
+#include "core/base/lines.h"
 #include "core/base/text.h"
 
 namespace kshelf::markdown {
@@ -9,8 +10,25 @@ struct Link {
     std::string target; ///< As written.
     std::string text;
     int line = 0;
-    int column = 0; ///< Of the target, or of the text if the target stands elsewhere. Counts bytes, from 1.
+    int column = 0; ///< Of the target, or of the text if the target stands elsewhere.
     bool image = false;
+    Strings sections; ///< "2" for each `§2` in its text or just after it.
+};
+
+struct Heading {
+    int level = 1;
+    std::string text;
+    std::string anchor; ///< By GitHub's rules.
+    int line = 0;
+
+    /// "14.2" for "14.2 Masks"; empty if it has no number.
+    std::string number() const;
+};
+
+/// Inline code, with the lines of the paragraph or table around it.
+struct CodeSpan {
+    std::string text;
+    LineRange paragraph;
 };
 
 struct Cell {
@@ -32,9 +50,18 @@ struct Table {
 };
 
 struct Document {
+    std::vector<Heading> headings;
+    Strings anchors; ///< Those of HTML tags and footnotes.
     std::vector<Link> links;
+    std::vector<CodeSpan> codeSpans;
     std::vector<Table> tables;
     std::vector<int> strayRows; ///< Lines written as table rows that belong to no table.
+    std::vector<LineRange> codeBlocks;
+
+    /// The id that a link's fragment leads to; empty if there is none.
+    std::string anchorFor(std::string_view fragment) const;
+    /// The heading with that number, or null.
+    const Heading* section(std::string_view number) const;
 };
 
 Document parse(std::string_view text);

@@ -41,6 +41,10 @@ std::string HtmlTag::attribute(const std::string& key) const {
     return found != attributes.end() ? found->second : std::string();
 }
 
+std::string HtmlTag::anchor() const {
+    return name == "a" && !attributes.contains("id") ? attribute("name") : attribute("id");
+}
+
 std::vector<HtmlTag> tagsIn(std::string_view html) {
     std::vector<HtmlTag> tags;
     for (auto at = html.find('<'); at != std::string_view::npos; at = html.find('<', at + 1)) {

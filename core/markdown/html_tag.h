@@ -15,6 +15,8 @@ struct HtmlTag {
     Span span;
 
     std::string attribute(const std::string& key) const;
+    /// Its `id`, or the `name` of an `<a>`.
+    std::string anchor() const;
 };
 
 /// The tags and comments that are markup. The `<half>` of `Tensor<half>` is none: it is text.

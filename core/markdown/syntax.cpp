@@ -25,7 +25,9 @@ Tree parseTree(std::string_view text) {
     text.remove_prefix(frontMatter.size());
     cmark_parser_feed(parser.get(), blankLines.data(), blankLines.size());
     cmark_parser_feed(parser.get(), text.data(), text.size());
-    return {cmark_parser_finish(parser.get()), cmark_node_free};
+    Tree tree(cmark_parser_finish(parser.get()), cmark_node_free);
+    cmark_consolidate_text_nodes(tree.get());
+    return tree;
 }
 
 std::string_view frontMatterOf(std::string_view text) {
@@ -45,10 +47,12 @@ std::string_view literalOf(cmark_node* node) {
     return literal != nullptr ? literal : "";
 }
 
-std::string plainText(cmark_node* node) {
+std::string plainText(cmark_node* node, bool withImageText) {
     std::string text;
     traverse(node, [&](cmark_node* part, bool) {
         const auto type = cmark_node_get_type(part);
+        if (!withImageText && kindOf(cmark_node_parent(part)) == "image")
+            return;
         if (type == CMARK_NODE_TEXT || type == CMARK_NODE_CODE)
             text += literalOf(part);
         else if (type == CMARK_NODE_SOFTBREAK || type == CMARK_NODE_LINEBREAK)
@@ -56,7 +60,7 @@ std::string plainText(cmark_node* node) {
         else if (type == CMARK_NODE_HTML_INLINE)
             text += withoutTags(literalOf(part));
     });
-    return std::string(trim(text));
+    return withImageText ? std::string(trim(text)) : text;
 }
 
 } // namespace kshelf::markdown

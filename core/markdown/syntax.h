@@ -21,7 +21,7 @@ std::string_view frontMatterOf(std::string_view text);
 std::string_view kindOf(cmark_node* node);
 std::string_view literalOf(cmark_node* node);
 /// The words of a node, without markup.
-std::string plainText(cmark_node* node);
+std::string plainText(cmark_node* node, bool withImageText = true);
 
 /// Calls `visitor(node, entering)` without recursion, since quotes and lists nest without limit.
 /// A node that cannot have children is only entered.

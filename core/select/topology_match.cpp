@@ -4,7 +4,7 @@
 #include "core/base/data.h"
 #include "core/base/paths.h"
 #include "core/base/phrase.h"
-#include "core/markdown/link_target.h"
+#include "core/kb/links.h"
 
 namespace kshelf {
 namespace {
@@ -104,14 +104,11 @@ std::string RelatedPattern::meaning() const {
 std::map<std::string, std::vector<RelatedPattern>> patternsByLinkedFile(const Snapshot& snapshot) {
     std::map<std::string, std::vector<RelatedPattern>> linked;
     for (const Pattern& pattern : snapshot.patterns()) {
-        RelatedPattern related{.pattern = &pattern};
-        for (const PatternRecord& record : snapshot.records()) {
-            if (record.patternPath == pattern.path)
-                related.records.push_back(&record);
-        }
-        for (const markdown::Link& link : snapshot.file(pattern.path)->page().links) {
-            const auto destination = markdown::resolveLink(pattern.path, link.target);
-            if (destination.external)
+        RelatedPattern related{.pattern = &pattern, .records = snapshot.recordsOf(pattern)};
+        const SourcePtr page = snapshot.file(pattern.path);
+        for (const markdown::Link& link : page->page().links) {
+            const LinkEnd destination = followLink(snapshot, pattern.path, link.target);
+            if (destination.kind == LinkEnd::Kind::External)
                 continue;
             auto& patterns = linked[destination.path];
             related.line = link.line;

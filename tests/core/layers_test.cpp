@@ -10,16 +10,22 @@ using namespace kshelf;
 namespace {
 
 /// A folder may include itself and those of a lower level.
-const std::map<std::string, int> levels{{"core/base", 0},    {"core/markdown", 1}, {"core/python", 1},
-                                        {"core/kernel", 2},  {"core/kb", 3},       {"core/select", 4},
-                                        {"core/deliver", 6}, {"ui/widgets", 8},    {"ui/kernels", 9},
-                                        {"ui/shell", 10},    {"app/cli", 8},       {"app/desktop", 11}};
+const std::map<std::string, int> levels{
+    {"core/base", 0},   {"core/markdown", 1}, {"core/python", 1},  {"core/ascendc", 1}, {"core/kernel", 2},
+    {"core/kb", 3},     {"core/select", 4},   {"core/read", 5},    {"core/checks", 5},  {"core/deliver", 6},
+    {"core/review", 7}, {"app/cli", 8},       {"ui/widgets", 8},   {"ui/kernels", 9},   {"ui/pages", 9},
+    {"ui/route", 9},    {"ui/review", 9},     {"ui/workspace", 9}, {"ui/shell", 10},    {"app/desktop", 11}};
+
+/// A subfolder is part of its layer.
+std::string layerOf(const std::string& path) {
+    return path.substr(0, path.find('/', path.find('/') + 1));
+}
 
 bool mayInclude(const std::string& folder, const std::string& header) {
     static const Regex guiHeader("^Q(Widget|Gui|Application|Color|Painter|Image|Font|Web)");
     if (header.starts_with('Q'))
         return !guiHeader.finds(header) || folder.starts_with("ui/") || folder == "app/desktop";
-    const auto other = levels.find(folderOf(header));
+    const auto other = levels.find(layerOf(header));
     return header != "regex" && (other == levels.end() || other->first == folder || other->second < levels.at(folder));
 }
 
@@ -43,7 +49,7 @@ private slots:
             for (const std::string& name : filesBelow(joinPath(KSHELF_SOURCE_DIR, top)).paths) {
                 const std::string path = joinPath(top, name);
                 for (const Strings& match : include.all(readBytes(joinPath(KSHELF_SOURCE_DIR, path), path).value())) {
-                    QVERIFY2(levels.contains(folderOf(path)) && mayInclude(folderOf(path), match[1]),
+                    QVERIFY2(levels.contains(layerOf(path)) && mayInclude(layerOf(path), match[1]),
                              (path + " includes " + match[1]).c_str());
                     ++checked;
                 }

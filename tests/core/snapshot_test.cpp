@@ -184,8 +184,9 @@ private slots:
         std::filesystem::create_symlink(shelf.path("secret.py"), shelf.path("kb/link.py"));
         const Snapshot snapshot(shelf.path("kb"));
         for (const std::string& path : Strings{"../secret.py", "link.py", shelf.path("secret.py")}) {
-            QVERIFY(snapshot.file(path)->text().empty());
-            CHECK_HAS(snapshot.file(path)->problem()->cause, "outside");
+            const SourcePtr file = snapshot.file(path);
+            QVERIFY(file->text().empty());
+            CHECK_HAS(file->problem()->cause, "outside");
         }
     }
 };

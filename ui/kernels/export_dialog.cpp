@@ -12,9 +12,9 @@
 #include <QGuiApplication>
 #include <QLineEdit>
 #include <QSplitter>
+#include <QStyleHints>
 #include <QTabWidget>
 #include <QTimer>
-#include <QStyleHints>
 
 namespace kshelf::ui {
 namespace {
@@ -184,7 +184,8 @@ void ExportDialog::proceed() {
         // Neither a second Enter nor the second half of a double click may replace the file.
         m_cancel->setFocus();
         m_replace->setEnabled(false);
-        QTimer::singleShot(QGuiApplication::styleHints()->mouseDoubleClickInterval(), m_replace, [this] { m_replace->setEnabled(true); });
+        QTimer::singleShot(QGuiApplication::styleHints()->mouseDoubleClickInterval(), m_replace,
+                           [this] { m_replace->setEnabled(true); });
         presentOutcome();
     }
 }

@@ -47,10 +47,8 @@ Mark markOf(State state) {
 }
 
 Mark markOf(PatternLevel level) {
-    if (level == PatternLevel::Validated)
-        return {say("Validated"), Tone::Good, "validated"};
-    return level == PatternLevel::Partial ? Mark{say("Partial"), Tone::Warning, "partial"}
-                                          : Mark{say("Conceptual"), Tone::Neutral, "conceptual"};
+    constexpr std::array tones{Tone::Good, Tone::Warning, Tone::Neutral};
+    return {qs(patternLevelTitle(level)), tones.at(static_cast<std::size_t>(level)), patternLevelName(level)};
 }
 
 Badge::Badge(const Mark& mark) {

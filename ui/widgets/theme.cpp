@@ -85,7 +85,12 @@ void applyTheme(const QString& choice) {
         QApplication::setFont(fontFor(Face::Body));
     }
     QApplication::setPalette(paletteOf(themeFor(choice == "dark" || (choice != "light" && systemIsDark()))));
-    qApp->setStyleSheet(withThemeColours(qs(resourceText("styles/app.qss"))));
+    std::string styleSheet;
+    for (const std::string& name : entriesIn(":/styles")) {
+        if (name.ends_with(".qss"))
+            styleSheet += resourceText("styles/" + name);
+    }
+    qApp->setStyleSheet(withThemeColours(qs(styleSheet)));
 }
 
 QString withThemeColours(QString styleSheet) {

@@ -1,0 +1,32 @@
+#pragma once
+
+#include "core/read/search_query.h"
+#include "core/read/snippet.h"
+
+namespace kshelf {
+
+struct SearchResult {
+    enum class Kind { Kernel, Page, Task, Heading, Text };
+
+    Kind kind = Kind::Text;
+    std::string path; ///< Where the match stands.
+    int line = 1;
+    MarkedText title;
+    MarkedText snippet;
+    Place opens;                    ///< The match itself, or what a router task refers to.
+    const Sample* sample = nullptr; ///< If the file is one.
+    std::string kernel;             ///< If a kernel's name matched.
+    int score = 0;
+};
+
+constexpr std::size_t usualResultCount = 50;
+
+const char* resultKindName(SearchResult::Kind kind);
+
+/// The best `limit` results, best first. They point into the corpus.
+std::vector<SearchResult> search(const Corpus& corpus, const SearchQuery& query, std::size_t limit);
+
+/// Where a router task's reference leads, with its first `§N` resolved.
+Place placeOf(const Snapshot& snapshot, const RouterTask::Reference& reference);
+
+} // namespace kshelf
