@@ -5,6 +5,7 @@
 #include "core/kb/index_table.h"
 #include "core/kb/indexes.h"
 #include "core/kernel/dtype.h"
+#include "core/kernel/languages.h"
 #include "core/markdown/link_target.h"
 
 #include <map>
@@ -43,7 +44,7 @@ Strings pathsIn(const markdown::Cell& cell, const std::string& index, bool isImp
         if (contains(span, "samples/") || (isImplementation && paths.empty()))
             appendOnce(paths, writtenPath(index, trim(span)));
     }
-    if (isImplementation && paths.empty() && cell.text.ends_with(".py") && !contains(cell.text, "]("))
+    if (isImplementation && paths.empty() && isSourcePath(cell.text) && !contains(cell.text, "]("))
         paths.push_back(writtenPath(index, cell.text));
     return paths;
 }
@@ -59,7 +60,7 @@ KernelRow kernelRow(const IndexRow& row, const std::string& index) {
                      .wellFormed = row.wellFormed};
     const Strings implementations = pathsIn(row.cells[Implementation], index, true);
     for (const std::string& path : implementations) {
-        if (path.ends_with(".py"))
+        if (isOneOf(extensionOf(path), {"py", "asc"}))
             result.citedFiles.push_back(path);
     }
     if (result.citedFiles.empty() && !implementations.empty())

@@ -1,10 +1,12 @@
 #include "core/kb/locate.h"
 
+#include "core/base/algorithms.h"
 #include "core/base/files.h"
 #include "core/base/input_limits.h"
 #include "core/base/paths.h"
 #include "core/base/phrase.h"
 #include "core/kb/layout.h"
+#include "core/kernel/languages.h"
 
 #include <set>
 #include <utility>
@@ -12,13 +14,9 @@
 namespace kshelf {
 namespace {
 
-bool isKnowledgeBase(const std::string& folder) {
-    return pathExists(joinPath(folder, layout::topologyMap)) || pathExists(joinPath(folder, layout::kernelIndex));
-}
-
 std::optional<std::string> firstAbove(std::string path) {
     for (std::string previous; !path.empty() && path != previous; previous = std::exchange(path, folderOf(path))) {
-        if (isKnowledgeBase(path))
+        if (holdsKnowledgeBase(path))
             return realPath(path);
     }
     return std::nullopt;
@@ -35,7 +33,7 @@ Strings nearestBelow(const std::string& start) {
             for (const std::string& name : seen.size() < limits::searchedFolders ? subfolders(parent) : Strings()) {
                 const std::string folder = realPath(joinPath(parent, name));
                 if (!folder.empty() && name != "node_modules" && seen.insert(folder).second)
-                    (isKnowledgeBase(folder) ? found : next).push_back(folder);
+                    (holdsKnowledgeBase(folder) ? found : next).push_back(folder);
             }
         }
         level = std::move(next);
@@ -69,6 +67,23 @@ Result<std::string> locateKnowledgeBase(const std::string& path) {
                    limits::searchDepth, layout::topologyMap, layout::kernelIndex),
             path);
     return found;
+}
+
+Result<std::string> locateShelf(const std::string& path) {
+    auto found = searchKnowledgeBase(path);
+    if (!found || !found->empty())
+        return found;
+    if (isFolder(path) && anyOf(filesBelow(path).paths, isSourcePath))
+        return realPath(path);
+    return locateKnowledgeBase(path);
+}
+
+bool holdsKnowledgeBase(const std::string& folder) {
+    return pathExists(joinPath(folder, layout::topologyMap)) || pathExists(joinPath(folder, layout::kernelIndex));
+}
+
+std::string plainFolderNotice() {
+    return phrase("This folder is no knowledge base, so nothing vouches for its kernels: all are unindexed.");
 }
 
 std::string demoNotice() {

@@ -18,6 +18,15 @@ Result<std::string> searchKnowledgeBase(const std::string& path);
 /// As `searchKnowledgeBase`, but finding none is an error too.
 Result<std::string> locateKnowledgeBase(const std::string& path);
 
+/// The knowledge base at `path`; with none, the folder itself, if any source file lies below it.
+Result<std::string> locateShelf(const std::string& path);
+
+/// Whether this very folder has the map or the kernel index.
+bool holdsKnowledgeBase(const std::string& folder);
+
+/// Says that a folder is shown without an index.
+std::string plainFolderNotice();
+
 /// Says that the demo proves nothing.
 std::string demoNotice();
 /// Says where the real knowledge base is.

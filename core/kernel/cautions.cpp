@@ -18,7 +18,7 @@ std::string aboutImport(const python::Import& import, const python::ImportedName
                       import.from);
     if (isOneOf(package, {"torch", "torch_npu"}))
         return phrase("A definition that the kernel needs uses {}, so that import is kept.", package);
-    if (python::isStandardModule(package) || isOneOf(package, {"pypto", "pypto_pro", "numpy"}))
+    if (python::isStandardModule(package) || isOneOf(package, {"pypto", "pypto_pro", "asc", "triton", "numpy"}))
         return {};
     return phrase("`{}` is imported from `{}`, which is not exported: keep that module importable.", name.bound,
                   import.from.empty() ? name.loads : import.from);

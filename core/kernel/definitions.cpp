@@ -1,6 +1,7 @@
 #include "core/kernel/definitions.h"
 
 #include "core/base/algorithms.h"
+#include "core/kernel/jit_helpers.h"
 
 #include <algorithm>
 
@@ -45,6 +46,7 @@ public:
             add(statement, std::nullopt, 0);
         for (std::size_t index = 0; index < m_outline.statements.size(); ++index)
             addAssignedKernel(index);
+        tellHelpersFromKernels(m_module, m_outline);
         // What a factory makes is listed under the names it is given, not under the one inside.
         for (Definition& definition : m_outline.definitions) {
             if (definition.kernel.factory.empty() && contains(m_usedFactories, factoryOf(definition)))
@@ -102,15 +104,24 @@ private:
             return;
         const Node& function = undecorated(node);
         Definition definition = define(function["name"], index, function);
+        definition.decorated = &node;
         definition.kernel.jitDecorators = static_cast<int>(decorators.size());
         definition.jit = decorators.empty() ? nullptr : decorators.front();
+        if (!decorators.empty())
+            definition.kernel.dialect = m_module.dialectOf(*decorators.front())->name;
         if (!decorators.empty() && bodyCallsTorch(index))
             definition.kernel.kind = Kernel::Kind::HostTest;
-        else if (decorators.empty() || !hasAnnotatedParameter(function))
+        else if (decorators.empty() || !mayBeKernel(*decorators.front(), function))
             definition.kernel.kind = Kernel::Kind::Helper;
         if (const std::string factory = factoryOf(definition); !factory.empty())
             appendOnce(m_outline.factories, factory);
         m_outline.definitions.push_back(std::move(definition));
+    }
+
+    /// The other dialects need no annotations, and tell their helpers by use.
+    bool mayBeKernel(const Node& jit, const Node& function) const {
+        return m_module.dialectOf(jit) == &pyptoDialect() ? hasAnnotatedParameter(function)
+                                                          : function.is("function_definition");
     }
 
     bool bodyCallsTorch(std::size_t index) const {
@@ -142,9 +153,10 @@ private:
             return;
         const Node& callee = call["function"];
         const Node& wrapped = undecorated(m_module.definitionOf(call["arguments"].at(0).text));
-        if (m_module.isJit(callee) && hasAnnotatedParameter(wrapped)) {
+        if (m_module.isJit(callee) && mayBeKernel(callee, wrapped)) {
             m_outline.definitions.push_back(define(assignment["left"], index, wrapped));
             m_outline.definitions.back().jit = callee.is("call") ? &callee : &call;
+            m_outline.definitions.back().kernel.dialect = m_module.dialectOf(callee)->name;
             return;
         }
         if (!callee.is("identifier") || !contains(m_outline.factories, callee.text))
@@ -156,6 +168,8 @@ private:
             return;
         Definition product = define(assignment["left"], index, *inner->function);
         product.jit = inner->jit;
+        product.decorated = inner->decorated;
+        product.kernel.dialect = inner->kernel.dialect;
         product.kernel.factory = callee.text;
         m_outline.definitions.push_back(std::move(product));
         appendOnce(m_usedFactories, callee.text);

@@ -9,6 +9,7 @@ struct Definition {
     Kernel kernel;
     const python::Node* function = nullptr; ///< The `def` that gives its signature.
     const python::Node* jit = nullptr;      ///< The decorator with its options; null for a helper without one.
+    const python::Node* decorated = &python::emptyNode(); ///< That `def` with its decorators.
 };
 
 /// A module's statements and kernels, still tied to the syntax tree.

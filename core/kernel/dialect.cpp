@@ -2,6 +2,9 @@
 
 #include "core/base/algorithms.h"
 
+#include <array>
+#include <set>
+
 namespace kshelf {
 
 using python::Node;
@@ -10,6 +13,10 @@ namespace {
 
 const Node& withoutOptions(const Node& decorator) {
     return decorator.is("call") ? decorator["function"] : decorator;
+}
+
+std::array<const Dialect*, 3> pythonDialects() {
+    return {&pyptoDialect(), &pyascDialect(), &tritonDialect()};
 }
 
 } // namespace
@@ -25,8 +32,21 @@ const Dialect& pyptoDialect() {
     return dialect;
 }
 
+const Dialect& pyascDialect() {
+    static const Dialect dialect{
+        .name = "pyasc", .module = "asc", .jit = {"asc.jit", "asc.runtime.jit.jit", "asc.runtime.jit"}};
+    return dialect;
+}
+
+const Dialect& tritonDialect() {
+    static const Dialect dialect{.name = "triton",
+                                 .module = "triton.language",
+                                 .jit = {"triton.jit", "triton.runtime.jit", "triton.runtime.jit.jit"}};
+    return dialect;
+}
+
 ModuleView::ModuleView(const Node& root, std::string_view text)
-    : m_root(root), m_lines(text), m_aliases(root, {pyptoDialect().module}) {
+    : m_root(root), m_lines(text), m_aliases(root, {pyptoDialect().module, pyascDialect().module, "triton"}) {
     for (const Node& statement : root.children) {
         const Node& assignment = python::expressionOf(statement);
         if (python::undecorated(statement).kind.ends_with("_definition"))
@@ -34,6 +54,14 @@ ModuleView::ModuleView(const Node& root, std::string_view text)
         else if (assignment.is("assignment") && assignment["left"].is("identifier") && assignment["right"])
             m_values[assignment["left"].text] = &assignment["right"];
     }
+    std::set<const Dialect*> used;
+    python::walk(root, [&](const Node& part) {
+        if (part.is("decorator") || (part.is("assignment") && part["right"].is("call")))
+            used.insert(dialectOf(part.is("decorator") ? part.at(0) : part["right"]["function"]));
+    });
+    const auto dialects = pythonDialects();
+    if (const auto* first = findIf(dialects, [&](const Dialect* dialect) { return used.contains(dialect); }))
+        m_dialect = *first;
 }
 
 std::string ModuleView::operationName(std::string_view dotted) const {
@@ -46,8 +74,17 @@ std::string ModuleView::operationName(std::string_view dotted) const {
     return name.starts_with("Vf.") ? "vf" + name.substr(2) : name;
 }
 
+const Dialect* ModuleView::dialectOf(const Node& expression) const {
+    const std::string meaning = m_aliases.resolve(withoutOptions(valueOf(expression)));
+    for (const Dialect* dialect : pythonDialects()) {
+        if (contains(dialect->jit, meaning))
+            return dialect;
+    }
+    return nullptr;
+}
+
 bool ModuleView::isJit(const Node& expression) const {
-    return contains(dialect().jit, m_aliases.resolve(withoutOptions(valueOf(expression))));
+    return dialectOf(expression) != nullptr;
 }
 
 std::vector<const Node*> ModuleView::jitDecorators(const Node& statement) const {

@@ -15,6 +15,8 @@ struct Dialect {
 };
 
 const Dialect& pyptoDialect();
+const Dialect& pyascDialect();
+const Dialect& tritonDialect();
 
 /// A module with its imports resolved: what the readers in this folder share while the syntax tree lives.
 class ModuleView final {
@@ -23,7 +25,10 @@ public:
 
     const python::Node& root() const { return m_root; }
     const LineIndex& lines() const { return m_lines; }
-    const Dialect& dialect() const { return pyptoDialect(); }
+    /// PyPTO-Pro, unless the module uses only another one.
+    const Dialect& dialect() const { return *m_dialect; }
+    /// Whose jit decorator the expression is, bare or called with options; else null.
+    const Dialect* dialectOf(const python::Node& expression) const;
 
     std::string resolve(std::string_view dotted) const { return m_aliases.resolve(dotted); }
     /// "matmul" for `pl.matmul`, "vf.add" for `vf.add`; empty for a name from elsewhere.
@@ -42,6 +47,7 @@ private:
     const python::Node& m_root;
     LineIndex m_lines;
     python::Aliases m_aliases;
+    const Dialect* m_dialect = &pyptoDialect();
     std::map<std::string_view, const python::Node*> m_definitions;
     std::map<std::string_view, const python::Node*> m_values;
 };

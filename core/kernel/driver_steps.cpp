@@ -99,12 +99,18 @@ private:
         const Node& brackets = call["function"];
         if (!brackets.is("subscript"))
             return phrase("Launched on one core");
-        const Node& cores = brackets.children.size() > 2 ? brackets.at(2) : brackets.at(1);
+        const bool streamFirst = m_kernel.dialect == pyptoDialect().name && brackets.children.size() > 2;
+        const Node& cores = brackets.at(streamFirst ? 2 : 1);
         const Node* value = m_module.valueOf(cores).is("integer") ? &m_module.valueOf(cores) : &cores;
         for (const Node* earlier : m_statements) {
             if (earlier->span.end <= call.span.begin && earlier->at(0).is("assignment") &&
                 earlier->at(0)["left"].text == cores.text)
                 value = &earlier->at(0)["right"];
+        }
+        if (m_kernel.dialect == tritonDialect().name) {
+            const std::string_view grid =
+                brackets.children.size() > 2 ? brackets.text.substr(brackets.at(0).text.size()) : value->text;
+            return phrase("Launched on the grid `{}`", shorten(squeeze(grid), 80));
         }
         return phrase("Launched with the core count `{}`", shorten(squeeze(value->text), 80));
     }

@@ -3,6 +3,7 @@
 #include "core/base/phrase.h"
 #include "core/kernel/definitions.h"
 #include "core/kernel/driver_steps.h"
+#include "core/kernel/launch_form.h"
 #include "core/kernel/roles.h"
 #include "core/kernel/signature.h"
 #include "core/kernel/workings.h"
@@ -82,7 +83,10 @@ Result<KernelFile> readKernelFile(std::string_view text, const std::string& path
     for (Definition& definition : outline.definitions) {
         readSignature(module, definition);
         if (definition.kernel.kind == Kernel::Kind::Kernel) {
-            workings.describe(definition.kernel);
+            // Topologies are inferred from PyPTO-Pro's operations alone.
+            if (definition.kernel.dialect == pyptoDialect().name)
+                workings.describe(definition.kernel);
+            describeLaunch(definition.kernel);
             definition.kernel.driverSteps = launches.stepsAround(definition.kernel);
         }
         file.definitions.push_back(std::move(definition.kernel));

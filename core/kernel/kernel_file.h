@@ -58,8 +58,21 @@ struct Statement {
 struct Parameter {
     std::string name;
     std::string annotation;
-    std::string dtype; ///< Empty if the annotation gives none.
-    bool isTensor = false;
+    std::string dtype;     ///< Empty if the annotation gives none.
+    bool isTensor = false; ///< Outside PyPTO-Pro, a pointer to global memory.
+    std::string defaultValue;
+
+    // Only outside PyPTO-Pro, whose parameters `Anatomy` describes:
+    bool isConstant = false; ///< Fixed at compile time: `tl.constexpr`, `asc.ConstExpr`.
+    bool isTuned = false;    ///< A decorator supplies it, so a launch does not.
+    bool isRead = false;     ///< Neither this nor the next is set where the code could not be followed.
+    bool isWritten = false;
+};
+
+/// One axis of a Triton grid: `cdiv(extent, block)` programs. Each is a parameter, or empty if unknown.
+struct GridAxis {
+    std::string extent;
+    std::string block;
 };
 
 /// Something that the driver does around a launch, which the kernel may rely on.
@@ -71,6 +84,10 @@ struct DriverStep {
 
 struct Anatomy;
 
+namespace ascendc {
+struct Unit;
+}
+
 struct Kernel {
     enum class Kind {
         Kernel,
@@ -79,7 +96,7 @@ struct Kernel {
     };
 
     std::string name;
-    std::string dialect;
+    std::string dialect; ///< "pypto", "pyasc", "triton" or "ascendc".
     Kind kind = Kind::Kernel;
     int line = 0; ///< Of its `def`, or of the assignment that makes it.
     Span nameSpan;
@@ -92,6 +109,14 @@ struct Kernel {
     Strings operations; ///< The dialect's calls, helpers included: "matmul", "vf.add", "sum(dim=1)".
     Strings dataDtypes; ///< Of its tensors and tiles.
     std::vector<DriverStep> driverSteps;
+
+    std::string launchForm;     ///< As code: "k[stream, cores](x, y)". Empty for a helper.
+    std::string launchNote;     ///< What the items of that form mean.
+    Strings launchDictionaries; ///< "tiling_key" and "datatype", where a PyPTO-Pro kernel declares them.
+    Strings qualifiers;         ///< Its decorators beside jit, or its Ascend C attributes.
+    Strings tuning;             ///< The rows of its autotune table.
+    std::vector<GridAxis> grid;
+    std::vector<Parameter> templateParameters;
     std::shared_ptr<const Anatomy> anatomy; ///< Null unless it is a PyPTO-Pro kernel.
 };
 
@@ -101,12 +126,13 @@ struct KernelFile {
     std::vector<Kernel> definitions; ///< Of every kind, in source order.
     Strings ambientNames;
     std::string dialectModule;
+    std::shared_ptr<const ascendc::Unit> unit; ///< Null for Python. Its items are the statements, one for one.
 
     /// Those of kind Kernel.
     std::vector<const Kernel*> kernels() const;
 };
 
-/// A syntax error names `path` and its line.
+/// The extension of `path` tells Ascend C from Python. A syntax error names `path` and its line.
 Result<KernelFile> readKernelFile(std::string_view text, const std::string& path);
 
 } // namespace kshelf

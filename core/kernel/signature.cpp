@@ -1,6 +1,7 @@
 #include "core/kernel/signature.h"
 
 #include "core/kernel/dtype.h"
+#include "core/kernel/jit_signature.h"
 
 namespace kshelf {
 
@@ -14,7 +15,8 @@ const Node& withoutTypeWrapper(const Node& node) {
 
 Parameter readParameter(const ModuleView& module, const Node& node) {
     Parameter parameter{.name = std::string(python::parameterName(node).text),
-                        .annotation = squeeze(node["type"].text)};
+                        .annotation = squeeze(node["type"].text),
+                        .defaultValue = squeeze(node["value"].text)};
     const Node& type = module.valueOf(withoutTypeWrapper(node["type"]));
     // The grammar reads `Tensor[...]` as a generic type and `pl.Tensor[...]` as a subscript.
     const bool generic = type.is("generic_type");
@@ -68,15 +70,23 @@ void readSignature(const ModuleView& module, Definition& definition) {
         if (python::parameterName(parameter))
             kernel.parameters.push_back(readParameter(module, parameter));
     }
+    if (kernel.dialect != pyptoDialect().name) {
+        readJitSignature(module, definition);
+        return;
+    }
     if (definition.jit == nullptr) {
         // A helper sees whatever the kernel that calls it injects.
         kernel.injectsUnknownNames = true;
         return;
     }
-    if (const Node& option = python::keywordArgument(*definition.jit, "tiling_key"); option && !option.is("none"))
+    if (const Node& option = python::keywordArgument(*definition.jit, "tiling_key"); option && !option.is("none")) {
         injectTilingKey(module, option, kernel);
-    if (const Node& option = python::keywordArgument(*definition.jit, "datatype"); option && !option.is("none"))
+        kernel.launchDictionaries.emplace_back("tiling_key");
+    }
+    if (const Node& option = python::keywordArgument(*definition.jit, "datatype"); option && !option.is("none")) {
         injectDatatypes(module, option, kernel);
+        kernel.launchDictionaries.emplace_back("datatype");
+    }
 }
 
 } // namespace kshelf
