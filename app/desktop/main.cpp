@@ -1,7 +1,6 @@
 #include "core/base/version.h"
-#include "ui/shell/main_window.h"
-#include "ui/shell/settings.h"
-#include "ui/widgets/theme.h"
+#include "ui/shell/desktop.h"
+#include "ui/widgets/settings.h"
 
 #include <QApplication>
 
@@ -46,9 +45,6 @@ int main(int argc, char** argv) {
         return 2;
     }
     ui::Settings settings(ui::Settings::defaultPath());
-    ui::applyTheme(settings.text(ui::Settings::theme));
-    ui::MainWindow window(settings);
-    window.start(arguments.value(1));
-    window.show();
+    const ui::Desktop desktop(settings, arguments.value(1));
     return QApplication::exec();
 }

@@ -25,6 +25,10 @@ Verdict Outcome::verdict() const {
     return examined > 0 ? Verdict::Ok : Verdict::Skip;
 }
 
+std::string Outcome::skipReason() const {
+    return skipped.empty() && verdict() == Verdict::Skip ? phrase("there is nothing to examine") : skipped;
+}
+
 void Outcome::merge(const Outcome& other) {
     examined += other.examined;
     if (skipped.empty())

@@ -29,6 +29,8 @@ struct Outcome {
     Finding& report(std::string path, int line, int column, std::string message);
     /// A rule that examined nothing is a skip, never a pass.
     Verdict verdict() const;
+    /// Empty if nothing was skipped.
+    std::string skipReason() const;
     /// Adds what the same rule found elsewhere.
     void merge(const Outcome& other);
 };

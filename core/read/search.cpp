@@ -147,6 +147,8 @@ SearchResult resultOf(const Hit& hit, const SearchQuery& query, const Snapshot& 
         .score = hit.score};
     if (hit.kind == Kind::Text || hit.kind == Kind::Heading)
         result.opens = {.path = file.path(), .line = hit.line, .words = hit.kind == Kind::Text ? words : Strings()};
+    if (sample != nullptr)
+        result.state = standingOf(sample->evidence, hit.kernel).state;
     if (hit.kernel != nullptr)
         result.kernel = referenceTo(*hit.kernel, *sample);
     if (hit.task != nullptr)

@@ -16,6 +16,7 @@ struct SearchResult {
     Place opens;                    ///< The match itself, or what a router task refers to.
     const Sample* sample = nullptr; ///< If the file is one.
     std::string kernel;             ///< If a kernel's name matched.
+    State state = State::Unindexed; ///< Of that kernel, else of the sample.
     int score = 0;
 };
 

@@ -3,7 +3,7 @@
 #include "tests/support/check.h"
 #include "tests/support/shelf.h"
 #include "ui/shell/main_window.h"
-#include "ui/shell/settings.h"
+#include "ui/widgets/settings.h"
 
 #include <QtTest/qtest_widgets.h>
 

@@ -10,15 +10,19 @@
 #include "ui/widgets/say.h"
 #include "ui/widgets/search_field.h"
 
+#include <QAction>
+#include <QScopedValueRollback>
 #include <QScrollBar>
+#include <QTabWidget>
 
 namespace kshelf::ui {
 
 KernelsView::KernelsView()
-    : m_facets(new FacetPanel), m_query(new SearchField("query", "filter", say("Filter samples"))),
-      m_model(new SampleModel(this)), m_table(sampleTable(m_model)), m_empty(new EmptyState("search", "noSamples")),
-      m_results(new QStackedWidget), m_detail(new DetailPane) {
-    setObjectName("kernelsView");
+    : View("kernelsView", say("Kernels"), "kernel"), m_facets(new FacetPanel),
+      m_query(new SearchField("query", "filter", say("Filter samples"))), m_model(new SampleModel(this)),
+      m_table(sampleTable(m_model)), m_empty(new EmptyState("search", "noSamples")), m_results(new QStackedWidget),
+      m_detail(new DetailPane) {
+
     m_query->setPlaceholderText(say("Filter: words, -word, \"a phrase\", dtype:fp16"));
     m_query->steer(m_table);
     m_results->addWidget(m_empty);
@@ -26,15 +30,23 @@ KernelsView::KernelsView()
     m_results->setMinimumWidth(340);
     m_empty->explain(say("Opening the knowledge base…"), {});
 
-    addWidget(panel("side", column({m_facets})));
-    addWidget(panel("page", column({row({m_query}, 0, {12, 12, 12, 4}), m_results})));
-    addWidget(m_detail);
-    setHandleWidth(1);
-    setChildrenCollapsible(false);
-    setStretchFactor(1, 1);
-    setStretchFactor(2, 4);
-    setSizes({228, 440, 530});
+    setLayout(column({splitter({panel("side", column({m_facets})),
+                                panel("page", column({row({m_query}, 0, {12, 12, 12, 4}), m_results})), m_detail},
+                               {216, 450, 520}, 2)}));
+    setFocusProxy(m_query);
 
+    for (int tab = 0; tab < m_detail->tabs()->count(); ++tab)
+        addCommand(Menu::View, "", m_detail->tabs()->tabText(tab), QKeySequence("Alt+" + QString::number(tab + 1)),
+                   [this, tab] { m_detail->tabs()->setCurrentIndex(tab); });
+    QAction* exporting = addCommand(Menu::File, "export", say("&Export Kernel…"), QKeySequence("Ctrl+E"), [this] {
+        emit exportRequested(m_detail->sample()->path(), m_detail->kernelReference().toStdString(), {});
+    });
+    exporting->setEnabled(false);
+    connect(m_detail, &DetailPane::kernelChanged, this,
+            [this, exporting] { exporting->setEnabled(!m_detail->kernelReference().isEmpty()); });
+    connect(m_detail, &DetailPane::exportRequested, exporting, &QAction::trigger);
+    connect(m_table->verticalScrollBar(), &QScrollBar::valueChanged, this,
+            [this](int position) { m_wantedPosition = m_presenting ? m_wantedPosition : position; });
     connect(m_query, &QLineEdit::textChanged, this, &KernelsView::applyQuery);
     connect(m_query, &QLineEdit::returnPressed, m_table, qOverload<>(&QWidget::setFocus));
     connect(m_facets, &FacetPanel::toggled, this, [this](Facet facet, const std::string& value, bool wanted) {
@@ -43,22 +55,47 @@ KernelsView::KernelsView()
         m_query->setText(query.terms().empty() ? QString() : qs(query.text()) + ' ');
     });
     connect(m_table->selectionModel(), &QItemSelectionModel::currentRowChanged, this,
-            [this](const QModelIndex& current) { m_detail->present(m_model->sampleAt(current)); });
+            [this](const QModelIndex& current) {
+                const Sample* sample = m_model->sampleAt(current);
+                if (sample != nullptr && !m_presenting)
+                    m_wanted = sample->path();
+                m_detail->present(sample);
+            });
     connect(m_table, &QTreeView::activated, m_detail, &DetailPane::exportRequested);
 }
 
 void KernelsView::present(CataloguePtr catalogue) {
     const bool sameFolder = m_catalogue && m_catalogue->snapshot->folder() == catalogue->snapshot->folder();
-    const int position = m_table->verticalScrollBar()->value();
     // The model points into the old catalogue until it is reset.
     const CataloguePtr old = std::exchange(m_catalogue, std::move(catalogue));
-    if (old && !sameFolder)
+    if (!sameFolder) {
+        m_wanted.clear();
         m_query->clear();
-    applyQuery();
-    if (sameFolder) {
-        m_table->doItemsLayout();
-        m_table->verticalScrollBar()->setValue(position);
+        return applyQuery();
     }
+    const QScopedValueRollback presenting(m_presenting, true);
+    applyQuery();
+    if (m_detail->sample() != nullptr && m_detail->sample()->path() == m_wanted) {
+        m_table->doItemsLayout();
+        m_table->verticalScrollBar()->setValue(m_wantedPosition);
+    }
+}
+
+QVariantMap KernelsView::state() const {
+    return {{"query", m_query->text()}, {"sample", qs(m_wanted)}, {"tab", m_detail->tabs()->currentIndex()}};
+}
+
+void KernelsView::restore(const QVariantMap& state) {
+    m_query->setText(state["query"].toString());
+    m_detail->tabs()->setCurrentIndex(state["tab"].toInt());
+    m_wanted = state["sample"].toString().toStdString();
+    const QScopedValueRollback presenting(m_presenting, true);
+    applyQuery();
+    m_wantedPosition = m_table->verticalScrollBar()->value();
+}
+
+void KernelsView::filter(const QString& query) {
+    m_query->setText(query + ' ');
 }
 
 bool KernelsView::reveal(const std::string& path) {
@@ -71,7 +108,7 @@ bool KernelsView::reveal(const std::string& path) {
     return true;
 }
 
-void KernelsView::focusQuery() {
+void KernelsView::focusSearch() {
     m_query->setFocus();
     m_query->selectAll();
 }
@@ -81,9 +118,8 @@ void KernelsView::applyQuery() {
         return;
     const Query query(m_query->text().toStdString());
     const auto samples = select(*m_catalogue, query);
-    const Sample* shown = m_detail->sample();
-    const auto* same =
-        findIf(samples, [&](const Sample* sample) { return shown != nullptr && sample->diskPath == shown->diskPath; });
+
+    const auto* same = findIf(samples, [&](const Sample* sample) { return sample->path() == m_wanted; });
     m_facets->present(*m_catalogue, query);
     m_model->setSamples(samples);
     m_results->setCurrentWidget(samples.empty() ? static_cast<QWidget*>(m_empty) : m_table);
@@ -93,7 +129,7 @@ void KernelsView::applyQuery() {
     } else {
         m_table->setCurrentIndex(same != nullptr ? m_model->indexOf(*same) : m_model->index(0, 0));
     }
-    emit summaryChanged(qs(summarise(samples, *m_catalogue)));
+    setSummary(qs(summarise(samples, *m_catalogue)));
 }
 
 void KernelsView::explainEmptyTable(const Query& query) {
@@ -111,7 +147,7 @@ void KernelsView::explainEmptyTable(const Query& query) {
             : say("Remove a word or a filter. Words are looked for in techniques, file names, kernel names and topologies."),
         say("Clear the filter"), [this] {
             m_query->clear();
-            focusQuery();
+            focusSearch();
         });
 }
 

@@ -2,8 +2,7 @@
 
 #include "core/select/catalogue.h"
 #include "core/select/query.h"
-
-#include <QSplitter>
+#include "ui/widgets/view.h"
 
 class QStackedWidget;
 class QTreeView;
@@ -17,27 +16,32 @@ class SampleModel;
 class SearchField;
 
 /// The selector: facets and a query box, the samples that fit, and the chosen one in detail.
-class KernelsView final : public QSplitter {
+class KernelsView final : public View {
     Q_OBJECT
 
 public:
     KernelsView();
 
     /// A newer reading of the same knowledge base keeps the query, the selection and the scroll position.
-    void present(CataloguePtr catalogue);
+    void present(CataloguePtr catalogue) override;
+    void focusSearch() override;
+    QVariantMap state() const override;
+    void restore(const QVariantMap& state) override;
+
+    void filter(const QString& query);
     /// Selects the sample, clearing the query if that hides it. False if there is none at that path.
     bool reveal(const std::string& path);
-    void focusQuery();
-    DetailPane* detail() const { return m_detail; }
 
-signals:
-    void summaryChanged(const QString& summary);
+    DetailPane* detail() const { return m_detail; }
 
 private:
     void applyQuery();
     void explainEmptyTable(const Query& query);
 
     CataloguePtr m_catalogue;
+    std::string m_wanted; ///< The sample to select, which outlasts a reading that lacks it.
+    int m_wantedPosition = 0;
+    bool m_presenting = false;
     FacetPanel* m_facets;
     SearchField* m_query;
     SampleModel* m_model;

@@ -5,8 +5,18 @@
 #include "core/kb/locate.h"
 #include "ui/widgets/say.h"
 
+#include <QElapsedTimer>
+
 namespace kshelf::ui {
 namespace {
+
+constexpr int shortestPause = 400; // ms
+
+struct Poll {
+    bool gone = false;
+    bool changed = false;
+    int milliseconds = 0;
+};
 
 struct Opening {
     CataloguePtr catalogue; ///< Null for a lone file.
@@ -29,6 +39,11 @@ CataloguePtr withKernels(const Catalogue& catalogue, Progress& progress) {
 
 } // namespace
 
+Library::Library() {
+    m_pollTimer.setSingleShot(true);
+    connect(&m_pollTimer, &QTimer::timeout, this, &Library::poll);
+}
+
 void Library::open(const QString& path) {
     m_job.start([file = path.toStdString()](Progress& progress) { return readRows(file, progress); },
                 [this, path](const Result<Opening>& opening) {
@@ -49,11 +64,12 @@ void Library::open(const QString& path) {
 }
 
 void Library::reload() {
-    if (!m_catalogue)
+    if (!m_catalogue || m_gone)
         return;
     m_job.start(
-        [folder = m_catalogue->snapshot->folder()](Progress& progress) {
-            return withKernels(catalogueOf(std::make_shared<const Snapshot>(folder), &progress), progress);
+        [old = m_catalogue->snapshot](Progress& progress) {
+            return withKernels(catalogueOf(std::make_shared<const Snapshot>(old->folder(), old.get()), &progress),
+                               progress);
         },
         [this](CataloguePtr whole) { publish(std::move(whole)); });
     emit busyChanged();
@@ -66,8 +82,44 @@ void Library::cancel() {
 
 void Library::publish(CataloguePtr catalogue) {
     m_catalogue = std::move(catalogue);
+    m_polling.cancel();
+    setGone(false);
+    if (m_catalogue->analysed) {
+        m_job.start(
+            [read = m_catalogue](Progress& progress) { return std::make_shared<const Corpus>(read, &progress); },
+            [this](CorpusPtr corpus) {
+                m_corpus = std::move(corpus);
+                emit textChanged();
+                emit busyChanged();
+            });
+    }
+    m_pollTimer.start(shortestPause);
     emit changed();
     emit busyChanged();
+}
+
+void Library::poll() {
+    if (m_catalogue->snapshot->folder() == demoFolder)
+        return;
+    m_polling.start(
+        [snapshot = m_catalogue->snapshot](Progress&) {
+            QElapsedTimer clock;
+            clock.start();
+            const bool gone = !isFolder(snapshot->folder());
+            return Poll{gone, !gone && !snapshot->isCurrent(), static_cast<int>(clock.elapsed())};
+        },
+        [this](const Poll& found) {
+            setGone(found.gone);
+            if (found.changed && !m_job.isRunning())
+                reload();
+            // Whatever the size of the knowledge base, watching it takes at most a twentieth of a core.
+            m_pollTimer.start(std::max(shortestPause, 20 * found.milliseconds));
+        });
+}
+
+void Library::setGone(bool gone) {
+    if (std::exchange(m_gone, gone) != gone)
+        emit goneChanged(gone);
 }
 
 } // namespace kshelf::ui

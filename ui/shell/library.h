@@ -1,16 +1,20 @@
 #pragma once
 
+#include "core/read/corpus.h"
 #include "core/select/catalogue.h"
 #include "ui/widgets/job.h"
 
+#include <QTimer>
+
 namespace kshelf::ui {
 
-/// The knowledge base that is open. It reads in the background, in two steps: rows, then kernels.
+/// The knowledge base that is open. It reads in the background, in three steps: rows, kernels, text.
+/// It then follows the disk by polling, which, unlike notifications, also works on network folders.
 class Library final : public QObject {
     Q_OBJECT
 
 public:
-    using QObject::QObject;
+    Library();
 
     /// Takes a knowledge base, a file in one, a checkout around one, or a lone Python file.
     void open(const QString& path);
@@ -19,12 +23,17 @@ public:
 
     /// Null until something is open.
     const CataloguePtr& catalogue() const { return m_catalogue; }
+    /// Null until the text has been read once.
+    const CorpusPtr& corpus() const { return m_corpus; }
     /// Null when idle.
     const Progress* progress() const { return m_job.progress(); }
 
 signals:
     /// A new reading is in `catalogue()`.
     void changed();
+    void textChanged();
+    /// The folder has vanished, and the last reading stays; or it is back.
+    void goneChanged(bool gone);
     /// The kernels are read too. `path` is the file that was asked for inside it, if any.
     void opened(const std::string& path);
     /// The path is a Python file in no knowledge base.
@@ -35,9 +44,15 @@ signals:
 
 private:
     void publish(CataloguePtr catalogue);
+    void poll();
+    void setGone(bool gone);
 
     CataloguePtr m_catalogue;
+    CorpusPtr m_corpus;
+    bool m_gone = false;
     Job m_job;
+    Job m_polling;
+    QTimer m_pollTimer;
 };
 
 } // namespace kshelf::ui

@@ -1,22 +1,27 @@
 #include "ui/shell/main_window.h"
 
+#include "core/kb/links.h"
 #include "core/kb/locate.h"
 #include "core/select/sample_ref.h"
 #include "ui/kernels/detail_pane.h"
 #include "ui/kernels/export_dialog.h"
 #include "ui/kernels/kernels_view.h"
+#include "ui/shell/editor.h"
 #include "ui/shell/notices.h"
-#include "ui/shell/settings.h"
+#include "ui/shell/palette.h"
+#include "ui/shell/side_bar.h"
 #include "ui/shell/status_bar.h"
 #include "ui/widgets/icons.h"
 #include "ui/widgets/parts.h"
 #include "ui/widgets/say.h"
+#include "ui/widgets/settings.h"
 
 #include <QCoreApplication>
 #include <QDropEvent>
 #include <QFileDialog>
 #include <QMimeData>
 #include <QScreen>
+#include <QStackedWidget>
 
 namespace kshelf::ui {
 namespace {
@@ -30,13 +35,19 @@ QString droppedPath(const QDropEvent& event) {
 
 MainWindow::MainWindow(Settings& settings)
     : m_settings(settings), m_switcher(button(say("Open…"), "switcher", "title")), m_notices(new Notices),
-      m_kernels(new KernelsView), m_status(new StatusBar(m_library)) {
+      m_views(makeViews(settings)), m_sideBar(new SideBar(m_views.all)), m_stack(new QStackedWidget),
+      m_palette(new Palette(this)), m_status(new StatusBar(m_library)) {
     setWindowTitle("Kernel Shelf");
     setWindowIcon(icon("app"));
     setAcceptDrops(true);
     m_switcher->setIcon(icon("app"));
     m_switcher->setIconSize({20, 20});
-    QVBoxLayout* body = column({panel("bar", row({m_switcher, stretch}, 8, {6, 2, 12, 6})), m_notices, m_kernels});
+    QHBoxLayout* header = row({row({m_switcher, stretch}), m_palette->field(), stretch}, 8, {6, 2, 12, 6});
+    header->setStretch(0, 1);
+    header->setStretch(1, 2);
+    for (View* view : m_views.all)
+        connectView(view);
+    QVBoxLayout* body = column({panel("bar", header), m_notices, row({m_sideBar, m_stack}, 0)});
     body->setStretch(2, 1);
     setCentralWidget(panel("page", body));
     setStatusBar(m_status);
@@ -44,14 +55,16 @@ MainWindow::MainWindow(Settings& settings)
     QCoreApplication::instance()->installEventFilter(this);
     if (!restoreGeometry(settings.value(Settings::geometry).toByteArray()))
         resize(QSize(1400, 860).boundedTo(screen()->availableSize()));
-    m_kernels->focusQuery();
+    showView(m_views.kernels);
 
     connect(&m_library, &Library::changed, this, &MainWindow::presentLibrary);
     connect(&m_library, &Library::opened, this, [this](const std::string& path) {
         if (const std::string& folder = m_library.catalogue()->snapshot->folder(); folder != demoFolder)
             m_settings.addRecentFolder(qs(folder));
-        if (!path.empty())
-            m_kernels->reveal(path);
+        if (m_library.catalogue()->find(path) != nullptr && !path.empty())
+            showSample(path, {}, 0);
+        else if (isPage(path))
+            showPlace({path});
     });
     connect(&m_library, &Library::loneFileOpened, this, &MainWindow::exportFile);
     connect(&m_library, &Library::failed, m_notices, &Notices::showFailure);
@@ -60,8 +73,89 @@ MainWindow::MainWindow(Settings& settings)
             m_library.open(demoFolder);
     });
     connect(m_notices, &Notices::openRequested, this, &MainWindow::chooseFolder);
-    connect(m_kernels, &KernelsView::summaryChanged, m_status, &StatusBar::setSummary);
-    connect(m_kernels->detail(), &DetailPane::exportRequested, this, &MainWindow::exportSelected);
+    connect(&m_library, &Library::goneChanged, m_notices, &Notices::showGone);
+    connect(&m_library, &Library::textChanged, this, [this] {
+        m_palette->setCorpus(m_library.corpus());
+        for (View* view : m_views.all)
+            view->presentText(m_library.corpus());
+    });
+    connect(m_sideBar, &SideBar::chosen, this, [this](int index) { showView(m_views.all.at(index)); });
+    connect(m_palette, &Palette::placeRequested, this, &MainWindow::showPlace);
+    connect(m_palette, &Palette::sampleRequested, this, &MainWindow::showSample);
+    connect(&settings, &Settings::changed, this, [this](const QString& key) {
+        if (key == Settings::theme)
+            applyTheme(m_settings.text(Settings::theme));
+    });
+}
+
+void MainWindow::connectView(View* view) {
+    m_stack->addWidget(view);
+    connect(view, &View::summaryChanged, this, [this] { m_status->setSummary(currentView()->summary()); });
+    connect(view, &View::announced, m_status, &StatusBar::announce);
+    connect(view, &View::placeRequested, this, &MainWindow::showPlace);
+    connect(view, &View::sampleRequested, this, &MainWindow::showSample);
+    connect(view, &View::editRequested, this, &MainWindow::edit);
+    connect(view, &View::queryRequested, this, [this](const QString& query) {
+        m_views.kernels->filter(query);
+        showView(m_views.kernels);
+    });
+    connect(view, &View::exportRequested, this,
+            [this](const std::string& path, const std::string& kernel, const QString& op) {
+                if (const Sample* sample = m_library.catalogue()->find(path))
+                    offerExport(*sample, qs(kernel), op);
+            });
+}
+
+View* MainWindow::currentView() const {
+    return m_views.all.at(m_stack->currentIndex());
+}
+
+void MainWindow::showView(View* view) {
+    currentView()->setCurrent(false);
+    m_stack->setCurrentWidget(view);
+    m_sideBar->mark(m_stack->currentIndex());
+    m_status->setSummary(view->summary());
+    view->setCurrent(true);
+    view->setFocus();
+}
+
+void MainWindow::showPlace(const Place& place) {
+    m_status->announce(qs(place.path));
+}
+
+void MainWindow::showSample(const std::string& path, const std::string&, int line) {
+    if (!m_views.kernels->reveal(path))
+        return showPlace({.path = path, .line = line});
+    showView(m_views.kernels);
+}
+
+void MainWindow::edit(const QString& path, int line) {
+    const auto started = openInEditor(m_settings.text(Settings::editor), path, line);
+    m_notices->showFailure(started ? QString() : qs(started.error().message()));
+}
+
+QString MainWindow::folder() const {
+    return m_library.catalogue() ? qs(m_library.catalogue()->snapshot->folder()) : QString();
+}
+
+void MainWindow::saveSession() {
+    m_settings.set(Settings::geometry, saveGeometry());
+    if (folder().isEmpty())
+        return;
+    m_settings.setSection("session", {{"folder", folder()}, {"view", currentView()->objectName()}});
+    for (const View* view : m_views.all)
+        m_settings.setSection(view->objectName(), view->state());
+}
+
+void MainWindow::restoreSession() {
+    const QVariantMap session = m_settings.section("session");
+    if (session["folder"] != folder())
+        return;
+    for (View* view : m_views.all) {
+        view->restore(m_settings.section(view->objectName()));
+        if (session["view"] == view->objectName())
+            showView(view);
+    }
 }
 
 void MainWindow::start(const QString& path) {
@@ -95,13 +189,10 @@ void MainWindow::presentLibrary() {
     m_switcher->setToolTip(
         plainToolTip(catalogue->snapshot->folder() == demoFolder ? QString() : qs(catalogue->snapshot->folder())));
     m_notices->present(*catalogue);
-    m_kernels->present(catalogue);
-}
-
-void MainWindow::exportSelected() {
-    const DetailPane& detail = *m_kernels->detail();
-    if (!detail.kernelReference().isEmpty())
-        offerExport(*detail.sample(), detail.kernelReference());
+    for (View* view : m_views.all)
+        view->present(catalogue);
+    if (!std::exchange(m_restored, true))
+        restoreSession();
 }
 
 void MainWindow::exportFile(const QString& path) {
@@ -119,7 +210,7 @@ void MainWindow::exportFile(const QString& path) {
     });
 }
 
-void MainWindow::offerExport(const Sample& sample, const QString& kernelReference) {
+void MainWindow::offerExport(const Sample& sample, const QString& kernelReference, const QString&) {
     auto* dialog = new ExportDialog(sample, kernelReference, m_settings.text(Settings::workspace), this);
     connect(dialog, &ExportDialog::exported, this, [this](const QString& path, const QString& workspace) {
         m_settings.set(Settings::workspace, workspace);
@@ -145,11 +236,11 @@ bool MainWindow::eventFilter(QObject*, QEvent* event) {
     // On X11 a text field would take these for Emacs keys.
     const auto* key = event->type() == QEvent::ShortcutOverride ? static_cast<QKeyEvent*>(event) : nullptr;
     return key != nullptr && key->modifiers() == Qt::ControlModifier &&
-           (key->key() == Qt::Key_E || key->key() == Qt::Key_K);
+           (key->key() == Qt::Key_E || key->key() == Qt::Key_K || key->key() == Qt::Key_D);
 }
 
 void MainWindow::closeEvent(QCloseEvent* event) {
-    m_settings.set(Settings::geometry, saveGeometry());
+    saveSession();
     QMainWindow::closeEvent(event);
 }
 

@@ -1,14 +1,18 @@
 #pragma once
 
+#include "core/read/place.h"
 #include "ui/shell/library.h"
+#include "ui/shell/views.h"
 
 #include <QMainWindow>
 
 class QPushButton;
+class QStackedWidget;
 
 namespace kshelf::ui {
 
-class KernelsView;
+class Palette;
+class SideBar;
 class Notices;
 class Settings;
 class StatusBar;
@@ -22,6 +26,10 @@ public:
 
     /// Opens `path`; if that is empty, the last knowledge base; and if there is none or it fails, the demo.
     void start(const QString& path);
+    /// Empty until something is open.
+    QString folder() const;
+    /// Stores what the next start on the same knowledge base comes back to.
+    void saveSession();
     Library& library() { return m_library; }
 
 protected:
@@ -37,17 +45,27 @@ private:
     void chooseFolder();
     void chooseFile();
     void presentLibrary();
-    void exportSelected();
+    void restoreSession();
+    void connectView(View* view);
+    View* currentView() const;
+    void showView(View* view);
+    void showPlace(const Place& place);
+    void showSample(const std::string& path, const std::string& kernel, int line);
+    void edit(const QString& path, int line);
     void exportFile(const QString& path);
-    void offerExport(const Sample& sample, const QString& kernelReference);
+    void offerExport(const Sample& sample, const QString& kernelReference, const QString& op = {});
 
     Settings& m_settings;
     Library m_library;
     Job m_readingFile;
     QPushButton* m_switcher;
     Notices* m_notices;
-    KernelsView* m_kernels;
+    Views m_views;
+    SideBar* m_sideBar;
+    QStackedWidget* m_stack;
+    Palette* m_palette;
     StatusBar* m_status;
+    bool m_restored = false;
 };
 
 } // namespace kshelf::ui

@@ -1,17 +1,17 @@
 #include "core/base/version.h"
 #include "core/kb/locate.h"
-#include "ui/kernels/detail_pane.h"
-#include "ui/kernels/kernels_view.h"
 #include "ui/shell/main_window.h"
-#include "ui/shell/settings.h"
+#include "ui/shell/palette.h"
+#include "ui/shell/settings_dialog.h"
 #include "ui/widgets/say.h"
+#include "ui/widgets/settings.h"
 #include "ui/widgets/theme.h"
+#include "ui/widgets/view.h"
 
 #include <QActionGroup>
 #include <QMenuBar>
 #include <QMessageBox>
 #include <QPushButton>
-#include <QTabWidget>
 
 namespace kshelf::ui {
 namespace {
@@ -21,13 +21,25 @@ void addThemeMenu(QMenu* parent, Settings& settings) {
     auto* group = new QActionGroup(menu);
     for (const auto& [key, title] :
          {std::pair<QString, QString>{"system", say("&System")}, {"light", say("&Light")}, {"dark", say("&Dark")}}) {
-        QAction* action = menu->addAction(title, menu, [&settings, choice = key] {
-            settings.set(Settings::theme, choice);
-            applyTheme(choice);
-        });
+        QAction* action =
+            menu->addAction(title, menu, [&settings, choice = key] { settings.set(Settings::theme, choice); });
         action->setObjectName("theme:" + key);
         action->setCheckable(true);
-        group->addAction(action)->setChecked(key == "system" || key == settings.text(Settings::theme));
+        group->addAction(action);
+        QObject::connect(menu, &QMenu::aboutToShow, action, [&settings, action, choice = key] {
+            action->setChecked(choice == "system" || choice == settings.text(Settings::theme));
+        });
+    }
+}
+
+void addCommands(QMenu* menu, View::Menu which, const Views& views) {
+    for (const View* view : views.all) {
+        for (const auto& [belongsTo, command] : view->commands()) {
+            if (belongsTo == which)
+                menu->addAction(command);
+        }
+        if (which != View::Menu::File)
+            menu->addSeparator();
     }
 }
 
@@ -45,22 +57,28 @@ void MainWindow::addMenus() {
     });
     file->addAction(say("Re&load"), QKeySequence::Refresh, &m_library, &Library::reload);
     file->addSeparator();
-    QAction* exporting =
-        file->addAction(say("&Export Kernel…"), QKeySequence("Ctrl+E"), this, &MainWindow::exportSelected);
+    addCommands(file, View::Menu::File, m_views);
     file->addAction(say("Export from &File…"), QKeySequence("Ctrl+Shift+E"), this, &MainWindow::chooseFile);
     file->addSeparator();
+    file->addAction(say("&Settings…"), QKeySequence("Ctrl+,"), this,
+                    [this] { (new SettingsDialog(m_settings, this))->open(); })
+        ->setObjectName("settings");
     file->addAction(say("&Quit"), QKeySequence("Ctrl+Q"), this, &QWidget::close);
-    DetailPane* detail = m_kernels->detail();
-    exporting->setEnabled(false);
-    connect(detail, &DetailPane::kernelChanged, this,
-            [detail, exporting] { exporting->setEnabled(!detail->kernelReference().isEmpty()); });
 
-    QMenu* view = menuBar()->addMenu(say("&View"));
-    view->addAction(say("&Filter Samples"), QKeySequence::Find, m_kernels, &KernelsView::focusQuery);
-    view->addAction(say("&Evidence"), QKeySequence("Alt+1"), this, [detail] { detail->tabs()->setCurrentIndex(0); });
-    view->addAction(say("&Code"), QKeySequence("Alt+2"), this, [detail] { detail->tabs()->setCurrentIndex(1); });
-    view->addSeparator();
-    addThemeMenu(view, m_settings);
+    QMenu* looking = menuBar()->addMenu(say("&View"));
+    int number = 0;
+    for (View* view : m_views.all)
+        looking->addAction(view->title(), QKeySequence("Ctrl+" + QString::number(++number)), this,
+                           [this, view] { showView(view); });
+    looking->addSeparator();
+    addCommands(looking, View::Menu::View, m_views);
+    addThemeMenu(looking, m_settings);
+
+    QMenu* going = menuBar()->addMenu(say("&Go"));
+    going->addAction(say("&Search Everything…"), QKeySequence("Ctrl+K"), m_palette, &Palette::begin);
+    going->addAction(say("&Find in This View"), QKeySequence::Find, this, [this] { currentView()->focusSearch(); });
+    going->addSeparator();
+    addCommands(going, View::Menu::Go, m_views);
 
     menuBar()->addMenu(say("&Help"))->addAction(say("&About Kernel Shelf"), this, [this] {
         QMessageBox::about(

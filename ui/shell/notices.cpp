@@ -9,18 +9,6 @@
 namespace kshelf::ui {
 namespace {
 
-QFrame* banner(const char* name, Tone tone, const QString& iconName, TextBlock* text, QPushButton* action,
-               QWidget* below = nullptr) {
-    QHBoxLayout* line = row({iconView(iconName, tone), column({stretch, text, stretch}, 0, {0, 2, 0, 0}), action});
-    line->setStretch(1, 1);
-    QFrame* frame = card(tone, below != nullptr ? column({line, below}) : column({line}));
-    frame->layout()->setContentsMargins(14, 4, 10, 4);
-    frame->setObjectName(name);
-    frame->setProperty("banner", true);
-    frame->hide();
-    return frame;
-}
-
 QString describe(const Finding& finding) {
     return qs(placeOf(finding.path, finding.line) + ": " + finding.message);
 }
@@ -36,11 +24,19 @@ Notices::Notices()
                     new TextBlock(qs(demoNotice() + ' ' + realKnowledgeBaseHint()), Face::Small), open);
     m_problems = banner("problemBanner", Tone::Warning, "stale", m_problemText, m_details, m_problemList);
     m_failure = banner("failureBanner", Tone::Bad, "stale", m_failureText, dismiss);
+    QPushButton* another = button(say("Open another…"), "openAnother", "link");
+    m_gone = banner(
+        "goneBanner", Tone::Bad, "stale",
+        new TextBlock(
+            say("The folder is gone. What you see is its last reading, which may no longer hold. It is read again as soon as it is back."),
+            Face::Small),
+        another);
+    connect(another, &QPushButton::clicked, this, &Notices::openRequested);
     m_details->setCheckable(true);
     m_problemList->setAccessibleName(say("Problems"));
     m_problemList->setFixedHeight(150);
     m_problemList->hide();
-    setLayout(column({m_failure, m_demo, m_problems}));
+    setLayout(column({m_failure, m_gone, m_demo, m_problems}));
 
     connect(open, &QPushButton::clicked, this, &Notices::openRequested);
     connect(dismiss, &QPushButton::clicked, m_failure, &QWidget::hide);
@@ -69,6 +65,10 @@ void Notices::present(const Catalogue& catalogue) {
         lines << describe(findings[i]);
     m_problemList->rebuild([&] { m_problemList->section({})->addWidget(new TextBlock(lines.join('\n'), Face::Small)); },
                            true);
+}
+
+void Notices::showGone(bool gone) {
+    m_gone->setVisible(gone);
 }
 
 void Notices::showFailure(const QString& message) {

@@ -25,6 +25,8 @@ public:
     /// An empty message takes the banner away.
     void showFailure(const QString& message);
 
+    void showGone(bool gone);
+
 signals:
     void openRequested();
 
@@ -36,6 +38,7 @@ private:
     QFrame* m_demo;
     QFrame* m_problems;
     QFrame* m_failure;
+    QFrame* m_gone;
 };
 
 } // namespace kshelf::ui

@@ -2,9 +2,12 @@
 
 #include "ui/widgets/icons.h"
 
+#include <QAction>
 #include <QGridLayout>
 #include <QPainter>
+#include <QSplitter>
 #include <QStyle>
+#include <QToolButton>
 #include <QVariant>
 
 namespace kshelf::ui {
@@ -68,12 +71,48 @@ QFrame* card(Tone tone, QLayout* layout) {
     return frameWith("card", names.at(static_cast<std::size_t>(tone)), layout);
 }
 
+QFrame* banner(const char* name, Tone tone, const QString& iconName, TextBlock* text, QPushButton* action,
+               QWidget* below) {
+    QHBoxLayout* line = row({iconView(iconName, tone), column({stretch, text, stretch}, 0, {0, 2, 0, 0}), action});
+    line->setStretch(1, 1);
+    QFrame* frame = card(tone, below != nullptr ? column({line, below}) : column({line}));
+    frame->layout()->setContentsMargins(14, 4, 10, 4);
+    frame->setObjectName(name);
+    frame->setProperty("banner", true);
+    frame->hide();
+    return frame;
+}
+
+QWidget* splitter(const std::vector<QWidget*>& panes, const QList<int>& widths, int growing) {
+    auto* made = new QSplitter;
+    for (QWidget* pane : panes)
+        made->addWidget(pane);
+    made->setHandleWidth(1);
+    made->setChildrenCollapsible(false);
+    made->setStretchFactor(growing, 1);
+    made->setSizes(widths);
+    return made;
+}
+
 QPushButton* button(const QString& text, const char* name, const char* kind) {
     auto* made = new QPushButton(text);
     made->setObjectName(name);
     made->setProperty("kind", kind);
     made->setAutoDefault(false);
     made->setSizePolicy(QSizePolicy::Fixed, QSizePolicy::Fixed);
+    return made;
+}
+
+QWidget* toolButton(QAction* action, const QString& iconName) {
+    action->setIcon(icon(iconName));
+    action->setIconVisibleInMenu(false);
+    if (!action->shortcut().isEmpty())
+        action->setToolTip(action->toolTip() + " (" + action->shortcut().toString(QKeySequence::NativeText) + ')');
+    auto* made = new QToolButton;
+    made->setObjectName(action->objectName() + "Button");
+    made->setDefaultAction(action);
+    made->setIconSize({16, 16});
+    made->setFocusPolicy(Qt::TabFocus);
     return made;
 }
 

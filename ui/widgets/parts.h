@@ -18,11 +18,18 @@ using Items = std::initializer_list<QObject*>;
 QVBoxLayout* column(Items items = {}, int spacing = 0, QMargins margins = {});
 QHBoxLayout* row(Items items = {}, int spacing = 8, QMargins margins = {});
 
-/// `kind` is "bar", "footer", "side" or "page".
+/// `kind` is "bar", "footer", "side", "page" or "popup".
 QFrame* panel(const char* kind, QLayout* layout);
 QFrame* card(Tone tone, QLayout* layout);
+/// A notice across the whole width, hidden at first.
+QFrame* banner(const char* name, Tone tone, const QString& iconName, TextBlock* text, QPushButton* action,
+               QWidget* below = nullptr);
+/// Panes side by side, of which the one at `growing` takes any further room.
+QWidget* splitter(const std::vector<QWidget*>& panes, const QList<int>& widths, int growing);
 /// `kind` is "primary", "danger", "link", "title" or empty. `name` is its object name.
 QPushButton* button(const QString& text, const char* name, const char* kind = "");
+/// An icon that triggers the action.
+QWidget* toolButton(QAction* action, const QString& iconName);
 QWidget* iconView(const QString& name, Tone tone, int size = 16);
 TextBlock* caption(const QString& text);
 /// An icon beside text.

@@ -1,4 +1,4 @@
-#include "ui/shell/settings.h"
+#include "ui/widgets/settings.h"
 
 #include <QFile>
 #include <QStandardPaths>
@@ -52,7 +52,24 @@ void Settings::clearRecentFolders() {
 void Settings::set(const char* key, const QVariant& value) {
     if (!m_file.contains(versionKey))
         m_file.setValue(versionKey, formatVersion);
+    const bool differs = m_file.value(key) != value;
     m_file.setValue(key, value);
+    if (differs)
+        emit changed(key);
+}
+
+QVariantMap Settings::section(const QString& name) {
+    QVariantMap values;
+    m_file.beginGroup(name);
+    for (const QString& key : m_file.childKeys())
+        values[key] = m_file.value(key);
+    m_file.endGroup();
+    return values;
+}
+
+void Settings::setSection(const QString& name, const QVariantMap& values) {
+    for (const auto& [key, value] : values.asKeyValueRange())
+        set(qPrintable(name + '/' + key), value);
 }
 
 } // namespace kshelf::ui

@@ -1,0 +1,34 @@
+#include "ui/shell/desktop.h"
+
+#include "ui/shell/language.h"
+#include "ui/shell/main_window.h"
+#include "ui/widgets/settings.h"
+#include "ui/widgets/theme.h"
+
+namespace kshelf::ui {
+
+Desktop::Desktop(Settings& settings, const QString& path) : m_settings(settings) {
+    applyTheme(settings.text(Settings::theme));
+    openWindow(path);
+    connect(
+        &settings, &Settings::changed, this,
+        [this](const QString& key) {
+            if (key != Settings::language)
+                return;
+            m_window->saveSession();
+            openWindow(m_window->folder());
+        },
+        Qt::QueuedConnection);
+}
+
+Desktop::~Desktop() = default;
+
+void Desktop::openWindow(const QString& path) {
+    applyLanguage(m_settings.text(Settings::language));
+    // The old one goes last, or the program would end with it.
+    const auto old = std::exchange(m_window, std::make_unique<MainWindow>(m_settings));
+    m_window->start(path);
+    m_window->show();
+}
+
+} // namespace kshelf::ui

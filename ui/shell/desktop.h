@@ -1,0 +1,28 @@
+#pragma once
+
+#include <QObject>
+
+#include <memory>
+
+namespace kshelf::ui {
+
+class MainWindow;
+class Settings;
+
+/// Keeps a window open, and makes it anew, in the same state, when the language changes.
+class Desktop final : public QObject {
+public:
+    /// Shows the window on `path`, which may be empty.
+    Desktop(Settings& settings, const QString& path);
+    ~Desktop() override;
+
+    MainWindow& window() const { return *m_window; }
+
+private:
+    void openWindow(const QString& path);
+
+    Settings& m_settings;
+    std::unique_ptr<MainWindow> m_window;
+};
+
+} // namespace kshelf::ui

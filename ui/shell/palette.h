@@ -1,0 +1,53 @@
+#pragma once
+
+#include "core/read/search.h"
+#include "ui/widgets/job.h"
+#include "ui/widgets/search_field.h"
+
+#include <QPointer>
+
+namespace kshelf::ui {
+
+class EmptyState;
+class ItemList;
+struct ListItem;
+
+/// The search box of the header. Its results drop down over the window, and commands are among them.
+class Palette final : public QObject {
+    Q_OBJECT
+
+public:
+    /// The commands are those of the window's menus.
+    explicit Palette(QWidget* window);
+
+    QWidget* field() const { return m_field; }
+    void setCorpus(CorpusPtr corpus);
+    void begin();
+
+signals:
+    void placeRequested(const kshelf::Place& place);
+    void sampleRequested(const std::string& path, const std::string& kernel, int line);
+
+protected:
+    bool eventFilter(QObject* watched, QEvent* event) override;
+
+private:
+    void refresh();
+    void present(const std::vector<SearchResult>& results);
+    ListItem itemOf(const SearchResult& result);
+    ListItem itemOf(QAction* command, const SearchQuery& query);
+    void place();
+    void end();
+
+    QWidget* m_window;
+    SearchField* m_field;
+    ItemList* m_list;
+    EmptyState* m_empty;
+    QWidget* m_popup;
+    QPointer<QWidget> m_focusBefore;
+    CorpusPtr m_corpus;
+    bool m_openWhenFound = false;
+    Job m_job;
+};
+
+} // namespace kshelf::ui

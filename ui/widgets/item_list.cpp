@@ -1,0 +1,200 @@
+#include "ui/widgets/item_list.h"
+
+#include "ui/widgets/icons.h"
+#include "ui/widgets/say.h"
+
+#include <QKeyEvent>
+#include <QPainter>
+#include <QScrollBar>
+#include <QStyledItemDelegate>
+#include <QTextLayout>
+
+namespace kshelf::ui {
+namespace {
+
+constexpr int titleHeight = 19;
+constexpr int detailHeight = 17;
+constexpr int padding = 5;
+
+QList<QTextLayout::FormatRange> highlightsOf(const MarkedText& marked) {
+    QTextCharFormat format;
+    format.setBackground(theme().tint(Tone::Warning, theme().dark ? 0.3 : 0.2));
+    format.setForeground(theme().text);
+    QList<QTextLayout::FormatRange> ranges;
+    for (const Span mark : marked.marks)
+        ranges.append({static_cast<int>(qs(Span{0, mark.begin}.in(marked.text)).size()),
+                       static_cast<int>(qs(mark.in(marked.text)).size()), format});
+    return ranges;
+}
+
+/// Wraps into the rectangle's lines, and ends the last with an ellipsis if it must.
+void drawMarked(QPainter& painter, const QRect& rect, const MarkedText& marked, Face face, int lineHeight) {
+    const QFont font = fontFor(face);
+    const QString whole = qs(marked.text).replace('\n', ' ');
+    QTextLayout layout(whole, font);
+    QTextOption wrapping;
+    wrapping.setWrapMode(QTextOption::WrapAtWordBoundaryOrAnywhere);
+    layout.setTextOption(wrapping);
+    const auto layOut = [&](int lines) {
+        int end = 0;
+        layout.beginLayout();
+        for (int number = 0; number < lines; ++number) {
+            QTextLine line = layout.createLine();
+            if (!line.isValid())
+                break;
+            line.setLineWidth(rect.width() + (number + 1 == rect.height() / lineHeight ? 100 : 0));
+            line.setPosition({0, number * lineHeight + lineHeight * 0.74 - line.ascent()});
+            end = line.textStart() + line.textLength();
+        }
+        layout.endLayout();
+        return end;
+    };
+    const int lastLine = layOut(rect.height() / lineHeight - 1);
+    layout.setText(whole.left(lastLine) +
+                   QFontMetrics(font).elidedText(whole.mid(lastLine), Qt::ElideRight, rect.width()));
+    layout.setFormats(highlightsOf(marked));
+    layOut(rect.height() / lineHeight);
+    layout.draw(&painter, rect.topLeft());
+}
+
+class ItemDelegate final : public QStyledItemDelegate {
+public:
+    ItemDelegate(ItemList& list, int detailLines)
+        : QStyledItemDelegate(&list), m_list(list), m_detailLines(detailLines) {}
+
+    QSize sizeHint(const QStyleOptionViewItem&, const QModelIndex& index) const override {
+        const ListItem& item = m_list.items().at(index.row());
+        const int above = item.isHeading && index.row() > 0 ? 10 : 0;
+        return {1, above + 2 * padding + titleHeight + (item.detail.text.empty() ? 0 : m_detailLines * detailHeight)};
+    }
+
+    void paint(QPainter* painter, const QStyleOptionViewItem& option, const QModelIndex& index) const override {
+        const ListItem& item = m_list.items().at(index.row());
+        painter->save();
+        painter->setRenderHint(QPainter::Antialiasing);
+        paintBackground(*painter, option, item);
+        QRect rect = option.rect.adjusted(14 + 12 * item.indent, padding, -14, -padding);
+        if (item.isHeading)
+            rect.setTop(rect.bottom() - titleHeight + 1);
+        if (!item.icon.isEmpty()) {
+            paintIcon(*painter, QRectF(rect.left(), rect.top() + 2, 15, 15), item.icon, theme().colour(item.tone));
+            rect.setLeft(rect.left() + 23);
+        }
+        if (item.mark) {
+            rect.setRight(rect.right() - item.mark->size().width() - 8);
+            item.mark->paint(*painter, {rect.right() + 8, rect.center().y() - item.mark->size().height() / 2 + 1});
+        }
+        QRect title(rect.topLeft(), QSize(rect.width(), titleHeight));
+        painter->setFont(fontFor(Face::Small));
+        painter->setPen(theme().muted);
+        if (!item.note.isEmpty()) {
+            const QString note = painter->fontMetrics().elidedText(item.note, Qt::ElideLeft, rect.width() * 2 / 5);
+            painter->drawText(title, Qt::AlignRight | Qt::AlignVCenter, note);
+            title.setRight(title.right() - painter->fontMetrics().horizontalAdvance(note) - 12);
+        }
+        if (!item.detail.text.empty())
+            drawMarked(*painter, rect.adjusted(0, titleHeight, 0, 0), item.detail, Face::Small, detailHeight);
+        const bool caption = item.isHeading && item.icon.isEmpty();
+        painter->setPen(caption ? theme().muted : theme().text);
+        drawMarked(*painter, title, item.title,
+                   caption          ? Face::Caption
+                   : item.isHeading ? Face::Strong
+                                    : Face::Body,
+                   titleHeight);
+        painter->restore();
+    }
+
+private:
+    static void paintBackground(QPainter& painter, const QStyleOptionViewItem& option, const ListItem& item) {
+        const bool selected = option.state.testFlag(QStyle::State_Selected);
+        if (item.isHeading || (!selected && !option.state.testFlag(QStyle::State_MouseOver)))
+            return;
+        painter.setPen(selected && option.widget->hasFocus() ? QPen(theme().tint(Tone::Accent, 0.55))
+                                                             : QPen(Qt::NoPen));
+        painter.setBrush(selected ? theme().selection() : theme().hover);
+        painter.drawRoundedRect(QRectF(option.rect).adjusted(6.5, 0.5, -6.5, -0.5), 6, 6);
+    }
+
+    const ItemList& m_list;
+    int m_detailLines;
+};
+
+} // namespace
+
+class ItemList::Model final : public QAbstractListModel {
+public:
+    explicit Model(ItemList& list) : QAbstractListModel(&list), m_items(list.m_items) {}
+
+    void replace(std::vector<ListItem> items) {
+        beginResetModel();
+        m_items = std::move(items);
+        endResetModel();
+    }
+
+    int rowCount(const QModelIndex& parent) const override {
+        return parent.isValid() ? 0 : static_cast<int>(m_items.size());
+    }
+
+    Qt::ItemFlags flags(const QModelIndex& index) const override {
+        return !index.isValid() || m_items.at(index.row()).isHeading ? Qt::NoItemFlags
+                                                                     : QAbstractListModel::flags(index);
+    }
+
+    QVariant data(const QModelIndex& index, int role) const override {
+        const ListItem& item = m_items.at(index.row());
+        const QString all = (qs(item.title.text) + '\n' + qs(item.detail.text) + '\n' + item.note).trimmed();
+        if (role == Qt::DisplayRole)
+            return qs(item.title.text);
+        if (role == Qt::AccessibleTextRole)
+            return item.mark ? all + '\n' + item.mark->word : all;
+        return role == Qt::ToolTipRole && !item.isHeading ? plainToolTip(all) : QVariant();
+    }
+
+private:
+    std::vector<ListItem>& m_items;
+};
+
+ListItem listHeading(std::string title, QString note) {
+    return {.title = {std::move(title)}, .note = std::move(note), .isHeading = true};
+}
+
+ItemList::ItemList(const char* name, const QString& accessibleName, int detailLines) : m_model(new Model(*this)) {
+    setObjectName(name);
+    setAccessibleName(accessibleName);
+    setModel(m_model);
+    setItemDelegate(new ItemDelegate(*this, detailLines));
+    setVerticalScrollMode(ScrollPerPixel);
+    setHorizontalScrollBarPolicy(Qt::ScrollBarAlwaysOff);
+    viewport()->setAttribute(Qt::WA_Hover);
+    connect(this, &QListView::clicked, this, &ItemList::openCurrent);
+    connect(selectionModel(), &QItemSelectionModel::currentRowChanged, this,
+            [this](const QModelIndex& current) { emit moved(current.row()); });
+}
+
+void ItemList::setItems(std::vector<ListItem> items, bool keepPosition) {
+    const int position = verticalScrollBar()->value();
+    m_model->replace(std::move(items));
+    doItemsLayout();
+    verticalScrollBar()->setValue(keepPosition ? position : 0);
+}
+
+void ItemList::moveTo(int row) {
+    while (row >= 0 && row < static_cast<int>(m_items.size()) && m_items[row].isHeading)
+        ++row;
+    setCurrentIndex(m_model->index(row));
+}
+
+void ItemList::openCurrent() {
+    // A copy, since opening may replace the items.
+    if (const auto open = currentIndex().isValid() ? m_items.at(currentIndex().row()).open : nullptr)
+        open();
+}
+
+void ItemList::keyPressEvent(QKeyEvent* event) {
+    if (event->key() == Qt::Key_Return || event->key() == Qt::Key_Enter)
+        openCurrent();
+    else
+        QListView::keyPressEvent(event);
+}
+
+} // namespace kshelf::ui
