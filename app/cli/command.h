@@ -52,5 +52,6 @@ Command listCommand();
 Command showCommand();
 Command exportCommand();
 Command searchCommand();
+Command auditCommand();
 
 } // namespace kshelf::cli

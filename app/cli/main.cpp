@@ -11,7 +11,7 @@ namespace kshelf::cli {
 namespace {
 
 std::vector<Command> allCommands() {
-    return {listCommand(), showCommand(), exportCommand(), searchCommand()};
+    return {listCommand(), showCommand(), exportCommand(), searchCommand(), auditCommand()};
 }
 
 void declare(CLI::App& program, const Command& command) {

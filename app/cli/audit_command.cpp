@@ -1,0 +1,54 @@
+#include "app/cli/command.h"
+#include "app/cli/console.h"
+#include "app/cli/findings_output.h"
+#include "app/cli/json_output.h"
+#include "core/deliver/audit/audit.h"
+
+namespace kshelf::cli {
+namespace {
+
+Data fileJson(const AuditedFile& file) {
+    return Data::object().set("path", file.source->path()).set("wrappers", file.wrappers);
+}
+
+Result<Exit> auditAll(const Arguments& arguments, Console& console) {
+    const std::string profileText = arguments.one("--profile").value_or(profileName(Profile::Strict));
+    const auto profile = profileNamed(profileText);
+    if (!profile)
+        return badInput("--profile is strict or relaxed, not \"" + profileText + '"');
+    const Audit audit = auditPaths(arguments.all("PATH"), "", {.profile = *profile});
+    for (const std::string& folder : audit.leftOut)
+        console.notice(folder +
+                       " is a knowledge base, whose sample drivers are not bound by these rules; it was left out.");
+    for (const AuditedFile& file : audit.files) {
+        if (file.lacksWrapper)
+            console.warning(file.source->path() + ": no wrapper was found, so its host code was not audited");
+    }
+    console.notice(describeScope(audit));
+    const Exit exit =
+        printOutcomes(audit.outcomes, "", arguments, console,
+                      Data::object().set("profile", profileText).set("files", listOf(audit.files, fileJson)));
+    if (!audit.unreadable.empty())
+        return Failure(audit.unreadable.front());
+    return exit;
+}
+
+} // namespace
+
+Command auditCommand() {
+    return {
+        .name = "audit",
+        .summary = "Check wrappers, launches and kernels against the delivery rules",
+        .details = "A wrapper is a function named <op>_wrapper or <op>_wrapper_moduleN. Without one, the rules on\n"
+                   "wrappers are skipped, not passed. `kshelf explain RULE` explains a finding.\n\n"
+                   "Examples:\n"
+                   "  kshelf audit custom/rms_norm/test_rms_norm.py\n"
+                   "  kshelf audit . --profile relaxed --format sarif",
+        .options = {{.name = "PATH", .help = "A source file, or a folder of them", .required = true, .repeats = true},
+                    {"--profile", "NAME",
+                     "strict (default), or relaxed, which also allows empty_like, workspaces and repeated launches"}},
+        .formats = findingFormats,
+        .run = auditAll};
+}
+
+} // namespace kshelf::cli

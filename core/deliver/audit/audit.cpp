@@ -1,0 +1,134 @@
+#include "core/deliver/audit/audit.h"
+
+#include "core/base/algorithms.h"
+#include "core/base/files.h"
+#include "core/base/paths.h"
+#include "core/base/phrase.h"
+#include "core/base/work.h"
+#include "core/deliver/project_files.h"
+
+#include <map>
+
+namespace kshelf {
+namespace {
+
+Rule unreadableSource() {
+    return {.name = "unreadable-source",
+            .summary = phrase("A source file cannot be read or parsed."),
+            .reason = phrase("Nothing can be said about such a file, so it must not pass in silence."),
+            .remedy = phrase("Correct the file, and audit again.")};
+}
+
+struct Task {
+    std::string path;
+    bool named = false;
+    SourcePtr source;
+    std::optional<Result<WrapperAudit>> result; ///< Nothing for a file that is of no concern.
+};
+
+/// A cheap test that keeps the rest of a project from being parsed.
+bool mayHoldKernelCode(const SourceFile& file) {
+    return file.problem() != nullptr || anyOf(Strings{"pypto_pro", "triton", "import asc", "from asc", "_wrapper"},
+                                              [&](const std::string& word) { return contains(file.text(), word); });
+}
+
+std::string onDisk(const std::string& folder, const std::string& path) {
+    return joinPath(absolutePath(folder.empty() ? "." : folder), path);
+}
+
+void perform(Task& task, const std::string& folder, const AuditOptions& options) {
+    const std::string diskPath = onDisk(folder, task.path);
+    task.source = std::make_shared<const SourceFile>(task.path, readText(diskPath, task.path));
+    const bool ofOperator = !operatorAt(diskPath).empty();
+    if (!task.named && !ofOperator && !mayHoldKernelCode(*task.source))
+        return;
+    task.result = auditWrappers(*task.source, options.profile, diskPath);
+    if (!task.named && !ofOperator && *task.result && !(*task.result)->holdsKernelCode)
+        task.result.reset();
+}
+
+void addTo(Outcomes& outcomes, const Outcomes& more) {
+    for (const Outcome& outcome : more) {
+        if (Outcome* known = findIf(outcomes, [&](const Outcome& each) { return each.rule.name == outcome.rule.name; }))
+            known->merge(outcome);
+        else
+            outcomes.push_back(outcome);
+    }
+}
+
+} // namespace
+
+std::size_t Audit::wrapperCount() const {
+    std::size_t count = 0;
+    for (const AuditedFile& file : files)
+        count += file.wrappers.size();
+    return count;
+}
+
+Rules auditRules() {
+    Rules rules = wrapperRules();
+    rules.push_back(unreadableSource());
+    return rules;
+}
+
+Audit auditPaths(const Strings& paths, const std::string& folder, const AuditOptions& options, Progress* progress) {
+    Audit audit;
+    Outcome unreadable{.rule = unreadableSource()};
+    std::map<std::string, Task> byPath;
+    for (const std::string& path : paths) {
+        if (!isFolder(onDisk(folder, path))) {
+            byPath[joinPath("", path)] = {.path = joinPath("", path), .named = true};
+            continue;
+        }
+        const ProjectFiles files = projectFiles(onDisk(folder, path));
+        if (!files.complete)
+            unreadable.report(path, 0, 0, phrase("holds too many files to list them all")).remedy =
+                phrase("Name a smaller folder.");
+        for (const std::string& name : files.knowledgeBases)
+            audit.leftOut.push_back(joinPath(path, name));
+        for (const std::string& name : files.paths) {
+            if (extensionOf(name) == "py")
+                byPath.emplace(joinPath(path, name), Task{.path = joinPath(path, name)});
+        }
+    }
+    std::vector<Task> tasks;
+    tasks.reserve(byPath.size());
+    for (auto& [path, task] : byPath)
+        tasks.push_back(std::move(task));
+    forEachInParallel(
+        tasks.size(), [&](std::size_t index) { perform(tasks[index], folder, options); }, progress);
+
+    for (const Rule& rule : wrapperRules())
+        audit.outcomes.push_back({.rule = rule});
+    for (const Task& task : tasks) {
+        if (!task.result)
+            continue;
+        ++unreadable.examined;
+        const Result<WrapperAudit>& result = *task.result;
+        if (result) {
+            addTo(audit.outcomes, result->outcomes);
+            audit.files.push_back({task.source, result->wrappers, result->lacksWrapper});
+            continue;
+        }
+        unreadable.report(task.path, result.error().line, 0, result.error().cause);
+        audit.files.push_back({task.source});
+        if (task.named)
+            audit.unreadable.push_back(result.error());
+    }
+    for (Outcome& outcome : audit.outcomes)
+        outcome.skipped = outcome.examined == 0 ? noWrapperFound() : std::string();
+    audit.outcomes.push_back(std::move(unreadable));
+    return audit;
+}
+
+std::string describeScope(const Audit& audit) {
+    Strings names;
+    for (const AuditedFile& file : audit.files)
+        append(names, file.wrappers);
+    if (names.empty())
+        return noWrapperFound();
+    return names.size() == 1 ? phrase("Audited the wrapper `{}`.", names.front())
+                             : phrase("Audited {} wrappers.", names.size());
+}
+
+} // namespace kshelf

@@ -1,0 +1,40 @@
+#pragma once
+
+#include "core/base/error.h"
+#include "core/deliver/audit/wrapper_audit.h"
+#include "core/kb/source_file.h"
+
+namespace kshelf {
+
+struct Progress;
+
+struct AuditOptions {
+    Profile profile = Profile::Strict;
+};
+
+struct AuditedFile {
+    SourcePtr source;
+    Strings wrappers;
+    bool lacksWrapper = false;
+};
+
+struct Audit {
+    Outcomes outcomes;
+    std::vector<AuditedFile> files; ///< Those with kernel code, and those that were named.
+    std::vector<Error> unreadable;  ///< The paths that were named and could not be read.
+    Strings leftOut;                ///< Knowledge bases inside the folders: their drivers are not bound.
+
+    std::size_t wrapperCount() const;
+};
+
+/// The wrapper rules, and the one for a file that cannot be read.
+Rules auditRules();
+
+/// Files, and whole folders. Relative paths start at `folder`, and findings name files the way `paths` do.
+Audit auditPaths(const Strings& paths, const std::string& folder, const AuditOptions& options,
+                 Progress* progress = nullptr);
+
+/// What was and was not audited, in a sentence.
+std::string describeScope(const Audit& audit);
+
+} // namespace kshelf

@@ -1,0 +1,76 @@
+#pragma once
+
+#include "core/base/text.h"
+
+#include <optional>
+
+namespace kshelf::audit {
+
+// What a wrapper does, as facts. The rules judge them.
+
+struct Site {
+    std::size_t offset = 0;
+    Strings chain; ///< The wrapper, then each helper on the way here.
+};
+
+/// Anything a wrapper does that is not on the list of what it may do.
+struct Step {
+    enum class Kind {
+        Call,
+        View, ///< An attribute such as `.T`.
+        Index,
+        Iteration,
+        Arithmetic,
+        Read,       ///< A tensor's data used as a Python value.
+        Unfollowed, ///< The work limit ended the audit here.
+    };
+
+    Kind kind = Kind::Call;
+    Site site;
+    std::string shown;     ///< ".to", "torch.zeros", or an expression.
+    std::string word;      ///< The last part of a called name.
+    bool ofTorch = false;  ///< A function of torch, or a method of something that may be a tensor.
+    bool onTensor = false; ///< It is given something that is known to be a tensor.
+    bool isMethod = false;
+};
+
+/// What an argument is, or what a parameter takes.
+enum class Sort { Unknown, None, Number, Tensor, Stream, Dictionary, List, Object };
+
+struct Slot {
+    std::string name; ///< A parameter's name, or an argument's text.
+    Sort sort = Sort::Unknown;
+    bool hasDefault = false;
+};
+
+struct Launch {
+    Site site;
+    std::string kernel;
+    std::string dialect; ///< Empty for a kernel from another file, of which nothing is known.
+    std::vector<Slot> parameters;
+    bool variadic = false;
+    bool decorated = false; ///< Another decorator, such as `autotune`, may supply arguments.
+    Strings dictionaries;   ///< "tiling_key" and "datatype", as far as the kernel declares them.
+    std::optional<std::vector<Slot>> brackets;
+    bool bracketsKnown = true; ///< False if one value stands for all the items, and may be a tuple.
+    bool bracketsHoldTuple = false;
+    std::vector<Slot> arguments;
+    std::vector<Slot> keywords;
+    bool open = false;    ///< It has `*` or `**` arguments of unknown length.
+    bool repeats = false; ///< Some path has launched before.
+    bool inLoop = false;
+};
+
+struct Trace {
+    std::string wrapper;
+    Site site;
+    std::vector<Step> steps;
+    std::vector<Launch> launches;
+    std::vector<Site> skips;      ///< Returns that can be reached without a launch.
+    std::vector<Site> workspaces; ///< Allocations that are never returned.
+    Strings entered;              ///< The functions it calls.
+    bool returns = false;
+    bool complete = true;
+};
+
+} // namespace kshelf::audit

@@ -1,0 +1,22 @@
+#pragma once
+
+#include "core/base/text.h"
+
+namespace kshelf {
+
+/// The folder of a workspace that holds one folder for each operator.
+constexpr const char* operatorsFolder = "custom";
+
+/// The operator whose folder the path lies in: "a" for `custom/a/test_a.py`. Else empty.
+std::string operatorAt(std::string_view path);
+
+struct ProjectFiles {
+    Strings paths;          ///< Sorted, relative to the folder.
+    Strings knowledgeBases; ///< Folders below it that were left out for being one.
+    bool complete = true;
+};
+
+/// The user's own files: none from hidden folders, installed packages, or a knowledge base below the folder.
+ProjectFiles projectFiles(const std::string& folder);
+
+} // namespace kshelf

@@ -1,0 +1,187 @@
+#include "core/base/algorithms.h"
+#include "core/base/files.h"
+#include "core/base/paths.h"
+#include "core/base/regex.h"
+#include "core/deliver/audit/audit.h"
+#include "tests/support/check.h"
+#include "tests/support/process.h"
+#include "tests/support/shelf.h"
+
+#include <QTest>
+
+#include <random>
+
+using namespace kshelf;
+using namespace kshelf::test;
+
+namespace {
+
+const std::string head = "import functools, logging, math, torch, torch_npu\n"
+                         "import pypto_pro.language as pl\n"
+                         "@pl.jit\n"
+                         "def op_kernel(x: pl.Tensor[[8], pl.DT_FP16], y: pl.Ptr[pl.DT_FP16]):\n"
+                         "    pl.load(x[0].to(1) * 2)\n";
+const std::string opening = "def op_wrapper(x):\n    y = torch.empty(x.shape, dtype=x.dtype, device=x.device)\n";
+const std::string legal = head + opening + "    op_kernel(x, y)\n    return y\n";
+
+struct Case {
+    std::string name;
+    std::string expected;
+    std::string code;
+};
+
+std::vector<Case> cases() {
+    const std::string text = readText(KSHELF_SOURCE_DIR "/tests/fixtures/audit/wrappers.txt", "cases").value().text;
+    std::vector<Case> found;
+    for (const Strings& match : Regex(R"((?ms)^== ([^:\n]+): ?([^\n]*)\n(.*?)(?=^== |\z))").all(text)) {
+        const std::string& body = match[3];
+        found.push_back({match[1], match[2],
+                         (body.starts_with("import") ? ""
+                          : body.starts_with(' ')    ? head + opening
+                                                     : head) +
+                             body});
+    }
+    return found;
+}
+
+Findings findingsIn(const std::string& code, Profile profile = Profile::Strict) {
+    return findingsOf(auditWrappers(code, "a.py", profile).value().outcomes);
+}
+
+std::string rulesIn(const Findings& findings) {
+    Strings rules;
+    for (const Finding& finding : findings)
+        rules.push_back(finding.rule);
+    return join(rules, " ");
+}
+
+} // namespace
+
+class AuditTest final : public QObject {
+    Q_OBJECT
+
+private slots:
+    void judgesWrappers_data() {
+        QTest::addColumn<QString>("code");
+        QTest::addColumn<QString>("expected");
+        for (const Case& each : cases())
+            QTest::newRow(each.name.c_str()) << shown(each.code) << shown(each.expected);
+    }
+
+    void judgesWrappers() {
+        QFETCH(QString, code);
+        QFETCH(QString, expected);
+        const Profile profile = contains(QTest::currentDataTag(), "[relaxed]") ? Profile::Relaxed : Profile::Strict;
+        const auto audit = auditWrappers(code.toStdString(), "a.py", profile);
+        CHECK_OK(audit);
+        const Findings findings = findingsOf(audit->outcomes);
+        QVERIFY2(shown(rulesIn(findings)) == expected,
+                 qPrintable(shown(rulesIn(findings)) + ": " + shown(messagesOf(findings))));
+        // A legal case must have been looked at, not overlooked.
+        QVERIFY(!findings.empty() || anyOf(audit->outcomes, [](const Outcome& outcome) {
+            return outcome.rule.name == "launch-form" && outcome.verdict() == Verdict::Ok;
+        }));
+    }
+
+    void everyRuleHasACaseThatFiresIt() {
+        for (const Rule& rule : wrapperRules())
+            QVERIFY2(anyOf(cases(), [&](const Case& each) { return contains(each.expected, rule.name); }),
+                     rule.name.c_str());
+    }
+
+    void givesThePlaceTheChainAndTheReplacement() {
+        const Findings findings = findingsIn(head + "def _pad(t): 尾 = torch.nn.functional.pad(t, (0, 1)); return 尾\n"
+                                                    "def _prepare(t): return _pad(t)\n"
+                                                    "def op_wrapper(x, y): op_kernel(_prepare(x), y)\n");
+        QCOMPARE(findings.size(), 1U);
+        CHECK_HAS(findings[0].message, "op_wrapper → _prepare → _pad");
+        CHECK_HAS(findings[0].remedy, "pl.set_validshape");
+        QCOMPARE(findings[0].line, 6);
+        QCOMPARE(findings[0].column, 18);
+    }
+
+    void blamesTheReturnThatSkips() {
+        const Findings findings =
+            findingsIn(head + "def run(x, y):\n    if x.ndim:\n        return\n    op_kernel(x, y)\n"
+                              "def op_wrapper(x, y):\n    run(x, y)\n    return y\n");
+        QCOMPARE(findings.size(), 1U);
+        QCOMPARE(findings[0].line, 8);
+    }
+
+    void noWrapperIsNoPass() {
+        const auto audit = auditWrappers(head, "a.py");
+        QVERIFY(audit->lacksWrapper);
+        for (const Outcome& outcome : audit->outcomes)
+            QCOMPARE(outcome.verdict(), outcome.rule.name == "inherited-claim" ? Verdict::Ok : Verdict::Skip);
+        CHECK_TEXT(rulesIn(findingsOf(auditWrappers(head, "custom/op/test_op.py")->outcomes)), "launch-count");
+    }
+
+    void boundsItsWork() {
+        std::string doubling = head + "def f0(n): return n\n";
+        std::string chain = doubling;
+        for (int level = 1; level <= 400; ++level) {
+            const std::string start = "def f" + std::to_string(level) + "(n): return ";
+            const std::string inner = "f" + std::to_string(level - 1) + "(n)";
+            doubling.append(level <= 40 ? start + inner + '+' + inner + '\n' : "");
+            chain.append(start).append(inner).append("\n");
+        }
+        for (const std::string& code : {doubling + "def op_wrapper(x, y): op_kernel[f40(1)](x, y)\n",
+                                        chain + "def op_wrapper(x, y): op_kernel[f400(1)](x, y)\n"})
+            CHECK_HAS(messagesOf(findingsIn(code)), "work limit");
+        CHECK_TEXT(rulesIn(findingsIn(head + "A = B\nB = A\ndef op_wrapper(x, y):\n    l = [A]\n    l.append(l)\n"
+                                             "    op_kernel(x, y)\n    return l\n")),
+                   "");
+    }
+
+    void survivesShuffledCode() {
+        std::mt19937 random(6);
+        const Regex word(R"(\b[a-z_]+\b)");
+        int parsed = 0;
+        for (const Case& each : cases()) {
+            const auto words = word.all(each.code);
+            for (int round = 0; round < 4; ++round) {
+                std::string code = each.code;
+                const std::string& old = words[random() % words.size()][0];
+                code.replace(code.rfind(old), old.size(), words[random() % words.size()][0]);
+                parsed += auditWrappers(code, "a.py") ? 1 : 0;
+            }
+        }
+        QVERIFY(parsed > 100);
+    }
+
+    void auditsAWorkspace() {
+        const Shelf shelf;
+        shelf.write("custom/op/test_op.py", withLineEnds(legal, "\r\n"));
+        shelf.write("tools/web.py", "def log_wrapper(f): return print(f)\n");
+        shelf.write(".venv/bad.py", head + opening);
+        shelf.copyDemo("kb");
+        Run run = kshelfIn(shelf.path(), {"audit", "."});
+        QCOMPARE(run.exit, 0);
+        CHECK_HAS(run.err, "Audited the wrapper `op_wrapper`");
+        CHECK_HAS(run.err, "kb is a knowledge base");
+
+        shelf.write("custom/算 子/test_b.py",
+                    encoded(head + opening + "    op_kernel(x.T, y)\n    return y\n", "UTF-16"));
+        shelf.write("custom/c/test_c.py", "def (");
+        run = kshelfIn(shelf.path(), {"audit", "custom", "--format", "json"});
+        QCOMPARE(run.exit, 1);
+        const Data findings = run.json()["findings"];
+        QCOMPARE(findings.items().size(), 2U);
+        CHECK_TEXT(findings.items()[0]["rule"].text(), "unreadable-source");
+        CHECK_TEXT(findings.items()[1]["path"].text(), "custom/算 子/test_b.py");
+        CHECK_HAS(kshelfIn(shelf.path(), {"audit", "custom", "--format", "sarif"}).out, "host-layout");
+    }
+
+    void refusesWrongCalls() {
+        const Shelf shelf;
+        shelf.write("a.py", head);
+        QCOMPARE(kshelfIn(shelf.path(), {"audit", "a.py", "--profile", "lax"}).exit, 2);
+        const Run missing = kshelfIn(shelf.path(), {"audit", "a.py", "gone.py"});
+        QCOMPARE(missing.exit, 2);
+        CHECK_HAS(missing.err, "gone.py");
+        CHECK_HAS(missing.err, "a.py: no wrapper was found");
+    }
+};
+
+QTEST_GUILESS_MAIN(AuditTest)
+#include "audit_test.moc"
