@@ -6,9 +6,12 @@ build_packages=(
     libcli11-dev libcmark-gfm-dev libcmark-gfm-extensions-dev libdtl-dev libexpected-dev libfmt-dev
     libssl-dev libtree-sitter-dev nlohmann-json3-dev
 )
-desktop_packages=(libgl-dev qt6-qpa-plugins qt6-svg-dev fonts-inter fonts-jetbrains-mono fonts-noto-cjk)
-test_packages=(python3 xauth xvfb)
-lint_packages=(clang-format clang-tidy flake8 git mypy shellcheck)
+desktop_packages=(
+    libgl-dev libqt6webenginecore6-bin qt6-l10n-tools qt6-qpa-plugins qt6-svg-dev qt6-tools-dev qt6-tools-dev-tools
+    qt6-translations-l10n qt6-webengine-dev fonts-inter fonts-jetbrains-mono fonts-noto-cjk
+)
+test_packages=(git python3 xauth xvfb)
+lint_packages=(clang-format clang-tidy flake8 gettext mypy shellcheck)
 
 install_missing() {
     if ! command -v dpkg-query >/dev/null; then

@@ -6,5 +6,5 @@ endfunction()
 
 kshelf_embed(kshelf_core data/* demo-kb/* templates/*)
 if(KSHELF_DESKTOP)
-    kshelf_embed(kshelf_ui icons/* styles/*)
+    kshelf_embed(kshelf_ui icons/* reader/* styles/*)
 endif()

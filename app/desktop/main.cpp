@@ -1,4 +1,5 @@
 #include "core/base/version.h"
+#include "ui/pages/web_engine.h"
 #include "ui/shell/desktop.h"
 #include "ui/widgets/settings.h"
 
@@ -38,6 +39,7 @@ int main(int argc, char** argv) {
         return 2;
     }
 
+    ui::restartIfEngineAborts(argv);
     QApplication application(argc, argv);
     const QStringList arguments = QApplication::arguments();
     if (arguments.size() > 2 || arguments.value(1).startsWith("--")) {

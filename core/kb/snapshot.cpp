@@ -36,6 +36,7 @@ Snapshot::Snapshot(std::string folder, const Snapshot* previous) : m_folder(std:
                               .message = phrase("holds more than the limit of {} files; the rest are not listed",
                                                 limits::filesInFolder)});
 
+    m_isKnowledgeBase = holdsKnowledgeBase(m_folder);
     m_map = readTopologyMap(*index(layout::topologyMap, phrase("there are no topologies")), m_findings);
     m_rows = readKernelIndex(*index(layout::kernelIndex, phrase("no sample has a state")), m_findings);
     m_patterns = readPatternIndex(*index(layout::patternIndex, phrase("no pattern cites a sample")), m_findings);
@@ -70,7 +71,11 @@ const Strings& Snapshot::entriesOf(const std::string& folder) const {
     std::unique_lock lock(m_filesMutex);
     const Lazy<Strings>& slot = m_folders[folder];
     lock.unlock();
-    return slot.get([&] { return entriesIn(joinPath(m_folder, folder)); });
+    return slot.get([&] {
+        if (folder.starts_with("../pypto-"))
+            watch(folder); // so that a link into a sibling mends when its target appears
+        return entriesIn(joinPath(m_folder, folder));
+    });
 }
 
 bool Snapshot::isCurrent() const {
@@ -125,7 +130,7 @@ SourcePtr Snapshot::readOnce(const std::string& path, const std::string& diskPat
 
 SourcePtr Snapshot::index(const std::string& path, const std::string& cost) {
     SourcePtr source = file(path);
-    if (const Error* problem = source->problem())
+    if (const Error* problem = source->problem(); problem != nullptr && m_isKnowledgeBase)
         m_findings.push_back(
             {.rule = "unreadable-file", .path = path, .message = phrase("{}, so {}", problem->cause, cost)});
     return source;

@@ -23,6 +23,8 @@ public:
 
     const std::string& folder() const { return m_folder; }
     std::string name() const;
+    /// False for a plain folder of kernels, which has no index, no map and no findings about them.
+    bool isKnowledgeBase() const { return m_isKnowledgeBase; }
     bool isDemo() const { return m_map.demo; }
 
     const std::vector<KernelRow>& rows() const { return m_rows; }
@@ -57,6 +59,7 @@ private:
     SourcePtr index(const std::string& path, const std::string& cost);
 
     std::string m_folder;
+    bool m_isKnowledgeBase = false;
     Strings m_paths;
 
     Findings m_findings;

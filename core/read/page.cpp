@@ -14,21 +14,21 @@ namespace {
 
 std::vector<PageRoute> routesTo(const TopologyMap& map, const std::string& path) {
     std::vector<PageRoute> routes;
-    for (const Route& route : map.topologies) {
-        if (contains(route.constraints, path) || contains(route.patterns, path))
-            routes.push_back(
-                {route.key, contains(route.constraints, path) ? phrase("requires it") : phrase("offers it")});
-    }
-    for (const Route& route : map.modifiers) {
-        if (contains(route.constraints, path) || contains(route.patterns, path))
-            routes.push_back({{}, phrase("The property `{}`", route.key)});
+    for (const auto* section : {&map.topologies, &map.modifiers}) {
+        for (const Route& route : *section) {
+            if (contains(route.constraints, path) || contains(route.patterns, path))
+                routes.push_back({route.key,
+                                  contains(route.constraints, path) ? phrase("required") : phrase("offered"),
+                                  {},
+                                  section == &map.topologies});
+        }
     }
     for (const RoutedPage& gate : map.targetGated) {
         if (gate.path == path)
-            routes.push_back({{}, phrase("By target: {}", gate.reason)});
+            routes.push_back({phrase("By target"), {}, gate.reason});
     }
     if (anyOf(map.mandatory, [&](const RoutedPage& page) { return page.path == path; }))
-        routes.push_back({{}, phrase("Mandatory for every operator")});
+        routes.push_back({phrase("Every operator"), phrase("required")});
     return routes;
 }
 
@@ -70,6 +70,10 @@ std::string sourceHtml(const SourceFile& file, PageHooks& hooks) {
 }
 
 } // namespace
+
+bool Page::looksLike(const Page& other) const {
+    return html == other.html && links == other.links && images == other.images;
+}
 
 Page pageAt(const Corpus& corpus, const std::string& path) {
     const Snapshot& snapshot = corpus.snapshot();

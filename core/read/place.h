@@ -10,6 +10,8 @@ struct Place {
     std::string anchor; ///< An id in the page.
     int line = 0;       ///< Used when there is no anchor.
     Strings words;      ///< To point out there.
+
+    bool operator==(const Place&) const = default;
 };
 
 } // namespace kshelf

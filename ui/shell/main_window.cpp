@@ -6,6 +6,7 @@
 #include "ui/kernels/detail_pane.h"
 #include "ui/kernels/export_dialog.h"
 #include "ui/kernels/kernels_view.h"
+#include "ui/pages/pages_view.h"
 #include "ui/shell/editor.h"
 #include "ui/shell/notices.h"
 #include "ui/shell/palette.h"
@@ -22,6 +23,8 @@
 #include <QMimeData>
 #include <QScreen>
 #include <QStackedWidget>
+#include <QTimer>
+#include <QWindow>
 
 namespace kshelf::ui {
 namespace {
@@ -120,7 +123,8 @@ void MainWindow::showView(View* view) {
 }
 
 void MainWindow::showPlace(const Place& place) {
-    m_status->announce(qs(place.path));
+    m_views.pages->open(place);
+    showView(m_views.pages);
 }
 
 void MainWindow::showSample(const std::string& path, const std::string&, int line) {
@@ -232,7 +236,9 @@ void MainWindow::dropEvent(QDropEvent* event) {
     open(droppedPath(*event));
 }
 
-bool MainWindow::eventFilter(QObject*, QEvent* event) {
+bool MainWindow::eventFilter(QObject* watched, QEvent* event) {
+    if (watched == windowHandle() && event->type() == QEvent::ThemeChange)
+        QTimer::singleShot(0, this, [this] { applyTheme(m_settings.text(Settings::theme)); });
     // On X11 a text field would take these for Emacs keys.
     const auto* key = event->type() == QEvent::ShortcutOverride ? static_cast<QKeyEvent*>(event) : nullptr;
     return key != nullptr && key->modifiers() == Qt::ControlModifier &&

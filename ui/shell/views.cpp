@@ -1,14 +1,15 @@
 #include "ui/shell/views.h"
 
 #include "ui/kernels/kernels_view.h"
+#include "ui/pages/pages_view.h"
 
 namespace kshelf::ui {
 
-Views makeViews([[maybe_unused]] Settings& settings) {
-    Views views{new KernelsView};
+Views makeViews(Settings& settings) {
+    Views views{new KernelsView, new PagesView(settings)};
     views.all = {
         views.kernels,
-
+        views.pages,
     };
     return views;
 }
