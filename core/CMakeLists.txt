@@ -6,3 +6,4 @@ target_link_libraries(kshelf_core
     PRIVATE Qt6::Concurrent OpenSSL::Crypto nlohmann_json::nlohmann_json PkgConfig::CmarkGfm
             python_grammar PkgConfig::TreeSitter)
 set_source_files_properties(base/version.cpp PROPERTIES COMPILE_DEFINITIONS KSHELF_VERSION="${PROJECT_VERSION}")
+kshelf_precompile(kshelf_core <QString>)

@@ -52,6 +52,10 @@ Command listCommand();
 Command showCommand();
 Command exportCommand();
 Command searchCommand();
+Command checkCommand();
+Command explainCommand();
+Command stampCommand();
+Command reportCommand();
 Command auditCommand();
 
 } // namespace kshelf::cli

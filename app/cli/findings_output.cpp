@@ -97,6 +97,7 @@ Data outcomeJson(const Outcome& outcome) {
         .set("rule", outcome.rule.name)
         .set("result", verdictName(outcome.verdict()))
         .set("examined", outcome.examined)
+        .set("baselined", outcome.baselined)
         .set("skipped", Data::textOrNull(outcome.skipReason()));
 }
 

@@ -50,6 +50,17 @@ Result<SnapshotPtr> openKnowledgeBase(const Arguments& arguments, Console& conso
     return snapshot;
 }
 
+Result<SnapshotPtr> openOwnKnowledgeBase(const Arguments& arguments, Console& console) {
+    const auto folder = folderFor(arguments, console);
+    if (!folder)
+        return Failure(folder.error());
+    if (*folder == demoFolder || !holdsKnowledgeBase(*folder))
+        return badInput("is no knowledge base: it has no topology-map.json and no examples/kernel-index.md. "
+                        "Name one with --kb or $KSHELF_KB",
+                        namedKnowledgeBase(arguments).value_or(realPath(".")));
+    return std::make_shared<const Snapshot>(*folder);
+}
+
 Result<Sample> resolveSample(const std::string& name, const Arguments& arguments, Console& console) {
     const bool onDisk = pathExists(name) && !isFolder(name);
     const bool plainlyOnDisk = name.starts_with('/') || name.starts_with("./") || name.starts_with("../");

@@ -61,7 +61,7 @@ Result<DecodedText> decode(std::string_view bytes, const std::string& path) {
     } else if (auto text = convert(bytes, "GB18030")) {
         return DecodedText{withLineFeeds(std::move(*text)), Encoding::Gb18030};
     }
-    return badInput(phrase("is not text in UTF-8, UTF-16 or GB18030; save it as UTF-8"), path);
+    return badInput(undecodableCause(), path);
 }
 
 std::string encodingName(Encoding encoding) {
@@ -76,6 +76,10 @@ std::string encodingName(Encoding encoding) {
         break;
     }
     return "UTF-8";
+}
+
+std::string undecodableCause() {
+    return phrase("is not text in UTF-8, UTF-16 or GB18030; save it as UTF-8");
 }
 
 } // namespace kshelf

@@ -17,5 +17,7 @@ struct DecodedText {
 Result<DecodedText> decode(std::string_view bytes, const std::string& path);
 
 std::string encodingName(Encoding encoding);
+/// The cause in the error of `decode`.
+std::string undecodableCause();
 
 } // namespace kshelf

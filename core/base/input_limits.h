@@ -15,5 +15,7 @@ constexpr int jsonDepth = 100;
 constexpr std::size_t filesInFolder = 100'000;
 constexpr int searchDepth = 4; // how far below a folder a knowledge base is looked for
 constexpr std::size_t searchedFolders = 20'000;
+constexpr int gitSeconds = 10;         // for one call
+constexpr int searchedRevisions = 500; // of one file, for the code that a stamp was made for
 
 } // namespace kshelf::limits

@@ -39,6 +39,20 @@ std::vector<Strings> Regex::all(std::string_view text) const {
     return matches;
 }
 
+std::vector<Regex::Match> Regex::located(std::string_view line) const {
+    const QString text = QString::fromUtf8(line);
+    std::vector<Match> matches;
+    qsizetype offset = 0;
+    int column = 1;
+    for (auto found = m_expression->globalMatch(text); found.hasNext();) {
+        const QRegularExpressionMatch match = found.next();
+        for (; offset < match.capturedStart(); ++offset)
+            column += text[offset].isLowSurrogate() ? 0 : 1;
+        matches.push_back({column, groupsOf(match)});
+    }
+    return matches;
+}
+
 std::string Regex::replaced(std::string_view text, std::string_view replacement) const {
     return QString::fromUtf8(text).replace(*m_expression, QString::fromUtf8(replacement)).toStdString();
 }

@@ -20,6 +20,12 @@ public:
     std::optional<Strings> first(std::string_view text) const;
     /// Every match, each as `first` gives it.
     std::vector<Strings> all(std::string_view text) const;
+    struct Match {
+        int column = 1; ///< In characters.
+        Strings groups;
+    };
+    /// As `all`, with where each match starts.
+    std::vector<Match> located(std::string_view line) const;
     std::string replaced(std::string_view text, std::string_view replacement) const;
 
 private:

@@ -14,6 +14,10 @@ const char* verdictName(Verdict verdict) {
     return names.at(static_cast<std::size_t>(verdict));
 }
 
+std::string verdictTitle(Verdict verdict) {
+    return verdict == Verdict::Ok ? phrase("Passed") : verdict == Verdict::Fail ? phrase("Failed") : phrase("Skipped");
+}
+
 Finding& Outcome::report(std::string path, int line, int column, std::string message) {
     findings.push_back({rule.name, rule.severity, std::move(path), line, std::move(message), column, rule.remedy});
     return findings.back();
@@ -22,15 +26,23 @@ Finding& Outcome::report(std::string path, int line, int column, std::string mes
 Verdict Outcome::verdict() const {
     if (!findings.empty())
         return Verdict::Fail;
-    return examined > 0 ? Verdict::Ok : Verdict::Skip;
+    return examined > 0 && !inconclusive ? Verdict::Ok : Verdict::Skip;
 }
 
 std::string Outcome::skipReason() const {
     return skipped.empty() && verdict() == Verdict::Skip ? phrase("there is nothing to examine") : skipped;
 }
 
+std::string Outcome::account() const {
+    if (verdict() == Verdict::Skip)
+        return skipReason();
+    const std::string counts = phrase("{} examined, {} found", examined, findings.size());
+    return skipped.empty() ? counts : phrase("{}; skipped in part: {}", counts, skipped);
+}
+
 void Outcome::merge(const Outcome& other) {
     examined += other.examined;
+    inconclusive = inconclusive || other.inconclusive;
     if (skipped.empty())
         skipped = other.skipped;
     append(findings, other.findings);

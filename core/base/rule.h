@@ -17,6 +17,8 @@ using Rules = std::vector<Rule>;
 enum class Verdict { Ok, Fail, Skip };
 
 const char* verdictName(Verdict verdict);
+/// As on a badge.
+std::string verdictTitle(Verdict verdict);
 
 /// What one rule looked at, and what it found.
 struct Outcome {
@@ -24,6 +26,8 @@ struct Outcome {
     std::size_t examined = 0;
     std::string skipped; ///< What it could not examine, and why.
     Findings findings;
+    bool inconclusive = false; ///< Something it had to settle could not be, so it cannot pass.
+    std::size_t baselined = 0; ///< Findings that a baseline took out.
 
     /// Adds a finding with the rule's severity and remedy, which the caller may then refine.
     Finding& report(std::string path, int line, int column, std::string message);
@@ -31,6 +35,8 @@ struct Outcome {
     Verdict verdict() const;
     /// Empty if nothing was skipped.
     std::string skipReason() const;
+    /// How much it examined and found, or why it was skipped.
+    std::string account() const;
     /// Adds what the same rule found elsewhere.
     void merge(const Outcome& other);
 };

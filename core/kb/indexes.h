@@ -29,6 +29,7 @@ struct Pattern {
     int line = 0;
     std::string name;
     std::string path; ///< Empty if the cell names no page.
+    bool isLink = false;
     std::string useWhen;
     std::string validationText;
     PatternLevel level = PatternLevel::Conceptual;

@@ -60,6 +60,7 @@ std::vector<Pattern> readPatternIndex(const SourceFile& file, Findings& findings
         patterns.push_back({.line = row.line,
                             .name = page.text,
                             .path = target.empty() ? target : markdown::resolveLink(file.path(), target).path,
+                            .isLink = !page.links.empty(),
                             .useWhen = row.cells[1].text,
                             .validationText = row.cells[2].text,
                             // A cell that was cut short may have lost its restriction.

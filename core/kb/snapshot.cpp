@@ -9,6 +9,7 @@
 #include "core/kb/locate.h"
 
 #include <algorithm>
+#include <set>
 
 namespace kshelf {
 
@@ -47,6 +48,15 @@ Snapshot::Snapshot(std::string folder, const Snapshot* previous) : m_folder(std:
 
 std::string Snapshot::name() const {
     return m_folder == demoFolder ? phrase("Demo knowledge base") : fileNameOf(m_folder);
+}
+
+Strings Snapshot::claimedFiles() const {
+    std::set<std::string> paths;
+    for (const KernelRow& row : m_rows) {
+        if (row.claim == Claim::Validated)
+            paths.insert(row.citedFiles.begin(), row.citedFiles.end());
+    }
+    return {paths.begin(), paths.end()};
 }
 
 std::size_t Snapshot::patternCount(PatternLevel level) const {
@@ -110,6 +120,24 @@ std::string Snapshot::nearbyDiskPath(const std::string& path) const {
     const std::string beside = pathBelow(folderOf(m_folder), real).value_or("");
     const bool inSibling = beside.starts_with("pypto-") && (contains(beside, "/") || isFolder(real));
     return real == m_folder || pathBelow(m_folder, real) || inSibling ? real : std::string();
+}
+
+SourcePtr Snapshot::fileBelow(const std::string& root, const std::string& path) const {
+    const std::string real = realPath(joinPath(m_folder, path));
+    return real.empty() || pathBelow(realPath(joinPath(m_folder, root)), real) ? readOnce(path, real)
+                                                                               : outsideFile(path);
+}
+
+std::optional<std::string> Snapshot::repository() const {
+    if (folderOf(m_folder).ends_with("/cannbot-skills/ops"))
+        return "../../..";
+    std::string way;
+    for (std::string folder = m_folder; folder.size() > 1 && m_folder != demoFolder; folder = folderOf(folder)) {
+        if (pathExists(folder + "/.git"))
+            return way;
+        way = joinPath(way, "..");
+    }
+    return std::nullopt;
 }
 
 SourcePtr Snapshot::readOnce(const std::string& path, const std::string& diskPath) const {

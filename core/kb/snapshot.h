@@ -28,6 +28,8 @@ public:
     bool isDemo() const { return m_map.demo; }
 
     const std::vector<KernelRow>& rows() const { return m_rows; }
+    /// The files that rows claiming validation cite, sorted.
+    Strings claimedFiles() const;
     const std::vector<Pattern>& patterns() const { return m_patterns; }
     std::size_t patternCount(PatternLevel level) const;
     const std::vector<PatternRecord>& records() const { return m_records; }
@@ -48,6 +50,10 @@ public:
     SourcePtr nearbyFile(const std::string& path) const;
     /// The real path of something in this folder or in such a sibling; empty for anything else, or nothing.
     std::string nearbyDiskPath(const std::string& path) const;
+    /// A file below `root`, which is another folder of the repository. Both are relative to this folder.
+    SourcePtr fileBelow(const std::string& root, const std::string& path) const;
+    /// The folder that holds `cannbot-skills/ops/<this>`, else the enclosing git work tree, relative to this one.
+    std::optional<std::string> repository() const;
 
 private:
     struct Reading {

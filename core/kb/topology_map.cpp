@@ -1,5 +1,6 @@
 #include "core/kb/topology_map.h"
 
+#include "core/base/algorithms.h"
 #include "core/base/data.h"
 #include "core/base/paths.h"
 #include "core/base/phrase.h"
@@ -30,7 +31,8 @@ public:
                 .topologies = routesIn(json, "topologies"),
                 .modifiers = routesIn(json, "property_modifiers"),
                 .targetGated = pagesIn(json, "target_gated"),
-                .mandatory = pagesIn(json, "mandatory_constraints")};
+                .mandatory = pagesIn(json, "mandatory_constraints"),
+                .json = json};
     }
 
 private:
@@ -71,7 +73,8 @@ private:
         for (const std::string& path : json[section].keys()) {
             const Data& entry = json[section][path];
             pages.push_back({joinPath("", path), lineOf(section, path), entry.text() + entry["reason"].text(),
-                             entry["applies_to"].texts()});
+                             entry["applies_to"].text().empty() ? entry["applies_to"].texts()
+                                                                : Strings{entry["applies_to"].text()}});
         }
         return pages;
     }
@@ -108,6 +111,21 @@ Strings TopologyMap::topologyKeys() const {
     for (const Route& topology : topologies)
         keys.push_back(topology.key);
     return keys;
+}
+
+Strings TopologyMap::routedPaths() const {
+    Strings paths;
+    for (const auto* routes : {&topologies, &modifiers}) {
+        for (const Route& route : *routes) {
+            append(paths, route.patterns);
+            append(paths, route.constraints);
+        }
+    }
+    for (const auto* pages : {&targetGated, &mandatory}) {
+        for (const RoutedPage& page : *pages)
+            paths.push_back(page.path);
+    }
+    return paths;
 }
 
 TopologyMap readTopologyMap(const SourceFile& file, Findings& findings) {

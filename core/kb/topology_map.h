@@ -1,5 +1,6 @@
 #pragma once
 
+#include "core/base/data.h"
 #include "core/base/finding.h"
 #include "core/base/text.h"
 
@@ -32,8 +33,11 @@ struct TopologyMap {
     std::vector<Route> modifiers;
     std::vector<RoutedPage> targetGated;
     std::vector<RoutedPage> mandatory;
+    Data json; ///< The whole of it; null if it could not be read.
 
     Strings topologyKeys() const;
+    /// Every page that some entry leads to.
+    Strings routedPaths() const;
 };
 
 /// Reads as much as it can; what it cannot is added to `findings`.

@@ -48,6 +48,13 @@ public:
     Renderer(const Document& document, HtmlHooks& hooks) : m_document(document), m_hooks(hooks) {}
 
     std::string run(std::string_view text) {
+        const LineIndex lines(text);
+        for (const Table& table : m_document.tables) {
+            for (const Row& row : table.rows) {
+                if (row.writtenCells > row.cells.size())
+                    m_cutRows[row.line] = lines.text(row.line);
+            }
+        }
         if (const std::string_view front = frontMatterOf(text); !front.empty())
             m_html = R"(<pre class="front-matter" data-line="1">)" +
                      escapedHtml(trim(front.substr(4, front.size() - 8))) + "</pre>\n";
@@ -186,6 +193,15 @@ private:
         return "</blockquote>";
     }
 
+    /// Markdown drops the cells that a row has too many, so such a row is also shown as it was written.
+    std::string cutRowNotice(int line) const {
+        const auto row = m_cutRows.find(line);
+        return row == m_cutRows.end()
+                   ? std::string()
+                   : fmt::format(R"(<tr class="cut"><td colspan="99">{} <code>{}</code></td></tr>)",
+                                 phrase("The row above has too many cells. It reads:"), escapedHtml(row->second));
+    }
+
     std::string openTablePart(cmark_node* node, std::string_view kind) {
         if (kind == "table") {
             m_html += R"(<div class="table"><table cellspacing="0">)";
@@ -193,7 +209,7 @@ private:
         }
         if (kind != "table_cell") {
             m_column = 0;
-            return openTag("tr", lineOf(node));
+            return openTag("tr", lineOf(node)) + cutRowNotice(cmark_node_get_start_line(node));
         }
         cmark_node* row = cmark_node_parent(node);
         cmark_node* table = cmark_node_parent(row);
@@ -216,6 +232,7 @@ private:
 
     const Document& m_document;
     HtmlHooks& m_hooks;
+    std::map<int, std::string_view> m_cutRows;
     std::string m_html;
     std::vector<std::pair<cmark_node*, std::string>> m_closers;
     CitationTracker m_citations;

@@ -73,4 +73,11 @@ void analyse(Sample& sample) {
     refreshDerivedFacts(sample);
 }
 
+bool validatesTopology(const Sample& sample, const TopologyMatch& match) {
+    return match.inferred && anyOf(sample.kernels, [&](const Kernel* kernel) {
+               return (match.kernels.empty() || contains(match.kernels, kernel->name)) &&
+                      standingOf(sample.evidence, kernel).state == State::Validated;
+           });
+}
+
 } // namespace kshelf

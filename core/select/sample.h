@@ -39,5 +39,8 @@ Sample looseSample(const std::string& diskPath);
 
 /// Reads its kernels, and infers topologies from them.
 void analyse(Sample& sample);
+/// Whether the record covers a kernel whose own code, or whose row, shows that topology. A pattern's link is not
+/// enough: an fp32 matmul that a quantized pattern cites has validated no quantized matmul.
+bool validatesTopology(const Sample& sample, const TopologyMatch& match);
 
 } // namespace kshelf

@@ -23,3 +23,10 @@ function(kshelf_sources result)
     file(GLOB_RECURSE found CONFIGURE_DEPENDS ${sources} ${headers})
     set(${result} ${found} PARENT_SCOPE)
 endfunction()
+
+# Parsing these headers is most of the time that a small source takes to compile.
+function(kshelf_precompile target)
+    target_precompile_headers(${target} PRIVATE
+        <algorithm> <functional> <map> <memory> <mutex> <optional> <set> <string> <vector>
+        <fmt/format.h> <tl/expected.hpp> ${ARGN})
+endfunction()

@@ -1,6 +1,7 @@
 #include "tests/support/desk.h"
 
 #include "ui/widgets/theme.h"
+#include "ui/widgets/view.h"
 
 #include <QAbstractItemView>
 #include <QApplication>
@@ -33,26 +34,23 @@ Desk::~Desk() {
 }
 
 void Desk::close() {
-    if (m_window)
-        m_window->close();
-    m_window.reset();
+    if (m_desktop)
+        window().close();
+    m_desktop.reset();
     m_settings.reset();
 }
 
 void Desk::launch(const std::string& argument) {
     close();
     m_settings = std::make_unique<ui::Settings>(shown(path("settings.ini")));
-    ui::applyTheme(m_settings->text(ui::Settings::theme));
-    m_window = std::make_unique<ui::MainWindow>(*m_settings);
-    m_window->start(shown(argument));
-    m_window->show();
-    if (!QTest::qWaitForWindowExposed(m_window.get()))
+    m_desktop = std::make_unique<ui::Desktop>(*m_settings, shown(argument));
+    if (!QTest::qWaitForWindowExposed(&window()))
         throw std::runtime_error("the window does not appear");
     waitUntilRead();
 }
 
 void Desk::waitUntilRead() {
-    const ui::Library& library = m_window->library();
+    const ui::Library& library = window().library();
     if (!QTest::qWaitFor(
             [&] { return library.progress() == nullptr && library.catalogue() && library.catalogue()->analysed; },
             30'000))
@@ -84,7 +82,7 @@ QString Desk::wordsIn(const QString& name) const {
     QStringList words;
     for (const QWidget* widget : QList{top} + top->findChildren<QWidget*>()) {
         const auto* label = qobject_cast<const QLabel*>(widget);
-        if (widget->isVisibleTo(m_window.get()))
+        if (widget->isVisibleTo(&window()))
             words << (label != nullptr ? label->text() : widget->accessibleName());
     }
     words.removeAll(QString());
@@ -97,6 +95,24 @@ QStringList Desk::rowsOf(const QString& name) const {
     for (int row = 0; row < model->rowCount(); ++row)
         rows << model->index(row, 0).data().toString();
     return rows;
+}
+
+void Desk::clickRow(const QString& name, const QString& words) const {
+    auto* view = find<QAbstractItemView>(name);
+    QStringList rows;
+    if (!QTest::qWaitFor([&] { return view->isVisible() && !(rows = rowsOf(name).filter(words)).isEmpty(); }, 20'000))
+        throw std::runtime_error("no row " + words.toStdString() + " in " + rowsOf(name).join(" | ").toStdString());
+    const QModelIndex index = view->model()->index(static_cast<int>(rowsOf(name).indexOf(rows.first())), 0);
+    view->scrollTo(index);
+    QTest::mouseClick(view->viewport(), Qt::LeftButton, {}, view->visualRect(index).center());
+}
+
+QString Desk::currentView() const {
+    for (const ui::View* view : window().findChildren<ui::View*>()) {
+        if (view->isVisible())
+            return view->objectName();
+    }
+    return {};
 }
 
 } // namespace kshelf::test

@@ -2,6 +2,7 @@
 
 #include "tests/support/check.h"
 #include "tests/support/shelf.h"
+#include "ui/shell/desktop.h"
 #include "ui/shell/main_window.h"
 #include "ui/widgets/settings.h"
 
@@ -22,13 +23,14 @@ public:
     void launch() { launch(path("kb")); }
     void close();
     void waitUntilRead();
-    ui::MainWindow& window() const { return *m_window; }
+    ui::MainWindow& window() const { return m_desktop->window(); }
+    ui::Settings& settings() const { return *m_settings; }
 
     /// The widget of that object name. Throws if none appears.
     template <typename Widget = QWidget>
     Widget* find(const QString& name) const {
         Widget* found = nullptr;
-        if (!QTest::qWaitFor([&] { return (found = m_window->findChild<Widget*>(name)) != nullptr; }))
+        if (!QTest::qWaitFor([&] { return (found = window().findChild<Widget*>(name)) != nullptr; }))
             throw std::runtime_error("no widget " + name.toStdString());
         return found;
     }
@@ -41,10 +43,14 @@ public:
     QString wordsIn(const QString& name) const;
     /// The first column of an item view.
     QStringList rowsOf(const QString& name) const;
+    /// Clicks the first row of an item view that holds these words. Throws if none appears.
+    void clickRow(const QString& name, const QString& words) const;
+    /// The object name of the view that is shown.
+    QString currentView() const;
 
 private:
     std::unique_ptr<ui::Settings> m_settings;
-    std::unique_ptr<ui::MainWindow> m_window;
+    std::unique_ptr<ui::Desktop> m_desktop;
 };
 
 } // namespace kshelf::test

@@ -11,6 +11,8 @@
 
 #include <QTabWidget>
 
+#include <utility>
+
 namespace kshelf::ui {
 
 DetailPane::DetailPane()
@@ -39,6 +41,7 @@ DetailPane::DetailPane()
     addWidget(panel("page", body));
     setMinimumWidth(380);
 
+    connect(m_evidence, &EvidencePane::placeRequested, this, &DetailPane::placeRequested);
     connect(m_export, &QPushButton::clicked, this, &DetailPane::exportRequested);
     connect(m_chooser, &QComboBox::currentIndexChanged, this,
             [this] { presentKernel(true, m_chooser->kernel()->line); });
@@ -49,6 +52,7 @@ void DetailPane::present(const Sample* sample) {
     if (sameFile && m_sample->snapshot == sample->snapshot && m_sample->row == sample->row &&
         m_sample->analysed == sample->analysed)
         return;
+    const auto wanted = std::exchange(m_wanted, std::nullopt);
     setCurrentIndex(sample != nullptr ? 1 : 0);
     if (sample == nullptr) {
         m_sample.reset();
@@ -62,6 +66,19 @@ void DetailPane::present(const Sample* sample) {
     m_count->setText(say("{} kernels", sample->kernels.size()));
     m_count->setVisible(sample->kernels.size() > 1);
     presentKernel(sameFile);
+    if (wanted && sameFile)
+        reveal(wanted->first, wanted->second);
+}
+
+void DetailPane::reveal(const std::string& kernel, int line) {
+    if (!m_sample)
+        return;
+    if (!m_sample->analysed)
+        m_wanted.emplace(kernel, line);
+    m_chooser->choose(*m_sample, kernel, line);
+    presentKernel(true, line);
+    if (line > 0)
+        m_tabs->setCurrentWidget(m_code);
 }
 
 QString DetailPane::kernelReference() const {

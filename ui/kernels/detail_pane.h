@@ -1,5 +1,6 @@
 #pragma once
 
+#include "core/read/place.h"
 #include "core/select/sample.h"
 
 #include <QStackedWidget>
@@ -24,6 +25,9 @@ public:
 
     /// Null shows that nothing is selected. A newer reading of the same file keeps the kernel and the scroll position.
     void present(const Sample* sample);
+    /// Chooses a kernel of the sample, by name or as `NAME@LINE`, and with a `line` above 0 shows the code there.
+    /// With no name, it chooses the kernel that holds the line, if one does.
+    void reveal(const std::string& kernel, int line);
     const Sample* sample() const { return m_sample ? &*m_sample : nullptr; }
     /// Empty if there is no kernel.
     QString kernelReference() const;
@@ -32,11 +36,13 @@ public:
 signals:
     void exportRequested();
     void kernelChanged();
+    void placeRequested(const kshelf::Place& place);
 
 private:
     void presentKernel(bool keepPosition, int line = 0);
 
     std::optional<Sample> m_sample;
+    std::optional<std::pair<std::string, int>> m_wanted; ///< To reveal once the sample is analysed.
     TextBlock* m_title;
     TextBlock* m_path;
     TextBlock* m_count;

@@ -6,6 +6,8 @@
 #include "ui/widgets/parts.h"
 #include "ui/widgets/say.h"
 
+#include <QPushButton>
+
 namespace kshelf::ui {
 namespace {
 
@@ -22,15 +24,6 @@ QString reflowed(const std::string& text) {
         previous = line;
     }
     return qs(result);
-}
-
-Mark markOf(HashState state) {
-    if (state == HashState::Match)
-        return {say("Match"), Tone::Good, "check"};
-    if (state == HashState::Mismatch)
-        return {say("Mismatch"), Tone::Bad, "stale"};
-    return state == HashState::Absent ? Mark{say("No stamp"), Tone::Neutral}
-                                      : Mark{say("Unreadable"), Tone::Warning, "unproven"};
 }
 
 QLayout* titled(const QString& title, Face face, QWidget* badge) {
@@ -77,7 +70,7 @@ void EvidencePane::present(const Sample& sample, const Kernel* kernel, bool keep
 
 void EvidencePane::addVerdict(const Sample& sample, const Kernel* kernel) {
     const Standing standing = standingOf(sample.evidence, kernel);
-    const Mark mark = ui::markOf(standing.state);
+    const Mark mark = markOf(standing.state);
     QVBoxLayout* verdict = column({remark(mark.icon, mark.tone, qs(standing.why))}, 6);
     if (sample.isDemo() && sample.source->header().record)
         verdict->addLayout(remark("info", Tone::Accent, qs(demoNotice())));
@@ -139,10 +132,12 @@ void EvidencePane::addPatterns(const Sample& sample) {
         patterns->addWidget(new TextBlock(say("No pattern page links to this sample."), Face::Body, Ink::Muted));
     for (const RelatedPattern& related : sample.patterns) {
         const Pattern& pattern = *related.pattern;
-        QVBoxLayout* body =
-            column({titled(qs(fileNameOf(pattern.path)), Face::Strong, new Badge(ui::markOf(pattern.level))),
-                    new TextBlock(qs(related.meaning()), Face::Small, Ink::Muted)},
-                   6);
+        QPushButton* link = button(withoutMnemonics(qs(shorten(fileNameOf(pattern.path), 40))), "patternLink", "link");
+        link->setToolTip(plainToolTip(say("Read {}", pattern.path)));
+        connect(link, &QPushButton::clicked, this, [this, path = pattern.path] { emit placeRequested({path}); });
+        QVBoxLayout* body = column({row({link, stretch, new Badge(markOf(pattern.level))}),
+                                    new TextBlock(qs(related.meaning()), Face::Small, Ink::Muted)},
+                                   6);
         std::vector<std::pair<QString, QString>> pairs{{say("Index"), qs(pattern.validationText)}};
         for (const PatternRecord* record : related.records)
             pairs.insert(pairs.end(), {{say("Target"), qs(record->target)},

@@ -1,5 +1,6 @@
 #pragma once
 
+#include "core/read/place.h"
 #include "core/select/sample.h"
 #include "ui/widgets/sheet.h"
 
@@ -14,6 +15,9 @@ public:
 
     /// `kernel` may be null.
     void present(const Sample& sample, const Kernel* kernel, bool keepPosition);
+
+signals:
+    void placeRequested(const kshelf::Place& place);
 
 private:
     void addVerdict(const Sample& sample, const Kernel* kernel);

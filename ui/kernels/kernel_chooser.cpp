@@ -33,6 +33,19 @@ void KernelChooser::present(const Sample& sample, const QString& preferred) {
     setCurrentIndex(found >= 0 ? found : std::max(0, findText(qs(referenceTo(*usual, sample)))));
 }
 
+void KernelChooser::choose(const Sample& sample, const std::string& reference, int line) {
+    const QSignalBlocker quiet(this);
+    for (std::size_t index = 0; index < m_kernels.size(); ++index) {
+        const Kernel& candidate = *m_kernels[index];
+        const bool named = candidate.name == reference || referenceTo(candidate, sample) == reference;
+        const bool holdsLine = sample.source->code()->statements[candidate.statement].lines.holds(line);
+        if (named || (reference.empty() && holdsLine))
+            setCurrentIndex(static_cast<int>(index));
+        if (named && holdsLine)
+            break;
+    }
+}
+
 const Kernel* KernelChooser::kernel() const {
     return m_kernels.empty() ? nullptr : m_kernels.at(currentIndex());
 }

@@ -44,6 +44,7 @@ KernelsView::KernelsView()
     exporting->setEnabled(false);
     connect(m_detail, &DetailPane::kernelChanged, this,
             [this, exporting] { exporting->setEnabled(!m_detail->kernelReference().isEmpty()); });
+    connect(m_detail, &DetailPane::placeRequested, this, &View::placeRequested);
     connect(m_detail, &DetailPane::exportRequested, exporting, &QAction::trigger);
     connect(m_table->verticalScrollBar(), &QScrollBar::valueChanged, this,
             [this](int position) { m_wantedPosition = m_presenting ? m_wantedPosition : position; });
@@ -98,13 +99,14 @@ void KernelsView::filter(const QString& query) {
     m_query->setText(query + ' ');
 }
 
-bool KernelsView::reveal(const std::string& path) {
+bool KernelsView::reveal(const std::string& path, const std::string& kernel, int line) {
     const Sample* sample = m_catalogue ? m_catalogue->find(path) : nullptr;
     if (sample == nullptr)
         return false;
     if (!m_model->indexOf(sample).isValid())
         m_query->setText(sample->evidence.state == State::Excluded ? "state:excluded " : "");
     m_table->setCurrentIndex(m_model->indexOf(sample));
+    m_detail->reveal(kernel, line);
     return true;
 }
 

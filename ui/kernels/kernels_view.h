@@ -30,7 +30,7 @@ public:
 
     void filter(const QString& query);
     /// Selects the sample, clearing the query if that hides it. False if there is none at that path.
-    bool reveal(const std::string& path);
+    bool reveal(const std::string& path, const std::string& kernel, int line);
 
     DetailPane* detail() const { return m_detail; }
 

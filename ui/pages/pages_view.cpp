@@ -100,9 +100,8 @@ void PagesView::connectParts() {
     connect(m_context, &PageContext::placeRequested, this, openHere);
     connect(m_context, &PageContext::queryRequested, this, &View::queryRequested);
     connect(m_reader, &Reader::linkClicked, this, &PagesView::follow);
-    connect(m_reader, &Reader::linkHovered, this, [this](const QString& description) {
-        setSummary(description.isEmpty() ? qs(printable(m_tabs->visit().place.path)) : description);
-    });
+    connect(m_reader, &Reader::linkHovered, this,
+            [this](const QString& description) { description.isEmpty() ? updateControls() : setSummary(description); });
     connect(m_reader, &Reader::scrolled, this, [this](int line) {
         m_topLine = line;
         m_context->follow(line);

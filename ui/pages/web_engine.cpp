@@ -2,6 +2,7 @@
 
 #include <QCoreApplication>
 #include <QFile>
+#include <QLoggingCategory>
 #include <QProcessEnvironment>
 #include <QWebEngineUrlScheme>
 
@@ -9,12 +10,11 @@
 #include <csignal>
 #include <vector>
 
-namespace kshelf::ui {
-
 #ifdef Q_OS_UNIX
 #include <unistd.h>
 #endif
 
+namespace kshelf::ui {
 namespace {
 
 constexpr const char* plainReaderVariable = "KSHELF_PLAIN_READER";
@@ -27,6 +27,7 @@ void prepareEngine() {
     scheme.setSyntax(QWebEngineUrlScheme::Syntax::Host);
     QWebEngineUrlScheme::registerScheme(scheme);
     QCoreApplication::setAttribute(Qt::AA_ShareOpenGLContexts);
+    QLoggingCategory::setFilterRules("qt.webenginecontext.info=false"); // a page of start-up parameters
 #ifdef Q_OS_UNIX
     if (geteuid() == 0)
         qputenv("QTWEBENGINE_DISABLE_SANDBOX", "1"); // Chromium refuses to run as root with it

@@ -95,6 +95,7 @@ void MainWindow::connectView(View* view) {
     m_stack->addWidget(view);
     connect(view, &View::summaryChanged, this, [this] { m_status->setSummary(currentView()->summary()); });
     connect(view, &View::announced, m_status, &StatusBar::announce);
+    connect(view, &View::failed, m_notices, &Notices::showFailure);
     connect(view, &View::placeRequested, this, &MainWindow::showPlace);
     connect(view, &View::sampleRequested, this, &MainWindow::showSample);
     connect(view, &View::editRequested, this, &MainWindow::edit);
@@ -127,8 +128,8 @@ void MainWindow::showPlace(const Place& place) {
     showView(m_views.pages);
 }
 
-void MainWindow::showSample(const std::string& path, const std::string&, int line) {
-    if (!m_views.kernels->reveal(path))
+void MainWindow::showSample(const std::string& path, const std::string& kernel, int line) {
+    if (!m_views.kernels->reveal(path, kernel, line))
         return showPlace({.path = path, .line = line});
     showView(m_views.kernels);
 }

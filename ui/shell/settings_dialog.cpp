@@ -15,8 +15,7 @@ namespace kshelf::ui {
 namespace {
 
 QComboBox* choiceOf(const char* name, const std::vector<std::pair<QString, QString>>& choices, const QString& chosen) {
-    auto* box = new QComboBox;
-    box->setObjectName(name);
+    QComboBox* box = choice(name, {});
     for (const auto& [key, title] : choices)
         box->addItem(title, key);
     box->setCurrentIndex(std::max(0, box->findData(chosen)));

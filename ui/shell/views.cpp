@@ -2,6 +2,7 @@
 
 #include "ui/kernels/kernels_view.h"
 #include "ui/pages/pages_view.h"
+#include "ui/review/review_view.h"
 
 namespace kshelf::ui {
 
@@ -10,6 +11,7 @@ Views makeViews(Settings& settings) {
     views.all = {
         views.kernels,
         views.pages,
+        new ReviewView,
     };
     return views;
 }

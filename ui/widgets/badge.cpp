@@ -51,6 +51,22 @@ Mark markOf(PatternLevel level) {
     return {qs(patternLevelTitle(level)), tones.at(static_cast<std::size_t>(level)), patternLevelName(level)};
 }
 
+Mark markOf(HashState state) {
+    if (state == HashState::Match)
+        return {say("Match"), Tone::Good, "check"};
+    if (state == HashState::Mismatch)
+        return {say("Mismatch"), Tone::Bad, "stale"};
+    return state == HashState::Absent ? Mark{say("No stamp"), Tone::Neutral}
+                                      : Mark{say("Unreadable"), Tone::Warning, "unproven"};
+}
+
+Mark markOf(Verdict verdict) {
+    constexpr std::array tones{Tone::Good, Tone::Bad, Tone::Neutral};
+    constexpr std::array icons{"check", "error", "skip"};
+    return {qs(verdictTitle(verdict)), tones.at(static_cast<std::size_t>(verdict)),
+            icons.at(static_cast<std::size_t>(verdict))};
+}
+
 Badge::Badge(const Mark& mark) {
     setSizePolicy(QSizePolicy::Fixed, QSizePolicy::Fixed);
     setMark(mark);

@@ -1,6 +1,8 @@
 #pragma once
 
+#include "core/base/rule.h"
 #include "core/kb/indexes.h"
+#include "core/kb/source_file.h"
 #include "core/select/state.h"
 #include "ui/widgets/theme.h"
 
@@ -20,6 +22,8 @@ struct Mark {
 
 Mark markOf(State state);
 Mark markOf(PatternLevel level);
+Mark markOf(HashState state);
+Mark markOf(Verdict verdict);
 
 class Badge final : public QWidget {
 public:

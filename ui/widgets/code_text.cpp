@@ -15,13 +15,14 @@ QString displayed(std::string_view source) {
 
 } // namespace
 
-CodeText CodeText::python(std::string_view source) {
+CodeText CodeText::of(std::string_view path, std::string_view source) {
     constexpr std::size_t longestStyledLine = 2000;
     CodeText code{.text = displayed(source)};
     code.lines.resize(code.text.count('\n') + 1);
     const std::string text = code.text.toStdString();
     const LineIndex index(text);
-    for (const python::StyledSpan& styled : python::highlight(text)) {
+    for (const python::StyledSpan& styled :
+         path.ends_with(".py") ? python::highlight(text) : std::vector<python::StyledSpan>()) {
         const LineRange range = index.linesOf(styled.span);
         for (int line = range.first; line <= range.last; ++line) {
             const Span whole = index.span(line);

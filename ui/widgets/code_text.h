@@ -26,7 +26,9 @@ struct CodeText {
     std::vector<Line> lines;
     bool numbered = true;
 
-    static CodeText python(std::string_view source);
+    static CodeText python(std::string_view source) { return of(".py", source); }
+    /// Highlighted by the extension of `path`.
+    static CodeText of(std::string_view path, std::string_view source);
     static CodeText diff(std::string_view unifiedDiff);
 };
 

@@ -3,10 +3,12 @@
 #include "ui/widgets/icons.h"
 
 #include <QAction>
+#include <QComboBox>
 #include <QGridLayout>
 #include <QPainter>
 #include <QSplitter>
 #include <QStyle>
+#include <QStyledItemDelegate>
 #include <QToolButton>
 #include <QVariant>
 
@@ -100,6 +102,14 @@ QPushButton* button(const QString& text, const char* name, const char* kind) {
     made->setProperty("kind", kind);
     made->setAutoDefault(false);
     made->setSizePolicy(QSizePolicy::Fixed, QSizePolicy::Fixed);
+    return made;
+}
+
+QComboBox* choice(const char* name, const QString& accessibleName) {
+    auto* made = new QComboBox;
+    made->setObjectName(name);
+    made->setAccessibleName(accessibleName);
+    made->setItemDelegate(new QStyledItemDelegate(made)); // the default one ignores the style sheet
     return made;
 }
 

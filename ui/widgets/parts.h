@@ -6,6 +6,8 @@
 #include <QFrame>
 #include <QPushButton>
 
+class QComboBox;
+
 // The small pieces from which views are put together, so that they all space and look alike.
 namespace kshelf::ui {
 
@@ -28,6 +30,8 @@ QFrame* banner(const char* name, Tone tone, const QString& iconName, TextBlock* 
 QWidget* splitter(const std::vector<QWidget*>& panes, const QList<int>& widths, int growing);
 /// `kind` is "primary", "danger", "link", "title" or empty. `name` is its object name.
 QPushButton* button(const QString& text, const char* name, const char* kind = "");
+/// An empty drop-down list.
+QComboBox* choice(const char* name, const QString& accessibleName);
 /// An icon that triggers the action.
 QWidget* toolButton(QAction* action, const QString& iconName);
 QWidget* iconView(const QString& name, Tone tone, int size = 16);

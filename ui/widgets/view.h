@@ -50,6 +50,8 @@ signals:
     /// For the side bar. 0 shows nothing.
     void countChanged(int count, kshelf::ui::Tone tone);
     void announced(const QString& news);
+    /// Something that the user asked for was not done.
+    void failed(const QString& message);
     /// To read a page or any other file of the knowledge base.
     void placeRequested(const kshelf::Place& place);
     /// To see a sample in the Kernels view. `kernel` may be empty; a `line` above 0 shows the code there.

@@ -1,0 +1,53 @@
+#include "app/cli/command.h"
+#include "app/cli/console.h"
+#include "app/cli/inputs.h"
+#include "core/base/atomic_write.h"
+#include "core/base/data.h"
+#include "core/base/files.h"
+#include "core/review/check.h"
+#include "core/review/report.h"
+
+namespace kshelf::cli {
+namespace {
+
+Result<Exit> writeReport(const Arguments& arguments, Console& console) {
+    const std::string path = arguments.one("--to").value_or("");
+    const bool exists = pathExists(path);
+    if (path.empty() || isFolder(path))
+        return badInput("--to takes the name of a file", path);
+    if (exists && !arguments.has("--force"))
+        return refusal("already exists; pass --force to replace it", path);
+    const auto snapshot = openKnowledgeBase(arguments, console);
+    if (!snapshot)
+        return Failure(snapshot.error());
+    const auto outcomes = checkKnowledgeBase(**snapshot);
+    if (!outcomes)
+        return Failure(outcomes.error());
+    const Checkout checkout = checkoutOf(**snapshot);
+    const std::string html = reportHtml(analysed(catalogueOf(*snapshot)), *outcomes, checkout);
+    if (const auto written = exists ? replaceFile(path, html) : createFile(path, html); !written)
+        return Failure(written.error());
+    if (arguments.format() == "json")
+        console.document(Data::object()
+                             .set("path", path)
+                             .set("commit", Data::textOrNull(checkout.commit))
+                             .set("modified", checkout.modified)
+                             .toJson());
+    else
+        console.line({"Wrote ", {path, Colour::Bold}, ". ", summarise(*outcomes)});
+    return Exit::Done;
+}
+
+} // namespace
+
+Command reportCommand() {
+    return {.name = "report",
+            .summary = "Write the evidence, records and findings as one HTML file",
+            .details = "It exits with 0 whatever the findings are; `kshelf check` is the gate.\n\n"
+                       "Examples:\n  kshelf report --to evidence.html",
+            .options = {{.name = "--to", .value = "FILE", .help = "The HTML file to write", .required = true},
+                        {"--force", "", "Replace that file if it exists"}},
+            .run = writeReport};
+}
+
+} // namespace kshelf::cli

@@ -1,0 +1,20 @@
+#include "core/checks/integrity/artifacts.h"
+
+namespace kshelf::integrity {
+
+EstateCheck artifactCitation() {
+    return {{.name = "artifact-citation",
+             .summary = phrase("A page cites a `custom/...` or `tools/...` path that is nowhere."),
+             .reason =
+                 phrase("Evidence that cannot be opened cannot be checked, and the work behind it will be done again."),
+             .remedy = phrase("Restore the file, say on branch `NAME` in the same paragraph, or drop the citation.")},
+            [](const Estate& estate, Outcome& outcome) {
+                Artifacts artifacts(estate);
+                for (const SourcePtr& page : estate.pagesAndDocs()) {
+                    if (page->path() != layout::patternIndex)
+                        outcome.examined += artifacts.check(*page, Artifacts::BranchScope::Paragraph, outcome);
+                }
+            }};
+}
+
+} // namespace kshelf::integrity

@@ -1,0 +1,29 @@
+#pragma once
+
+#include "core/base/git.h"
+#include "core/checks/integrity/rules.h"
+
+#include <map>
+
+namespace kshelf::integrity {
+
+/// Looks for the `custom/...` and `tools/...` paths that pages cite, in the repository and on its branches.
+class Artifacts final {
+public:
+    explicit Artifacts(const Estate& estate);
+
+    enum class BranchScope { Paragraph, Page };
+    /// Reports those that are nowhere, and gives how many the page cites.
+    std::size_t check(const SourceFile& page, BranchScope scope, Outcome& outcome);
+
+private:
+    enum class Presence { Found, Missing, Unknown };
+    Presence lookFor(const std::string& path, const Strings& branches, std::string& whyUnknown);
+
+    std::optional<std::string> m_root;
+    Git m_git;
+    std::optional<Result<void>> m_availability;
+    std::map<std::string, std::string> m_commits;
+};
+
+} // namespace kshelf::integrity

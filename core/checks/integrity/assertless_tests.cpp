@@ -1,0 +1,77 @@
+#include "core/base/work.h"
+#include "core/checks/integrity/rules.h"
+#include "core/python/lexer.h"
+
+#include <set>
+
+namespace kshelf::integrity {
+namespace {
+
+bool canFail(std::string_view code) {
+    return anyOf(python::tokenize(code), [&](const python::Token& token) {
+        const std::string_view word = token.span.in(code);
+        return token.kind == python::Token::Kind::Name &&
+               (contains(word, "assert") || isOneOf(word, {"raise", "raises", "fail"}));
+    });
+}
+
+bool isTestFunction(const Statement& statement) {
+    return statement.opensScope &&
+           anyOf(statement.names.binds, [](const std::string& name) { return lower(name).starts_with("test"); });
+}
+
+/// Follows the file's own helpers, but not into a kernel or its wrapper, whose checks are of arguments, not of results.
+bool someTestAsserts(const SourceFile& file) {
+    const auto& statements = file.code()->statements;
+    std::vector<const Statement*> pending;
+    std::set<const Statement*> seen;
+    for (const Statement& statement : statements) {
+        if (isTestFunction(statement))
+            pending.push_back(&statement);
+    }
+    while (!pending.empty()) {
+        const Statement* statement = pending.back();
+        pending.pop_back();
+        if (!seen.insert(statement).second)
+            continue;
+        if (canFail(statement->span.in(file.text())))
+            return true;
+        for (const Statement& other : statements) {
+            const bool isUsed = anyOf(statement->names.reads,
+                                      [&](const python::Use& use) { return contains(other.names.binds, use.name()); });
+            if (isUsed && other.opensScope && other.role != Role::Kernel &&
+                !contains(other.label(file.text()), "wrapper"))
+                pending.push_back(&other);
+        }
+    }
+    return false;
+}
+
+void findAssertless(const Estate& estate, Outcome& outcome) {
+    const auto& rows = estate.snapshot().rows();
+    Outcomes parts(rows.size(), {.rule = outcome.rule});
+    forEachInParallel(rows.size(), [&](std::size_t i) {
+        const SourcePtr file = rows[i].claim == Claim::Validated ? estate.snapshot().file(rows[i].path) : nullptr;
+        const Statement* test = file && file->code() ? findIf(file->code()->statements, isTestFunction) : nullptr;
+        parts[i].examined = test != nullptr ? 1 : 0;
+        if (test != nullptr && !someTestAsserts(*file))
+            parts[i].report(file->path(), test->lines.first, 0,
+                            phrase("no test of this validated sample asserts anything"));
+    });
+    for (const Outcome& part : parts)
+        outcome.merge(part);
+}
+
+} // namespace
+
+EstateCheck assertlessTest() {
+    return {{.name = "assertless-test",
+             .severity = Severity::Warning,
+             .summary = phrase("A validated sample has tests, and none of them can fail on a wrong result."),
+             .reason = phrase(
+                 "A test that only prints passes whatever the kernel computes, so running it again proves nothing."),
+             .remedy = phrase("Compare the result with a reference, with `assert` or `torch.testing.assert_close`.")},
+            findAssertless};
+}
+
+} // namespace kshelf::integrity

@@ -1,0 +1,19 @@
+#include "core/checks/integrity/rules.h"
+
+namespace kshelf::integrity {
+
+EstateCheck brokenLink() {
+    return {{.name = "broken-link",
+             .summary = phrase("A relative link leads to nothing."),
+             .reason = phrase("A reader, or a program that follows the links, never reaches the page that was meant."),
+             .remedy = phrase("Correct the path, restore the file, or remove the link.")},
+            [](const Estate& estate, Outcome& outcome) {
+                outcome.examined = estate.links().size();
+                for (const PageLink& link : estate.links()) {
+                    if (link.end.kind == LinkEnd::Kind::Missing)
+                        reportAt(link, outcome, phrase("the link to `{}` leads to nothing", link.link->target));
+                }
+            }};
+}
+
+} // namespace kshelf::integrity

@@ -1,0 +1,38 @@
+#include "core/base/files.h"
+#include "core/checks/integrity/rules.h"
+#include "core/markdown/link_target.h"
+
+namespace kshelf::integrity {
+namespace {
+
+void checkCrossLinks(const Estate& estate, Outcome& outcome) {
+    static const Regex leavesPackage(R"(^(?:\.\./)+pypto-)");
+    if (estate.siblingFiles().empty())
+        outcome.skipped = phrase("there are no sibling `pypto-*` folders");
+    for (const SourcePtr& page : estate.siblingFiles()) {
+        if (!isPage(page->path()))
+            continue;
+        // Skills are installed as symbolic links, and `..` leaves the real folder.
+        const std::string real = realPath(joinPath(estate.snapshot().folder(), folderOf(page->path()))) + "/page";
+        for (const markdown::Link& link : page->page().links) {
+            if (!leavesPackage.finds(link.target))
+                continue;
+            ++outcome.examined;
+            if (realPath(markdown::resolveLink(real, link.target).path).empty())
+                reportAt({page.get(), &link}, outcome, phrase("the link to `{}` leads to nothing", link.target));
+        }
+    }
+}
+
+} // namespace
+
+EstateCheck crossPackageLink() {
+    return {{.name = "cross-package-link",
+             .summary = phrase("A link from a sibling `pypto-*` folder into another package leads to nothing."),
+             .reason =
+                 phrase("Skills reach the knowledge base through these links, so renaming a page breaks them unseen."),
+             .remedy = phrase("Write the path from the page's real folder, with the packages side by side.")},
+            checkCrossLinks};
+}
+
+} // namespace kshelf::integrity

@@ -1,0 +1,36 @@
+#include "core/checks/integrity/rules.h"
+
+namespace kshelf::integrity {
+namespace {
+
+void findOtherEncodings(const Estate& estate, Outcome& outcome) {
+    for (const SourcePtr& file : estate.texts()) {
+        const bool isUndecodable = file->problem() != nullptr && file->problem()->cause == undecodableCause();
+        if (!mustBeText(file->path()) || (file->problem() != nullptr && !isUndecodable))
+            continue;
+        ++outcome.examined;
+        if (isUndecodable)
+            outcome.report(file->path(), 0, 0, undecodableCause());
+        else if (file->encoding() != Encoding::Utf8)
+            outcome.report(file->path(), 0, 0,
+                           file->stamp().recorded.empty()
+                               ? phrase("is saved as {}", encodingName(file->encoding()))
+                               : phrase("is saved as {}, so upstream's checker will disagree about its stamp",
+                                        encodingName(file->encoding())));
+    }
+}
+
+} // namespace
+
+EstateCheck encoding() {
+    return {
+        {.name = "encoding",
+         .severity = Severity::Warning,
+         .summary = phrase("A file has a byte-order mark, or is not UTF-8."),
+         .reason = phrase(
+             "Kernel Shelf reads it, but upstream's checker and most other tools will not, or will compute another stamp."),
+         .remedy = phrase("Save it as UTF-8 without a byte-order mark.")},
+        findOtherEncodings};
+}
+
+} // namespace kshelf::integrity

@@ -1,0 +1,132 @@
+#include "core/checks/integrity/estate.h"
+
+#include "core/base/algorithms.h"
+#include "core/base/files.h"
+#include "core/base/paths.h"
+#include "core/base/phrase.h"
+#include "core/base/work.h"
+
+namespace kshelf::integrity {
+namespace {
+
+bool mayBeText(std::string_view path) {
+    return !isOneOf(extensionOf(path), {"png", "jpg", "jpeg", "gif", "webp", "bmp", "ico", "pdf", "zip", "gz", "tgz",
+                                        "bin", "npy", "npz", "pt", "pyc", "so", "o"});
+}
+
+} // namespace
+
+bool mustBeText(std::string_view path) {
+    return isPage(path) ||
+           isOneOf(extensionOf(path), {"py", "json", "sh", "ini", "txt", "yaml", "yml", "asc", "h", "cpp"});
+}
+
+std::string noRepository() {
+    return phrase("the knowledge base lies in no repository");
+}
+
+Estate::Estate(const Snapshot& snapshot, const Strings& ignored)
+    : m_snapshot(snapshot), m_paths(snapshot.paths()), m_repository(snapshot.repository()) {
+    std::erase_if(m_paths, [&](const std::string& path) {
+        return fileNameOf(path) == "check_kb_integrity.py" || contains(ignored, path);
+    });
+}
+
+Sources Estate::readAll(bool (*wanted)(std::string_view)) const {
+    Sources files(m_paths.size());
+    forEachInParallel(files.size(), [&](std::size_t i) {
+        if (wanted(m_paths[i]))
+            files[i] = m_snapshot.file(m_paths[i]);
+    });
+    std::erase(files, nullptr);
+    return files;
+}
+
+const Sources& Estate::texts() const {
+    return m_texts.get([this] { return readAll(mayBeText); });
+}
+
+const Sources& Estate::pages() const {
+    return m_pages.get([this] {
+        Sources files = readAll(isPage);
+        forEachInParallel(files.size(), [&](std::size_t i) { files[i]->page(); });
+        return files;
+    });
+}
+
+Sources Estate::pythonFiles() const {
+    return readAll([](std::string_view path) { return path.ends_with(".py"); });
+}
+
+std::vector<PageLink> Estate::linksIn(const Sources& files) const {
+    std::vector<PageLink> links;
+    for (const SourcePtr& file : files) {
+        for (const markdown::Link& link : file->page().links)
+            links.push_back({file.get(), &link});
+    }
+    forEachInParallel(links.size(), [&](std::size_t i) {
+        links[i].end = followLink(m_snapshot, links[i].page->path(), links[i].link->target);
+    });
+    std::erase_if(links, [](const PageLink& link) { return link.end.kind == LinkEnd::Kind::External; });
+    return links;
+}
+
+const std::vector<PageLink>& Estate::links() const {
+    return m_links.get([this] { return linksIn(pages()); });
+}
+
+const Sources& Estate::docs() const {
+    return m_docs.get([this] {
+        Sources files;
+        // A knowledge base at the top of its repository has them among its own pages.
+        if (m_repository.value_or("").empty())
+            return files;
+        const std::string folder = joinPath(*m_repository, "docs");
+        m_snapshot.watch(folder);
+        for (const std::string& name : m_snapshot.entriesOf(folder)) {
+            const std::string path = joinPath(folder, name);
+            if (isPage(name) && !pathBelow(m_snapshot.folder(), joinPath(m_snapshot.folder(), path)))
+                files.push_back(read(path));
+        }
+        return files;
+    });
+}
+
+Sources Estate::pagesAndDocs() const {
+    Sources files = pages();
+    append(files, docs());
+    return files;
+}
+
+Sources Estate::scriptsBelow(const std::string& folder) const {
+    Sources files;
+    m_snapshot.watch(folder);
+    for (const std::string& inside : filesBelow(joinPath(m_snapshot.folder(), folder)).paths) {
+        if (!isOneOf(extensionOf(inside), {"md", "py", "sh", "json"}) || fileNameOf(inside) == "check_kb_integrity.py")
+            continue;
+        files.push_back(m_snapshot.fileBelow(folder, joinPath(folder, inside)));
+        m_snapshot.watch(folderOf(files.back()->path()));
+    }
+    return files;
+}
+
+const Sources& Estate::siblingFiles() const {
+    return m_siblingFiles.get([this] {
+        Sources files;
+        for (const std::string& name : subfolders(folderOf(m_snapshot.folder()))) {
+            if (name.starts_with("pypto-") &&
+                realPath(joinPath(m_snapshot.folder(), "../" + name)) != m_snapshot.folder())
+                append(files, scriptsBelow("../" + name));
+        }
+        return files;
+    });
+}
+
+SourcePtr Estate::read(const std::string& path) const {
+    if (m_snapshot.has(path))
+        return m_snapshot.file(path);
+    const bool isNearby = !m_snapshot.nearbyDiskPath(path).empty();
+    return isNearby || !m_repository ? m_snapshot.nearbyFile(path) : m_snapshot.fileBelow(*m_repository, path);
+}
+
+} // namespace kshelf::integrity

@@ -1,0 +1,21 @@
+#include "core/checks/integrity/rules.h"
+
+namespace kshelf::integrity {
+
+EstateCheck excludedRow() {
+    return {
+        {.name = "excluded-row",
+         .summary = phrase("A row of the kernel index is neither validated nor study."),
+         .reason = phrase("The index is what people choose from. A failed or unfinished kernel in it will be copied."),
+         .remedy = phrase("Give the row one of the two states, or take it out of the index.")},
+        [](const Estate& estate, Outcome& outcome) {
+            outcome.examined = estate.snapshot().rows().size();
+            for (const KernelRow& row : estate.snapshot().rows()) {
+                if (row.claim == Claim::Other && row.wellFormed)
+                    outcome.report(layout::kernelIndex, row.line, 0,
+                                   phrase("the state \"{}\" is neither validated nor study", row.stateText));
+            }
+        }};
+}
+
+} // namespace kshelf::integrity

@@ -1,0 +1,18 @@
+#include "core/checks/integrity/rules.h"
+
+namespace kshelf::integrity {
+
+EstateCheck skillPath() {
+    return {{.name = "skill-path",
+             .summary = phrase("A file of a sibling `pypto-*` folder names a path on somebody's machine."),
+             .reason = phrase(
+                 "The skills are used together with the knowledge base, so they must work in every checkout too."),
+             .remedy = absolutePathInFile().rule.remedy},
+            [](const Estate& estate, Outcome& outcome) {
+                if (estate.siblingFiles().empty())
+                    outcome.skipped = phrase("there are no sibling `pypto-*` folders");
+                reportMachinePaths(estate.siblingFiles(), outcome);
+            }};
+}
+
+} // namespace kshelf::integrity

@@ -1,0 +1,20 @@
+#include "core/checks/integrity/rules.h"
+
+namespace kshelf::integrity {
+
+EstateCheck toolPath() {
+    return {
+        {.name = "tool-path",
+         .summary = phrase("A file in the repository's `tools/` names a path on somebody's machine."),
+         .reason = phrase(
+             "Pages cite those tools as evidence, and nobody else can run one that looks in its author's home folder."),
+         .remedy = absolutePathInFile().rule.remedy},
+        [](const Estate& estate, Outcome& outcome) {
+            if (!estate.repository())
+                outcome.skipped = noRepository();
+            else
+                reportMachinePaths(estate.scriptsBelow(joinPath(*estate.repository(), "tools")), outcome);
+        }};
+}
+
+} // namespace kshelf::integrity

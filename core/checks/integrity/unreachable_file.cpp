@@ -1,0 +1,55 @@
+#include "core/checks/integrity/rules.h"
+
+#include <map>
+#include <set>
+
+namespace kshelf::integrity {
+namespace {
+
+std::set<std::string> reachedFiles(const Estate& estate) {
+    std::map<std::string_view, std::vector<std::string_view>> targets;
+    for (const PageLink& link : estate.links())
+        targets[link.page->path()].push_back(link.end.path);
+    std::vector<std::string_view> pending{layout::router, "README.md", layout::kernelIndex, layout::patternIndex};
+    std::set<std::string> reached;
+    while (!pending.empty()) {
+        const std::string_view path = pending.back();
+        pending.pop_back();
+        if (reached.emplace(path).second)
+            append(pending, targets[path]);
+    }
+    for (const std::string& path : estate.snapshot().map().routedPaths())
+        reached.insert(path);
+    for (const KernelRow& row : estate.snapshot().rows())
+        reached.insert(row.citedFiles.begin(), row.citedFiles.end());
+    return reached;
+}
+
+void findUnreachable(const Estate& estate, Outcome& outcome) {
+    const std::set<std::string> reached = reachedFiles(estate);
+    const SourcePtr index = estate.snapshot().file(layout::kernelIndex);
+    outcome.examined = estate.paths().size();
+    for (const std::string& path : estate.paths()) {
+        if (reached.contains(path) || path == layout::topologyMap || fileNameOf(path) == "README.md")
+            continue;
+        const bool isIndexed =
+            contains('/' + path, "/samples/") &&
+            (contains(index->text(), fileNameOf(path)) || contains(index->text(), fileNameOf(folderOf(path))));
+        if (!isIndexed)
+            outcome.report(path, 0, 0,
+                           phrase("no link from the router, the README or an index leads here, and no route"));
+    }
+}
+
+} // namespace
+
+EstateCheck unreachableFile() {
+    return {{.name = "unreachable-file",
+             .summary = phrase("Nothing leads to a file."),
+             .reason =
+                 phrase("Nobody will find it, so nobody will keep it true. Leftovers of experiments pile up this way."),
+             .remedy = phrase("Link to it from a page that is reached, route to it in the map, or delete it.")},
+            findUnreachable};
+}
+
+} // namespace kshelf::integrity

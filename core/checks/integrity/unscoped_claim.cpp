@@ -1,0 +1,33 @@
+#include "core/checks/integrity/rules.h"
+#include "core/kb/claims.h"
+
+namespace kshelf::integrity {
+namespace {
+
+void findUnscopedClaims(const Estate& estate, Outcome& outcome) {
+    for (const SourcePtr& file : estate.pythonFiles()) {
+        outcome.examined += file->problem() == nullptr ? 1 : 0;
+        auto head = splitLines(file->text());
+        head.resize(std::min<std::size_t>(head.size(), claimLines));
+        if (anyOf(head, [](std::string_view line) { return contains(line, "SAMPLE PROVENANCE"); }))
+            continue;
+        if (const std::string_view* claim = findIf(head, claimsResult))
+            outcome.report(
+                file->path(), static_cast<int>(claim - head.data()) + 1, 0,
+                phrase("this claims a result, and the first {} lines hold no `SAMPLE PROVENANCE` marker", claimLines));
+    }
+}
+
+} // namespace
+
+EstateCheck unscopedClaim() {
+    return {
+        {.name = "unscoped-claim",
+         .summary = phrase("A file claims a result without saying that the claim is its own."),
+         .reason =
+             phrase("Headers are copied along with code. Without the marker, a copy appears to have been validated."),
+         .remedy = phrase("Put a `SAMPLE PROVENANCE` comment above the claim, saying that a copy inherits nothing.")},
+        findUnscopedClaims};
+}
+
+} // namespace kshelf::integrity

@@ -1,0 +1,48 @@
+#include "core/review/check.h"
+
+#include "core/base/files.h"
+#include "core/base/work.h"
+#include "core/checks/integrity/rules.h"
+
+namespace kshelf {
+
+Rules checkRules() {
+    return rulesOf(integrity::allChecks());
+}
+
+Result<Outcomes> checkKnowledgeBase(const Snapshot& snapshot, const CheckOptions& options, Progress* progress) {
+    if (!snapshot.isKnowledgeBase())
+        return badInput(
+            phrase("is no knowledge base: it has neither {} nor {}", layout::topologyMap, layout::kernelIndex),
+            snapshot.folder());
+    Strings known;
+    for (const Rule& rule : checkRules())
+        known.push_back(rule.name);
+    if (const std::string* unknown =
+            findIf(options.rules, [&](const std::string& name) { return !contains(known, name); }))
+        return badInput(
+            phrase("\"{}\" is no rule for a knowledge base. The rules are: {}", *unknown, join(known, ", ")));
+    const auto isWanted = [&](const Rule& rule) {
+        return (options.rules.empty() || contains(options.rules, rule.name)) &&
+               (progress == nullptr || !progress->cancelled);
+    };
+
+    const integrity::Estate estate(snapshot, options.ignored);
+    Outcomes outcomes;
+    for (const integrity::EstateCheck& check : integrity::allChecks()) {
+        if (isWanted(check.rule))
+            check.run(estate, outcomes.emplace_back(Outcome{check.rule}));
+    }
+    return outcomes;
+}
+
+SourcePtr sourceOf(const Snapshot& snapshot, const Finding& finding) {
+    if (!leavesFolder(finding.path))
+        return snapshot.file(finding.path);
+    const bool inSibling = finding.path.starts_with("../pypto-");
+    const std::string root =
+        inSibling ? finding.path.substr(0, finding.path.find('/', 3)) : snapshot.repository().value_or("");
+    return snapshot.fileBelow(root, finding.path);
+}
+
+} // namespace kshelf

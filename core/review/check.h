@@ -1,0 +1,24 @@
+#pragma once
+
+#include "core/base/result.h"
+#include "core/base/rule.h"
+#include "core/kb/snapshot.h"
+
+namespace kshelf {
+
+struct Progress;
+
+struct CheckOptions {
+    Strings rules;   ///< Empty for all.
+    Strings ignored; ///< Files that lie in the knowledge base without being part of it, such as a baseline.
+};
+
+/// The rules that apply to a knowledge base, in the order in which they run.
+Rules checkRules();
+/// An error for a folder that is no knowledge base, and for a name that is none of `checkRules`.
+Result<Outcomes> checkKnowledgeBase(const Snapshot& snapshot, const CheckOptions& options = {},
+                                    Progress* progress = nullptr);
+/// The file that a finding of that check is about.
+SourcePtr sourceOf(const Snapshot& snapshot, const Finding& finding);
+
+} // namespace kshelf

@@ -1,0 +1,134 @@
+#include "core/review/stamping.h"
+
+#include "core/base/algorithms.h"
+#include "core/base/atomic_write.h"
+#include "core/base/files.h"
+#include "core/base/paths.h"
+#include "core/base/phrase.h"
+#include "core/base/regex.h"
+#include "core/kb/claims.h"
+#include "core/kb/locate.h"
+
+namespace kshelf {
+namespace {
+
+/// A file as it is on disk. In each encoding that we read, line ends and ASCII can be found without decoding.
+class RawText final {
+public:
+    RawText(std::string_view bytes, Encoding encoding)
+        : m_bytes(bytes), m_width(encoding == Encoding::Utf16 ? 2 : 1),
+          m_highFirst(m_width == 2 && (bytes.starts_with("\xFE\xFF") || bytes[0] == 0)) {
+        std::size_t start = 0;
+        for (const std::string_view mark : {"\xEF\xBB\xBF", "\xFF\xFE", "\xFE\xFF", "\x84\x31\x95\x33"})
+            start = bytes.starts_with(mark) ? mark.size() : start;
+        const Strings lineEnds{encoded("\r\n"), encoded("\n"), encoded("\r")};
+        for (std::size_t at = start; at < bytes.size();) {
+            const std::string* end =
+                findIf(lineEnds, [&](const std::string& each) { return bytes.substr(at).starts_with(each); });
+            if (end == nullptr) {
+                at += m_width;
+                continue;
+            }
+            m_lineEnd = m_lines.empty() ? *end : m_lineEnd;
+            m_lines.push_back({start, at});
+            start = at += end->size();
+        }
+        m_lines.push_back({start, bytes.size()});
+        m_lineEnd = m_lineEnd.empty() ? lineEnds[1] : m_lineEnd;
+    }
+
+    /// Lines count from 0.
+    std::string replacing(std::size_t line, std::string_view ascii) const {
+        return std::string(m_bytes).replace(m_lines[line].begin, m_lines[line].end - m_lines[line].begin,
+                                            encoded(ascii));
+    }
+
+    std::string inserting(std::size_t line, std::string_view ascii) const {
+        if (line >= m_lines.size())
+            return std::string(m_bytes) + m_lineEnd + encoded(ascii);
+        return std::string(m_bytes).insert(m_lines[line].begin, encoded(ascii) + m_lineEnd);
+    }
+
+private:
+    std::string encoded(std::string_view ascii) const {
+        std::string bytes;
+        for (const char character : ascii)
+            bytes += m_width == 1  ? std::string(1, character)
+                     : m_highFirst ? std::string{'\0', character}
+                                   : std::string{character, '\0'};
+        return bytes;
+    }
+
+    std::string_view m_bytes;
+    std::size_t m_width;
+    bool m_highFirst;
+    std::string m_lineEnd;
+    std::vector<Span> m_lines;
+};
+
+bool isComment(std::string_view line) {
+    return trimStart(line).starts_with('#');
+}
+
+/// After the STATUS line and its continuations, else after the leading comments.
+std::size_t placeForStamp(const std::vector<std::string_view>& lines) {
+    static const Regex continuation(R"(^#\s{2,}\S)");
+    std::size_t line = 0;
+    while (line < lines.size() && line < claimLines && !(isComment(lines[line]) && contains(lines[line], "STATUS:")))
+        ++line;
+    const bool hasStatus = line < lines.size() && line < claimLines;
+    line = hasStatus ? line + 1 : 0;
+    while (line < lines.size() && (hasStatus ? continuation.finds(lines[line]) : isComment(lines[line])))
+        ++line;
+    return line;
+}
+
+std::string stamped(const std::string& bytes, const SourceFile& file) {
+    static const Regex label(R"(^#\s*VALIDATED-CODE-SHA256:)");
+    const RawText raw(bytes, file.encoding());
+    const auto lines = splitLines(file.text());
+    const std::string stampLine = "# VALIDATED-CODE-SHA256: " + file.stamp().actual;
+    // Without a stamp that counts, a line that was meant as one is replaced.
+    const std::string_view* old = findIf(lines, [&](std::string_view line) {
+        return line.starts_with('#') && label.finds(line) && contains(line, file.stamp().recorded);
+    });
+    return old != nullptr ? raw.replacing(old - lines.data(), stampLine)
+                          : raw.inserting(placeForStamp(lines), stampLine);
+}
+
+} // namespace
+
+Result<StampPlan> planStamp(const Snapshot& snapshot, const std::string& path) {
+    if (snapshot.folder() == demoFolder)
+        return refusal(phrase("belongs to the built-in demo, which cannot be changed"), path);
+    const SourcePtr file = snapshot.file(path);
+    if (const Error* problem = file->problem())
+        return Failure(*problem);
+    if (!contains(snapshot.claimedFiles(), path))
+        return refusal(phrase("no validated row cites this file, so a stamp would vouch for nothing"), path);
+    if (!path.ends_with(".py"))
+        return refusal(phrase("is no Python file, and a stamp is a Python comment"), path);
+    StampPlan plan{path, joinPath(snapshot.folder(), path), file->stamp().recorded, file->stamp().actual};
+    auto bytes = readBytes(plan.diskPath, path);
+    if (!bytes)
+        return Failure(bytes.error());
+    if (const auto now = decode(*bytes, path); !now || now->text != file->text() || now->encoding != file->encoding())
+        return refusal(phrase("has changed since it was read, so it is not stamped"), path);
+    plan.before = std::move(*bytes);
+    plan.after = file->stamp().state == HashState::Match ? plan.before : stamped(plan.before, *file);
+    if (SourceFile(path, decode(plan.after, path)).stamp().state != HashState::Match)
+        return refusal(phrase("has a stamp that is not one line of its own; remove it first"), path);
+    return plan;
+}
+
+Result<void> applyStamp(const StampPlan& plan) {
+    if (const auto now = readBytes(plan.diskPath, plan.path); !now || *now != plan.before)
+        return refusal(phrase("has changed since it was read, so it is not stamped"), plan.path);
+    return plan.changesNothing() ? Result<void>() : replaceFile(plan.diskPath, plan.after);
+}
+
+std::string stampStatement() {
+    return phrase("I have just run this exact code on its target, and the record in its header holds for it.");
+}
+
+} // namespace kshelf

@@ -1,0 +1,107 @@
+#include "core/base/algorithms.h"
+#include "core/base/files.h"
+#include "tests/support/check.h"
+#include "tests/support/process.h"
+#include "tests/support/shelf.h"
+
+using namespace kshelf;
+using namespace kshelf::test;
+
+class ReviewCommandsTest final : public QObject {
+    Q_OBJECT
+
+    Run inKb(const Strings& arguments) const { return kshelfIn(m_shelf->path("kb"), arguments); }
+    static std::string softmax() { return std::string("kb/") + demo::softmax; }
+
+    std::unique_ptr<Shelf> m_shelf;
+
+private slots:
+    void init() {
+        m_shelf = std::make_unique<Shelf>();
+        m_shelf->copyDemo("kb");
+        m_shelf->write("work/notes.txt", "");
+    }
+
+    void checkPrintsLikeACompiler() {
+        QCOMPARE(inKb({"check"}).exit, 0);
+        CHECK_HAS(inKb({"check"}).out, "skip: ");
+        m_shelf->write("kb/references/README.md", "尾块 [a](gone.md) \x1b[31m\n");
+        const Run run = inKb({"check"});
+        QCOMPARE(run.exit, 1);
+        CHECK_HAS(run.out, "references/README.md:1:8: error: the link to `gone.md` leads to nothing [broken-link]\n");
+        CHECK_HAS(run.out, "\n      |          ^\n      = help: ");
+        CHECK_LACKS(run.out, "\x1b");
+        QCOMPARE(inKb({"check", "--rule", "stale-stamp"}).exit, 0);
+    }
+
+    void checkGivesJsonAndSarif() {
+        m_shelf->write("kb/references/空 格.md", "\n[a](gone.md)\n");
+        const Data json = inKb({"check", "--rule", "broken-link", "--rule", "tool-path", "--format", "json"}).json();
+        CHECK_TEXT(json["findings"].items().at(0)["path"].text(), "references/空 格.md");
+        CHECK_TEXT(json["rules"].items().at(0)["result"].text(), "fail");
+        CHECK_TEXT(json["rules"].items().at(1)["result"].text(), "skip");
+        const Data sarif = inKb({"check", "--rule", "broken-link", "--format", "sarif"}).json();
+        CHECK_TEXT(sarif["version"].text(), "2.1.0");
+        const Data& place =
+            sarif["runs"].items().at(0)["results"].items().at(0)["locations"].items().at(0)["physicalLocation"];
+        CHECK_TEXT(place["artifactLocation"]["uri"].text(), "references/%E7%A9%BA%20%E6%A0%BC.md");
+        QCOMPARE(place["region"]["startLine"].integer(), 2);
+    }
+
+    void aBaselineInsideTheKnowledgeBaseIsNoFindingItself() {
+        m_shelf->append("kb/README.md", "\nIn /home/someone\n");
+        QCOMPARE(inKb({"check", "--write-baseline", "known.json"}).exit, 0);
+        QCOMPARE(inKb({"check", "--baseline", "known.json"}).exit, 0);
+        m_shelf->append("kb/README.md", "\nIn /home/other\n");
+        QCOMPARE(inKb({"check", "--baseline", "known.json"}).exit, 1);
+        QCOMPARE(inKb({"check", "--baseline", "gone.json"}).exit, 2);
+    }
+
+    void checkAndStampNeverUseTheDemo() {
+        for (const Strings& call : {Strings{"check"}, Strings{"stamp", "row_softmax_impl", "--revalidated"}}) {
+            const Run run = kshelfIn(m_shelf->path("work"), call);
+            QCOMPARE(run.exit, 2);
+            CHECK_HAS(run.err, "is no knowledge base");
+        }
+    }
+
+    void stampNeedsFilesAndTheStatement() {
+        m_shelf->append(softmax(), "A = 1\n");
+        m_shelf->append(std::string("kb/") + demo::softmaxGolden, "A = 1\n");
+        const std::string before = m_shelf->read(softmax());
+        QCOMPARE(inKb({"stamp", "--revalidated"}).exit, 2);
+        QCOMPARE(inKb({"stamp", demo::softmax}).exit, 1);
+        QCOMPARE(inKb({"stamp", demo::softmax, "table_gather_impl", "--revalidated"}).exit, 1);
+        QCOMPARE(m_shelf->read(softmax()), before);
+        CHECK_HAS(inKb({"stamp", demo::softmax, "--revalidated"}).err, "is still stale");
+        QCOMPARE(inKb({"stamp", "row_softmax_golden", "--revalidated"}).exit, 0);
+        CHECK_TEXT(inKb({"show", demo::softmax, "--format", "json"}).json()["state"].text(), "validated");
+    }
+
+    void explainKnowsTheRulesOfEveryCommand() {
+        CHECK_HAS(inKb({"explain", "stale-stamp"}).out, "--revalidated");
+        CHECK_HAS(inKb({"explain", "host-cast"}).out, "kshelf audit");
+        CHECK_HAS(inKb({"explain"}).out, "orphan-record");
+        QCOMPARE(inKb({"explain", "nonsense"}).exit, 2);
+    }
+
+    void reportReplacesAFileOnlyWhenAsked() {
+        m_shelf->write("r.html", "mine");
+        QCOMPARE(inKb({"report", "--to", "../r.html"}).exit, 1);
+        CHECK_TEXT(m_shelf->read("r.html"), "mine");
+        QCOMPARE(inKb({"report", "--to", "../r.html", "--force"}).exit, 0);
+        CHECK_HAS(m_shelf->read("r.html"), "Evidence report: kb");
+    }
+
+    void searchFindsEnglishPagesByAChineseTerm() {
+        const Data results = inKb({"search", "尾块", "--limit", "40", "--format", "json"}).json()["results"];
+        QVERIFY(anyOf(results.items(),
+                      [](const Data& each) { return each["path"].text() == "constraints/tail-validshape.md"; }));
+        QCOMPARE(inKb({"search", "tile", "--limit", "3", "--format", "json"}).json()["results"].items().size(), 3U);
+        QCOMPARE(inKb({"search", "zebra"}).exit, 0);
+        QCOMPARE(inKb({"search", "tile", "--limit", "0"}).exit, 2);
+    }
+};
+
+QTEST_GUILESS_MAIN(ReviewCommandsTest)
+#include "review_commands_test.moc"

@@ -1,0 +1,185 @@
+#include "core/base/algorithms.h"
+#include "core/base/files.h"
+#include "core/kb/stamp.h"
+#include "core/review/baseline.h"
+#include "core/review/check.h"
+#include "core/review/matrix.h"
+#include "core/review/report.h"
+#include "core/review/stamping.h"
+#include "tests/support/check.h"
+#include "tests/support/repository.h"
+
+#include <QFile>
+
+using namespace kshelf;
+using namespace kshelf::test;
+
+namespace {
+
+Result<void> stamp(const Shelf& shelf, const std::string& path) {
+    return planStamp(Snapshot(shelf.path()), path).and_then(applyStamp);
+}
+
+std::string cellText(const Shelf& shelf, const std::string& topology, const std::string& dtype) {
+    const EvidenceMatrix matrix = evidenceMatrix(shelf.catalogue());
+    const auto* row = findIf(matrix.rows, [&](const EvidenceMatrix::Row& each) { return each.topology == topology; });
+    const MatrixCell& cell =
+        row->cells.at(std::find(matrix.dtypes.begin(), matrix.dtypes.end(), dtype) - matrix.dtypes.begin());
+    return cell.headline() + '/' + cell.remainder();
+}
+
+Findings beyondBaseline(const Shelf& shelf, const std::string& path) {
+    const Snapshot snapshot(shelf.path("kb"));
+    Outcomes outcomes = checkKnowledgeBase(snapshot).value();
+    Baseline::read(path).value().apply(outcomes, snapshot);
+    return findingsOf(outcomes);
+}
+
+} // namespace
+
+class ReviewTest final : public QObject {
+    Q_OBJECT
+private slots:
+    void stampingChangesOnlyTheStampLine_data() {
+        QTest::addColumn<QString>("encoding");
+        QTest::addColumn<QString>("start");
+        QTest::addColumn<QString>("lineEnd");
+        const QString mark(QChar::ByteOrderMark);
+        QTest::newRow("plain") << "UTF-8"
+                               << ""
+                               << "\n";
+        QTest::newRow("mark and CRLF") << "UTF-8" << mark << "\r\n";
+        QTest::newRow("lone CR") << "UTF-8"
+                                 << ""
+                                 << "\r";
+        QTest::newRow("UTF-16LE") << "UTF-16LE" << mark << "\r\n";
+        QTest::newRow("UTF-16BE") << "UTF-16BE" << mark << "\n";
+        QTest::newRow("GB18030") << "GB18030"
+                                 << ""
+                                 << "\r\n";
+    }
+
+    void stampingChangesOnlyTheStampLine() {
+        QFETCH(QString, encoding);
+        QFETCH(QString, start);
+        QFETCH(QString, lineEnd);
+        const auto saved = [&](const std::string& text) {
+            return encoded(start.toStdString() + withLineEnds(text, lineEnd.toStdString()), qPrintable(encoding));
+        };
+        const Shelf shelf;
+        shelf.copyDemo();
+        const std::string code = "x = '上尾块'";
+        const std::string line = "# VALIDATED-CODE-SHA256: " + codeHash(code) + '\n';
+        const std::string status = "# 许可\n# STATUS: VALIDATED on a5\n#   more\n";
+        const std::vector<std::pair<std::string, std::string>> cases{
+            {status + "# VALIDATED-CODE-SHA256: " + std::string(64, '0') + "\n# note\n" + code,
+             status + line + "# note\n" + code},
+            {status + "# VALIDATED-CODE-SHA256: TODO\n" + code, status + line + code},
+            {status + "# note\n" + code, status + line + "# note\n" + code},
+            {"# a\n# b\n\n" + code, "# a\n# b\n" + line + '\n' + code},
+            {code + '\n', line + code + '\n'}};
+        for (const auto& [before, after] : cases) {
+            shelf.write(demo::softmaxGolden, saved(before));
+            QFile file(shown(shelf.path(demo::softmaxGolden)));
+            QVERIFY(file.setPermissions(QFile::ReadOwner | QFile::WriteOwner | QFile::ExeOwner));
+            const auto permissions = file.permissions();
+            const auto stamped = stamp(shelf, demo::softmaxGolden);
+            CHECK_OK(stamped);
+            QCOMPARE(shelf.read(demo::softmaxGolden), saved(after));
+            QCOMPARE(QFile::permissions(file.fileName()), permissions);
+        }
+    }
+
+    void stampingRefusesWhatNoValidatedRowCitesAndWhatChangedMeanwhile() {
+        const Shelf shelf;
+        shelf.copyDemo();
+        CHECK_HAS(stamp(shelf, "examples/samples/indexing/table_gather_impl.py").error().message(), "no validated row");
+        shelf.append(demo::softmax, "A = 1\n");
+        const StampPlan plan = planStamp(Snapshot(shelf.path()), demo::softmax).value();
+        shelf.append(demo::softmax, "B = 1\n");
+        CHECK_HAS(applyStamp(plan).error().message(), "has changed");
+        CHECK_HAS(shelf.read(demo::softmax), "B = 1");
+    }
+
+    void theMatrixShowsOnlyWhatIsSupported() {
+        const Shelf shelf;
+        shelf.copyDemo();
+        CHECK_TEXT(cellText(shelf, "row-reduction", "fp32"), "2 validated/1 study");
+        CHECK_TEXT(cellText(shelf, "row-reduction", "int8"), "uncovered/");
+        CHECK_TEXT(cellText(shelf, "quantized-matmul", "int8"), "1 study/");
+        // A pattern cites this validated fp16 matmul, which quantizes nothing.
+        CHECK_HAS(cellText(shelf, "quantized-matmul", "fp16"), "1 unsupported");
+        shelf.append(demo::softmaxGolden, "A = 1\n");
+        CHECK_TEXT(cellText(shelf, "row-reduction", "fp32"), "1 validated/1 unsupported, 1 study");
+    }
+
+    void theStampedRevisionIsFoundThroughARename() {
+        const Repository repository;
+        const std::string file = Repository::kb(demo::softmax);
+        const auto search = [&] {
+            const Snapshot snapshot(repository.path(Repository::kb()));
+            return stampedRevisionOf(snapshot, *snapshot.file(demo::softmax));
+        };
+        QVERIFY(QFile::rename(shown(repository.path(file)), shown(repository.path("早 期.py"))));
+        repository.commit("Start");
+        repository.append("早 期.py", "# A comment is no code.\n");
+        const std::string matching = repository.commit("Comment");
+        QVERIFY(QFile::rename(shown(repository.path("早 期.py")), shown(repository.path(file))));
+        repository.append(file, "COMMITTED = 1\n");
+        repository.commit("Move and edit");
+        repository.append(file, "UNCOMMITTED = 1\n");
+        const auto found = search();
+        CHECK_OK(found);
+        CHECK_TEXT(found->revision.commit, matching);
+        CHECK_HAS(found->diff, "+COMMITTED = 1\n+UNCOMMITTED = 1");
+
+        repository.edit(file, recordedHash(repository.read(file)), std::string(64, 'a'));
+        CHECK_HAS(search().error().message(), "No revision");
+    }
+
+    void theReportNamesItsCommitAndKeepsTextAsText() {
+        const Repository repository;
+        repository.edit(Repository::kb(demo::index), "row softmax", "row `<script>x</script>`");
+        const std::string commit = repository.commit("Start");
+        const auto report = [&] {
+            const Catalogue catalogue = repository.catalogue(Repository::kb());
+            return reportHtml(catalogue, checkKnowledgeBase(*catalogue.snapshot).value(),
+                              checkoutOf(*catalogue.snapshot));
+        };
+        CHECK_HAS(report(), "Commit " + commit + '<');
+        repository.append(Repository::kb(demo::softmax), "A = 1\n");
+        const std::string html = report();
+        for (const char* part : {"not committed", "&lt;script&gt;", "stale-stamp", "changed since it was stamped",
+                                 "Excludes", "uncovered"})
+            CHECK_HAS(html, part);
+        for (const char* part : {"<script", "href=", "src=", "url("})
+            CHECK_LACKS(html, part);
+    }
+
+    void aBaselineSurvivesMovedLinesAndHidesNothingNew() {
+        const Shelf shelf;
+        shelf.copyDemo("kb");
+        const std::string known = "\n[gone](gone.md)\n";
+        shelf.append("kb/README.md", known);
+        const Snapshot snapshot(shelf.path("kb"));
+        QVERIFY(writeBaseline(shelf.path("known.json"), checkKnowledgeBase(snapshot).value(), snapshot));
+        shelf.write("kb/README.md", "New first line.\n\n" + shelf.read("kb/README.md"));
+        QVERIFY(beyondBaseline(shelf, shelf.path("known.json")).empty());
+        shelf.append("kb/README.md", known + "\n[other](other.md)\n");
+        QCOMPARE(beyondBaseline(shelf, shelf.path("known.json")).size(), 2U);
+
+        shelf.write("mine.json", "{\"precious\": true}");
+        CHECK_HAS(writeBaseline(shelf.path("mine.json"), {}, snapshot).error().message(), "not replaced");
+    }
+
+    void readsABaselineOfVersion1() {
+        const Shelf shelf;
+        shelf.copyDemo("kb");
+        shelf.append("kb/README.md", "\n[gone](gone.md)\n");
+        shelf.write("kb/lost.md", "");
+        CHECK_TEXT(messagesOf(beyondBaseline(shelf, KSHELF_SOURCE_DIR "/tests/fixtures/formats/baseline-v1.json")), "");
+    }
+};
+
+QTEST_GUILESS_MAIN(ReviewTest)
+#include "review_test.moc"

@@ -1,0 +1,80 @@
+#include "core/base/files.h"
+#include "tests/support/check.h"
+#include "tests/support/desk_reader.h"
+#include "tests/support/repository.h"
+
+#include <QAction>
+#include <QCheckBox>
+#include <QComboBox>
+#include <QFileDialog>
+#include <QLineEdit>
+#include <QPlainTextEdit>
+#include <QTabWidget>
+#include <QTextBlock>
+
+using namespace kshelf;
+using namespace kshelf::test;
+
+class ReviewViewTest final : public QObject {
+    Q_OBJECT
+private slots:
+    void aCellOfTheMatrixFiltersTheKernels() {
+        Desk desk;
+        desk.launch();
+        desk.click("go:reviewView");
+        CHECK_HAS(desk.find("cell:row-reduction:fp16")->accessibleName(), "1 validated");
+        desk.click("cell:row-reduction:fp16");
+        CHECK_TEXT(desk.currentView(), "kernelsView");
+        CHECK_TEXT(desk.rowsOf("sampleTable").join('|'), "RMS normalization");
+    }
+
+    void findingsFollowTheDiskAndOpenAtTheirLine() {
+        Desk desk;
+        desk.launch();
+        desk.click("go:reviewView");
+        desk.find<QTabWidget>("reviewTabs")->setCurrentIndex(4);
+        TRY_HAS(desk.wordsIn("reviewRules"), "Skipped\ntool-path");
+        desk.append("kb/constraints/vec.md", "\nSee [the lost page](gone.md).\n");
+        TRY_HAS(desk.find("go:reviewView")->accessibleName(), "Review 1");
+        Desk::press(Qt::Key_F, Qt::ControlModifier);
+        CHECK_HAS(desk.rowsOf("reviewFindings").first(), "broken-link");
+        desk.find("reviewView")->findChild<QComboBox*>("findingGrouping")->setCurrentIndex(1);
+        CHECK_HAS(desk.rowsOf("reviewFindings").first(), "constraints/vec.md");
+        Desk::press(Qt::Key_Return);
+        TRY_HAS(evaluate(desk, "document.querySelector('.target')?.textContent").toString(), "the lost page");
+        desk.write("kb/constraints/gone.md", "");
+        TRY_HAS(desk.rowsOf("reviewFindings").join('|'), "routes here");
+    }
+
+    void aStaleSampleShowsItsDiffAndIsStampedOnlyOnAStatement() {
+        const Repository repository;
+        repository.commit("The validated code");
+        repository.append(Repository::kb(demo::softmax), "EDITED = 1\n");
+        Desk desk;
+        desk.launch(repository.path());
+        desk.click("go:reviewView");
+        desk.find<QTabWidget>("reviewTabs")->setCurrentIndex(2);
+        TRY_HAS(desk.wordsIn("staleHistory"), "The validated code");
+        CHECK_HAS(desk.find<QPlainTextEdit>("staleDiff")->toPlainText(), "+EDITED = 1");
+        desk.click("stampButton");
+        QVERIFY(!desk.find("confirmStamp")->isEnabled());
+        desk.find<QCheckBox>("revalidated")->click();
+        desk.click("confirmStamp");
+        TRY_HAS(desk.wordsIn("noStaleFiles"), "No stamp is stale");
+        QCOMPARE(repository.catalogue(Repository::kb()).find(demo::softmax)->evidence.state, State::Validated);
+    }
+
+    void theMenuSavesAReport() {
+        Desk desk;
+        desk.launch();
+        QTRY_VERIFY(desk.find<QAction>("report")->isEnabled());
+        Desk::press(Qt::Key_R, Qt::ControlModifier | Qt::ShiftModifier);
+        desk.find<QLineEdit>("fileNameEdit")->setText(shown(desk.path("evidence.html")));
+        Desk::press(Qt::Key_Return);
+        QTRY_VERIFY(isFile(desk.path("evidence.html")));
+        CHECK_HAS(desk.read("evidence.html"), "row softmax");
+    }
+};
+
+QTEST_MAIN(ReviewViewTest)
+#include "review_view_test.moc"

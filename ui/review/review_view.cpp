@@ -1,0 +1,219 @@
+#include "ui/review/review_view.h"
+
+#include "core/base/atomic_write.h"
+#include "core/base/files.h"
+#include "core/base/paths.h"
+#include "core/kb/locate.h"
+#include "core/review/check.h"
+#include "core/review/report.h"
+#include "ui/review/matrix_grid.h"
+#include "ui/review/patterns_pane.h"
+#include "ui/review/stamps_pane.h"
+#include "ui/widgets/empty_state.h"
+#include "ui/widgets/finding_browser.h"
+#include "ui/widgets/findings_list.h"
+#include "ui/widgets/parts.h"
+#include "ui/widgets/say.h"
+
+#include <QAction>
+#include <QFileDialog>
+#include <QGridLayout>
+#include <QPushButton>
+#include <QTabWidget>
+
+namespace kshelf::ui {
+namespace {
+
+QString counted(const QString& title, std::size_t count) {
+    return count > 0 ? say("{} ({})", title, count) : title;
+}
+
+} // namespace
+
+ReviewView::ReviewView()
+    : View("reviewView", say("Review"), "review"), m_tabs(new QTabWidget), m_overview(new Sheet),
+      m_findings(new FindingBrowser("reviewFindings")), m_stamps(new StampsPane), m_patterns(new PatternsPane),
+      m_rules(new Sheet), m_reporting(addCommand(Menu::File, "report", say("Save Evidence Re&port…"),
+                                                 QKeySequence("Ctrl+Shift+R"), [this] { chooseReportFile(); })),
+      m_stamping(addCommand(Menu::File, "stamp", say("Sta&mp Re-validated Files…"), {},
+                            [this] { m_stamps->offerStamping(); })) {
+    m_tabs->setObjectName("reviewTabs");
+    m_overview->setObjectName("reviewOverview");
+    m_overview->setAccessibleName(say("Overview"));
+    m_rules->setObjectName("reviewRules");
+    m_rules->setAccessibleName(say("Rules"));
+    m_tabs->addTab(m_overview, say("Overview"));
+    m_tabs->addTab(m_findings, say("Findings"));
+    m_tabs->addTab(m_stamps, say("Stamps"));
+    m_tabs->addTab(m_patterns, say("Patterns"));
+    m_tabs->addTab(m_rules, say("Rules"));
+    QPushButton* reporting = button(say("Save a report…"), "reportButton", "link");
+    m_tabs->setCornerWidget(panel("", row({reporting}, 0, {0, 4, 14, 5})));
+    setLayout(column({panel("page", column({m_tabs}, 0, {0, 4, 0, 0}))}));
+    setFocusProxy(m_tabs);
+    m_reporting->setEnabled(false);
+    m_stamping->setEnabled(false);
+    m_findings->emptyState()->explain(say("Checking…"), {});
+    m_overview->rebuild(
+        [&] { m_overview->section({})->addWidget(new TextBlock(say("Checking…"), Face::Body, Ink::Muted)); });
+
+    connect(reporting, &QPushButton::clicked, m_reporting, &QAction::trigger);
+    connect(m_patterns, &PatternsPane::placeRequested, this, &View::placeRequested);
+    connect(m_stamps, &StampsPane::stamped, this, &View::announced);
+    connect(m_findings, &FindingBrowser::opened, this, &ReviewView::open);
+    connect(m_findings, &FindingBrowser::editRequested, this, [this](const Finding& finding) {
+        emit editRequested(qs(joinPath(m_review.catalogue->snapshot->folder(), finding.path)), finding.line);
+    });
+}
+
+void ReviewView::present(CataloguePtr catalogue) {
+    if (!catalogue->analysed)
+        return;
+    m_checking.start(
+        [catalogue = std::move(catalogue)](Progress& progress) {
+            return Review{catalogue, checkKnowledgeBase(*catalogue->snapshot, {}, &progress),
+                          evidenceMatrix(*catalogue)};
+        },
+        [this](Review review) { presentReview(std::move(review)); });
+}
+
+void ReviewView::presentReview(Review review) {
+    m_review = std::move(review);
+    const SnapshotPtr& snapshot = m_review.catalogue->snapshot;
+    const Outcomes outcomes = m_review.outcomes.value_or(Outcomes());
+    const Findings findings = findingsOf(outcomes);
+    const QString summary = qs(m_review.outcomes ? summarise(outcomes) : m_review.outcomes.error().message());
+    m_findings->emptyState()->explain(m_review.outcomes ? say("The rules that ran found nothing.")
+                                                        : say("Nothing was checked"),
+                                      summary, say("See each rule"), [this] { m_tabs->setCurrentWidget(m_rules); });
+    m_findings->present(findings, [snapshot](const Finding& finding) { return sourceOf(*snapshot, finding); });
+    m_stamps->present(snapshot);
+    m_patterns->present(*snapshot);
+    presentOverview();
+    presentRules(outcomes);
+    m_tabs->setTabText(m_tabs->indexOf(m_findings), counted(say("Findings"), findings.size()));
+    m_tabs->setTabText(m_tabs->indexOf(m_stamps), counted(say("Stamps"), m_stamps->fileCount()));
+    m_reporting->setEnabled(m_review.outcomes.has_value());
+    m_stamping->setEnabled(m_stamps->fileCount() > 0);
+    setSummary(summary);
+    const std::size_t errors = countOf(findings, Severity::Error);
+    emit countChanged(static_cast<int>(errors + countOf(findings, Severity::Warning)),
+                      errors > 0 ? Tone::Bad : Tone::Warning);
+}
+
+QLayout* ReviewView::tallies() {
+    QHBoxLayout* line = row({}, 10);
+    const auto add = [&](std::size_t count, const Mark& mark, const char* name, const std::function<void()>& show) {
+        QPushButton* link = button(mark.word, name, "link");
+        connect(link, &QPushButton::clicked, this, show);
+        const Tone tone = count > 0 ? mark.tone : Tone::Neutral;
+        line->addWidget(
+            card(tone,
+                 row({iconView(mark.icon, tone, 18), new TextBlock(QString::number(count), Face::Title), link}, 8)),
+            1);
+    };
+    const auto& samples = m_review.catalogue->samples;
+    for (const State state : {State::Validated, State::Stale, State::Unproven, State::Study})
+        add(std::count_if(samples.begin(), samples.end(),
+                          [&](const Sample& each) { return each.evidence.state == state; }),
+            markOf(state), stateName(state),
+            [this, state] { emit queryRequested(QString("state:") + stateName(state)); });
+    const Findings findings = findingsOf(m_review.outcomes.value_or(Outcomes()));
+    const auto showFindings = [this] { m_tabs->setCurrentWidget(m_findings); };
+    add(countOf(findings, Severity::Error), {say("Errors"), Tone::Bad, "error"}, "errors", showFindings);
+    add(countOf(findings, Severity::Warning), {say("Warnings"), Tone::Warning, "warning"}, "warnings", showFindings);
+    return line;
+}
+
+void ReviewView::presentOverview() {
+    m_overview->rebuild(
+        [&] {
+            if (!m_review.outcomes)
+                return m_overview->section({})->addLayout(
+                    remark("info", Tone::Accent, qs(m_review.outcomes.error().message())));
+            m_overview->section({})->addLayout(tallies());
+            QVBoxLayout* matrix = m_overview->section(say("Evidence by topology and dtype"));
+            if (m_review.matrix.rows.empty())
+                return matrix->addWidget(
+                    new TextBlock(say("The map declares no topology, so there is no matrix."), Face::Body, Ink::Muted));
+            auto* grid = new MatrixGrid(m_review.matrix);
+            connect(grid, &MatrixGrid::queryRequested, this, &View::queryRequested);
+            matrix->addWidget(grid);
+            m_overview->section({})->addLayout(MatrixGrid::legend());
+        },
+        true);
+}
+
+void ReviewView::presentRules(const Outcomes& outcomes) {
+    m_rules->rebuild(
+        [&] {
+            auto* grid = new QGridLayout;
+            grid->setHorizontalSpacing(18);
+            grid->setVerticalSpacing(10);
+            grid->setColumnStretch(2, 3);
+            grid->setColumnStretch(3, 2);
+            int line = 0;
+            for (const Verdict verdict : {Verdict::Fail, Verdict::Skip, Verdict::Ok}) {
+                for (const Outcome& outcome : outcomes) {
+                    if (outcome.verdict() != verdict)
+                        continue;
+                    auto* name = new TextBlock(qs(outcome.rule.name), Face::Code);
+                    name->setMinimumWidth(name->sizeHint().width());
+                    auto* summary = new TextBlock(qs(outcome.rule.summary));
+                    summary->setToolTip(plainToolTip(qs(outcome.rule.reason)));
+                    grid->addWidget(new Badge(markOf(verdict)), line, 0, Qt::AlignTop);
+                    grid->addLayout(column({name}, 0, {0, 3, 0, 0}), line, 1);
+                    grid->addLayout(column({summary}, 0, {0, 2, 0, 0}), line, 2);
+                    grid->addLayout(
+                        column({new TextBlock(qs(outcome.account()), Face::Small, Ink::Muted)}, 0, {0, 3, 0, 0}),
+                        line++, 3);
+                }
+            }
+            m_rules->section({})->addWidget(new TextBlock(
+                say("A rule that examined nothing is skipped: it confirms nothing."), Face::Body, Ink::Muted));
+            m_rules->section({})->addLayout(grid);
+        },
+        true);
+}
+
+void ReviewView::open(const Finding& finding) {
+    if (m_review.catalogue->find(finding.path) != nullptr)
+        emit sampleRequested(finding.path, {}, finding.line);
+    else
+        emit placeRequested({.path = finding.path, .line = finding.line});
+}
+
+void ReviewView::chooseReportFile() {
+    auto* dialog = new QFileDialog(this, say("Save the evidence report"), QDir::home().filePath("evidence.html"),
+                                   say("HTML files (*.html)"));
+    dialog->setObjectName("reportDialog");
+    dialog->setAcceptMode(QFileDialog::AcceptSave); // which asks before a file is replaced
+    dialog->setAttribute(Qt::WA_DeleteOnClose);
+    connect(dialog, &QFileDialog::fileSelected, this, [this](const QString& file) {
+        m_writing.start(
+            [review = m_review, path = file.toStdString()](Progress&) {
+                const std::string html =
+                    reportHtml(*review.catalogue, *review.outcomes, checkoutOf(*review.catalogue->snapshot));
+                return pathExists(path) ? replaceFile(path, html) : createFile(path, html);
+            },
+            [this, file](const Result<void>& written) {
+                emit written ? announced(say("Saved {}", file)) : failed(qs(written.error().message()));
+            });
+    });
+    dialog->open();
+}
+
+void ReviewView::focusSearch() {
+    m_tabs->setCurrentWidget(m_findings);
+    m_findings->setFocus();
+}
+
+QVariantMap ReviewView::state() const {
+    return {{"tab", m_tabs->currentIndex()}};
+}
+
+void ReviewView::restore(const QVariantMap& state) {
+    m_tabs->setCurrentIndex(state["tab"].toInt());
+}
+
+} // namespace kshelf::ui

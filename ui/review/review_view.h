@@ -1,0 +1,54 @@
+#pragma once
+
+#include "core/base/rule.h"
+#include "core/review/matrix.h"
+#include "ui/widgets/job.h"
+#include "ui/widgets/view.h"
+
+class QTabWidget;
+
+namespace kshelf::ui {
+
+class FindingBrowser;
+class PatternsPane;
+class Sheet;
+class StampsPane;
+
+/// The reviewer's desk: which claims hold, and what the rules find.
+class ReviewView final : public View {
+    Q_OBJECT
+public:
+    ReviewView();
+
+    void present(CataloguePtr catalogue) override;
+    void focusSearch() override;
+    QVariantMap state() const override;
+    void restore(const QVariantMap& state) override;
+
+private:
+    struct Review {
+        CataloguePtr catalogue;
+        Result<Outcomes> outcomes;
+        EvidenceMatrix matrix;
+    };
+    void presentReview(Review review);
+    void presentOverview();
+    QLayout* tallies();
+    void presentRules(const Outcomes& outcomes);
+    void open(const Finding& finding);
+    void chooseReportFile();
+
+    Review m_review;
+    QTabWidget* m_tabs;
+    Sheet* m_overview;
+    FindingBrowser* m_findings;
+    StampsPane* m_stamps;
+    PatternsPane* m_patterns;
+    Sheet* m_rules;
+    QAction* m_reporting;
+    QAction* m_stamping;
+    Job m_checking;
+    Job m_writing;
+};
+
+} // namespace kshelf::ui
