@@ -41,8 +41,9 @@ Q_CONSTRUCTOR_FUNCTION(prepareEngine)
 class RestartGuard final {
 public:
     RestartGuard() {
-        for (const QString& variable : QProcessEnvironment::systemEnvironment().toStringList()
-                                           << QString(plainReaderVariable) + "=1")
+        QProcessEnvironment environment = QProcessEnvironment::systemEnvironment();
+        environment.insert(plainReaderVariable, "1");
+        for (const QString& variable : environment.toStringList())
             m_variables.push_back(variable.toLocal8Bit());
         for (QByteArray& variable : m_variables)
             m_environment.push_back(variable.data());
