@@ -52,7 +52,7 @@ void PatternsPane::present(const Snapshot& snapshot) {
                 QVBoxLayout* records = column({}, 10);
                 for (const PatternRecord* record : snapshot.recordsOf(pattern))
                     records->addLayout(recordFacts(*record));
-                if (records->isEmpty())
+                if (snapshot.recordsOf(pattern).empty())
                     records->addWidget(new TextBlock(say("It has no validation record."), Face::Body, Ink::Muted));
                 records->addStretch();
                 const Place place = pattern.path.empty() ? Place{.path = layout::patternIndex, .line = pattern.line}

@@ -109,7 +109,7 @@ QLayout* ReviewView::tallies() {
         const Tone tone = count > 0 ? mark.tone : Tone::Neutral;
         line->addWidget(
             card(tone,
-                 row({iconView(mark.icon, tone, 18), new TextBlock(QString::number(count), Face::Title), link}, 8)),
+                 row({iconView(mark.icon, tone, 18), new TextBlock(QString::number(count), Face::Title), link, stretch}, 6)),
             1);
     };
     const auto& samples = m_review.catalogue->samples;
@@ -152,7 +152,9 @@ void ReviewView::presentRules(const Outcomes& outcomes) {
             grid->setVerticalSpacing(10);
             grid->setColumnStretch(2, 3);
             grid->setColumnStretch(3, 2);
-            int line = 0;
+            int line = 1;
+for (const QString& title : {say("Result"), say("Rule"), say("Looks for"), say("Examined")})
+    grid->addWidget(caption(title), 0, grid->count());
             for (const Verdict verdict : {Verdict::Fail, Verdict::Skip, Verdict::Ok}) {
                 for (const Outcome& outcome : outcomes) {
                     if (outcome.verdict() != verdict)
