@@ -1,18 +1,13 @@
 #include "app/cli/json_output.h"
 
+#include "app/cli/anatomy_output.h"
+#include "core/kernel/anatomy/signature_text.h"
+
 namespace kshelf::cli {
 namespace {
 
 Data lineOrNull(int line) {
     return line > 0 ? Data(line) : Data();
-}
-
-Data findingJson(const Finding& finding) {
-    return Data::object()
-        .set("severity", severityName(finding.severity))
-        .set("path", finding.path)
-        .set("line", lineOrNull(finding.line))
-        .set("message", finding.message);
 }
 
 Data topologyJson(const TopologyMatch& match) {
@@ -82,25 +77,49 @@ Data patternJson(const RelatedPattern& related) {
         .set("records", listOf(related.records, recordJson));
 }
 
-Data parameterJson(const Parameter& parameter) {
-    return Data::object()
-        .set("name", parameter.name)
-        .set("dtype", Data::textOrNull(parameter.dtype))
-        .set("annotation", parameter.annotation);
+Data parametersJson(const Kernel& kernel, const Anatomy* anatomy) {
+    Data list = Data::list();
+    for (std::size_t index = 0; index < kernel.parameters.size(); ++index) {
+        const Parameter& parameter = kernel.parameters[index];
+        Data json = Data::object()
+                        .set("name", parameter.name)
+                        .set("dtype", Data::textOrNull(parameter.dtype))
+                        .set("annotation", parameter.annotation)
+                        .set("direction", directionName(directionOf(kernel, index)));
+        if (anatomy != nullptr)
+            addPortJson(anatomy->ports.at(index), json);
+        list.add(std::move(json));
+    }
+    return list;
 }
 
-Data kernelJson(const Sample& sample, const Kernel& kernel) {
-    return Data::object()
-        .set("name", kernel.name)
-        .set("dialect", kernel.dialect)
-        .set("line", kernel.line)
-        .set("state", stateName(standingOf(sample.evidence, &kernel).state))
-        .set("coverage", coverageName(coverageOf(*sample.source, kernel)))
-        .set("factory", Data::textOrNull(kernel.factory))
-        .set("parameters", listOf(kernel.parameters, parameterJson));
+Data kernelJson(const Sample& sample, const ShownKernel& shown) {
+    const Kernel& kernel = *shown.kernel;
+    Data json = Data::object()
+                    .set("name", kernel.name)
+                    .set("dialect", kernel.dialect)
+                    .set("line", kernel.line)
+                    .set("state", stateName(standingOf(sample.evidence, &kernel).state))
+                    .set("coverage", coverageName(coverageOf(*sample.source, kernel)))
+                    .set("factory", Data::textOrNull(kernel.factory))
+                    .set("launch_form", Data::textOrNull(kernel.launchForm))
+                    .set("qualifiers", kernel.qualifiers)
+                    .set("tuning", kernel.tuning)
+                    .set("parameters", parametersJson(kernel, shown.anatomy.get()));
+    if (shown.anatomy)
+        addAnatomyJson(shown, json);
+    return json;
 }
 
 } // namespace
+
+Data problemJson(const Finding& finding) {
+    return Data::object()
+        .set("severity", severityName(finding.severity))
+        .set("path", finding.path)
+        .set("line", lineOrNull(finding.line))
+        .set("message", finding.message);
+}
 
 Data listJson(const Catalogue& catalogue, const std::vector<const Sample*>& samples) {
     const Snapshot& snapshot = *catalogue.snapshot;
@@ -117,17 +136,17 @@ Data listJson(const Catalogue& catalogue, const std::vector<const Sample*>& samp
         .set("samples", listOf(samples, [](const Sample* sample) { return sampleJson(*sample); }))
         .set("demo", snapshot.isDemo())
         .set("counts", counts)
-        .set("problems", listOf(catalogue.findings, findingJson));
+        .set("problems", listOf(catalogue.findings, problemJson));
 }
 
-Data showJson(const Sample& sample, const std::vector<const Kernel*>& kernels) {
+Data showJson(const Sample& sample, const std::vector<ShownKernel>& kernels) {
     return sampleJson(sample)
         .set("demo", sample.isDemo())
         .set("files", listOf(sample.evidence.files, fileJson))
         .set("provenance", provenanceJson(sample.source->header()))
         .set("cautions", sample.evidence.cautions)
         .set("patterns", listOf(sample.patterns, patternJson))
-        .set("kernels", listOf(kernels, [&](const Kernel* kernel) { return kernelJson(sample, *kernel); }));
+        .set("kernels", listOf(kernels, [&](const ShownKernel& shown) { return kernelJson(sample, shown); }));
 }
 
 Data exportJson(const Sample& sample, const Kernel& kernel, const ExportPlan& plan, const ExportWrite* write,

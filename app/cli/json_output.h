@@ -4,11 +4,14 @@
 #include "core/deliver/export_write.h"
 #include "core/select/catalogue.h"
 
+struct ShownKernel;
+
 // The JSON that scripts rely on: fields may be added, never changed or removed.
 namespace kshelf::cli {
 
+Data problemJson(const Finding& finding);
 Data listJson(const Catalogue& catalogue, const std::vector<const Sample*>& samples);
-Data showJson(const Sample& sample, const std::vector<const Kernel*>& kernels);
+Data showJson(const Sample& sample, const std::vector<ShownKernel>& kernels);
 /// `write` is null when the export goes to standard output.
 Data exportJson(const Sample& sample, const Kernel& kernel, const ExportPlan& plan, const ExportWrite* write,
                 bool written);

@@ -1,6 +1,13 @@
+#include "app/cli/anatomy_output.h"
 #include "app/cli/console.h"
 #include "app/cli/inputs.h"
 #include "app/cli/json_output.h"
+#include "app/cli/platform_option.h"
+#include "core/base/algorithms.h"
+#include "core/checks/tiles/tile_checks.h"
+#include "core/kernel/anatomy/dissector.h"
+#include "core/kernel/anatomy/signature_text.h"
+#include "core/kernel/languages.h"
 
 #include <utility>
 
@@ -58,22 +65,30 @@ void printStamps(const Evidence& evidence, Console& console) {
     }
 }
 
-void printKernels(const Sample& sample, const std::vector<const Kernel*>& kernels, Console& console) {
+void printKernels(const Sample& sample, const std::vector<ShownKernel>& kernels, Console& console) {
     heading(console, "Kernels");
     if (kernels.empty())
         console.line({"  None found."});
-    for (const Kernel* kernel : kernels) {
+    for (const ShownKernel& shown : kernels) {
+        const Kernel* kernel = shown.kernel;
         const Standing standing = standingOf(sample.evidence, kernel);
-        console.line({"  ",
-                      kernel->name,
+        console.line({&shown == kernels.data() ? "  " : "\n  ",
+                      {kernel->name, Colour::Bold},
                       {"  line " + std::to_string(kernel->line), Colour::Dim},
                       {kernel->factory.empty() ? "" : ", made by " + kernel->factory, Colour::Dim}});
         if (standing.state != sample.evidence.state)
             console.line({"    ", {stateName(standing.state), colourOf(standing.state)}, ": ", standing.why});
+        std::vector<StyledLine> usage;
+        for (const Trait& trait : usageOf(*kernel))
+            usage.push_back({trait.label, trait.value});
+        console.table(usage, "    ");
+        console.line({"\n    ", {"Parameters", Colour::Bold}});
         std::vector<StyledLine> rows;
-        for (const Parameter& parameter : kernel->parameters)
-            rows.push_back({parameter.name, parameter.dtype, {parameter.annotation, Colour::Dim}});
-        console.table(rows, "    ");
+        for (const ParameterText& parameter : parametersOf(*kernel, shown.anatomy.get()))
+            rows.push_back({parameter.name, parameter.type, {parameter.direction, Colour::Dim}});
+        console.table(rows, "      ");
+        if (shown.anatomy)
+            printAnatomy(shown, console);
     }
 }
 
@@ -98,7 +113,54 @@ void printRelations(const Sample& sample, Console& console) {
     }
 }
 
+Result<Trial> trialOf(const Strings& settings, const std::vector<const Kernel*>& kernels, const std::string& path) {
+    std::vector<Knob> knobs;
+    Strings names;
+    for (const Kernel* kernel : kernels)
+        append(knobs, kernel->anatomy ? kernel->anatomy->knobs : std::vector<Knob>());
+    for (const Knob& knob : knobs)
+        appendOnce(names, knob.name);
+    Trial trial;
+    for (const std::string& setting : settings) {
+        const std::size_t equals = setting.find('=');
+        if (equals == std::string::npos)
+            return badInput("--set takes NAME=VALUE, not `" + setting + '`');
+        const std::string name = setting.substr(0, equals);
+        const Knob* knob = findIf(knobs, [&](const Knob& candidate) { return candidate.name == name; });
+        if (knob == nullptr)
+            return badInput("`" + name + "` cannot be set. The memory map depends on: " +
+                                (names.empty() ? "nothing that has a name" : join(names, ", ")),
+                            path);
+        trial[name] = setting.substr(equals + 1);
+        if (const std::string fault = faultOfSetting(*knob, trial[name]); !fault.empty())
+            return badInput(fault, path);
+    }
+    return trial;
+}
+
+Result<std::vector<ShownKernel>> examine(const Sample& sample, const std::vector<const Kernel*>& kernels,
+                                         const Strings& settings, const Platform* platform) {
+    const auto trial = trialOf(settings, kernels, sample.path());
+    if (!trial)
+        return Failure(trial.error());
+    std::vector<ShownKernel> shown;
+    for (const Kernel* kernel : kernels) {
+        shown.push_back({kernel});
+        if (!kernel->anatomy)
+            continue;
+        const auto anatomy = anatomyWith(*trial, *kernel, sample.source->text(), sample.path());
+        if (!anatomy)
+            return Failure(anatomy.error());
+        shown.back() = {kernel, *anatomy, &platformFor(**anatomy, platform),
+                        tileFindings(sample.path(), kernel->name, **anatomy, platform)};
+    }
+    return shown;
+}
+
 Result<Exit> show(const Arguments& arguments, Console& console) {
+    const auto platform = givenPlatform(arguments);
+    if (!platform)
+        return Failure(platform.error());
     const auto ref = SampleRef::parse(arguments.one("SAMPLE").value_or(""));
     const auto sample = ref ? resolveSample(ref->sample, arguments, console) : Failure(ref.error());
     if (!sample)
@@ -112,17 +174,23 @@ Result<Exit> show(const Arguments& arguments, Console& console) {
     if (const Error* problem = sample->problem())
         console.warning(problem->message());
 
-    const auto kernels = *chosen != nullptr ? std::vector{*chosen} : sample->kernels;
+    const auto kernels = examine(*sample, *chosen != nullptr ? std::vector{*chosen} : sample->kernels,
+                                 arguments.all("--set"), platform->get());
+    if (!kernels)
+        return Failure(kernels.error());
+    if (arguments.has("--set"))
+        console.notice("With " + join(arguments.all("--set"), ", ") +
+                       ". The sample's evidence does not cover other values.");
     if (arguments.format() == "json") {
         for (const std::string& caution : sample->evidence.cautions)
             console.warning(caution);
-        console.document(showJson(*sample, kernels).toJson());
+        console.document(showJson(*sample, *kernels).set("tried", arguments.all("--set")).toJson());
         return Exit::Done;
     }
     printSummary(*sample, *chosen, console);
     printHeader(sample->source->header(), console);
     printStamps(sample->evidence, console);
-    printKernels(*sample, kernels, console);
+    printKernels(*sample, *kernels, console);
     printRelations(*sample, console);
     console.line({"\n", rerunReminder()});
     return Exit::Done;
@@ -132,14 +200,20 @@ Result<Exit> show(const Arguments& arguments, Console& console) {
 
 Command showCommand() {
     return {.name = "show",
-            .summary = "Show what a sample's evidence proves, and its kernels",
+            .summary = "Show what a sample's evidence proves, and its kernels' dataflow and memory",
             .details = "Add ::NAME to pick one kernel, or ::NAME@LINE for one of several of that name.\n\n"
                        "Examples:\n"
                        "  kshelf show row_softmax_impl\n"
+                       "  kshelf show row_softmax_impl --set TILE_ROWS=32\n"
                        "  kshelf show row_statistics_impl::row_mean_kernel --format json",
             .options = {{.name = "SAMPLE",
-                         .help = "A path in the knowledge base, a file stem in its index, or any Python file",
-                         .required = true}},
+                         .help = "A path in the knowledge base, a file stem in its index, or any source file",
+                         .required = true},
+                        platformOption(),
+                        {.name = "--set",
+                         .value = "NAME=VALUE",
+                         .help = "Try another value for a constant, a tiling key field or a datatype",
+                         .repeats = true}},
             .run = show};
 }
 

@@ -3,6 +3,7 @@
 #include "core/base/data.h"
 #include "core/base/regex.h"
 
+#include <charconv>
 #include <map>
 
 namespace kshelf {
@@ -35,6 +36,17 @@ std::string knownDtype(std::string_view spelling) {
 std::string dtypeName(std::string_view spelling) {
     const std::string known = knownDtype(spelling);
     return known.empty() ? lower(spelling) : known;
+}
+
+int dtypeBits(std::string_view name) {
+    if (name == "bool")
+        return 8;
+    // The first number in a dtype's name is its width.
+    int bits = 0;
+    if (const std::size_t digit = name.find_first_of("123456789");
+        digit != std::string_view::npos && knownDtype(name) == name)
+        std::from_chars(name.data() + digit, name.data() + name.size(), bits);
+    return bits;
 }
 
 Strings dtypesIn(std::string_view text) {

@@ -1,6 +1,7 @@
 #include "core/kernel/kernel_file.h"
 
 #include "core/base/phrase.h"
+#include "core/kernel/anatomy/dissector.h"
 #include "core/kernel/definitions.h"
 #include "core/kernel/driver_steps.h"
 #include "core/kernel/launch_form.h"
@@ -79,6 +80,7 @@ Result<KernelFile> readKernelFile(std::string_view text, const std::string& path
 
     const Launches launches(module, outline);
     const Workings workings(module, outline);
+    Dissector dissector(module, outline);
     KernelFile file{.ambientNames = module.dialect().ambientNames, .dialectModule = module.dialect().module};
     for (Definition& definition : outline.definitions) {
         readSignature(module, definition);
@@ -86,6 +88,7 @@ Result<KernelFile> readKernelFile(std::string_view text, const std::string& path
             // Topologies are inferred from PyPTO-Pro's operations alone.
             if (definition.kernel.dialect == pyptoDialect().name)
                 workings.describe(definition.kernel);
+            definition.kernel.anatomy = dissector.anatomyOf(definition);
             describeLaunch(definition.kernel);
             definition.kernel.driverSteps = launches.stepsAround(definition.kernel);
         }

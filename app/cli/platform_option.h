@@ -1,0 +1,15 @@
+#pragma once
+
+#include "app/cli/command.h"
+#include "core/kernel/anatomy/platform.h"
+
+#include <memory>
+
+namespace kshelf::cli {
+
+/// `--platform INI`.
+Option platformOption();
+/// Null if the option is not given.
+Result<std::shared_ptr<const Platform>> givenPlatform(const Arguments& arguments);
+
+} // namespace kshelf::cli
