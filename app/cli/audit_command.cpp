@@ -2,6 +2,7 @@
 #include "app/cli/console.h"
 #include "app/cli/findings_output.h"
 #include "app/cli/json_output.h"
+#include "app/cli/platform_option.h"
 #include "core/deliver/audit/audit.h"
 
 namespace kshelf::cli {
@@ -16,7 +17,10 @@ Result<Exit> auditAll(const Arguments& arguments, Console& console) {
     const auto profile = profileNamed(profileText);
     if (!profile)
         return badInput("--profile is strict or relaxed, not \"" + profileText + '"');
-    const Audit audit = auditPaths(arguments.all("PATH"), "", {.profile = *profile});
+    const auto platform = givenPlatform(arguments);
+    if (!platform)
+        return Failure(platform.error());
+    const Audit audit = auditPaths(arguments.all("PATH"), "", {*profile, *platform});
     for (const std::string& folder : audit.leftOut)
         console.notice(folder +
                        " is a knowledge base, whose sample drivers are not bound by these rules; it was left out.");
@@ -46,7 +50,8 @@ Command auditCommand() {
                    "  kshelf audit . --profile relaxed --format sarif",
         .options = {{.name = "PATH", .help = "A source file, or a folder of them", .required = true, .repeats = true},
                     {"--profile", "NAME",
-                     "strict (default), or relaxed, which also allows empty_like, workspaces and repeated launches"}},
+                     "strict (default), or relaxed, which also allows empty_like, workspaces and repeated launches"},
+                    platformOption()},
         .formats = findingFormats,
         .run = auditAll};
 }

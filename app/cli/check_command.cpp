@@ -2,6 +2,7 @@
 #include "app/cli/console.h"
 #include "app/cli/findings_output.h"
 #include "app/cli/inputs.h"
+#include "app/cli/platform_option.h"
 #include "core/base/files.h"
 #include "core/base/paths.h"
 #include "core/review/baseline.h"
@@ -12,8 +13,11 @@
 namespace kshelf::cli {
 namespace {
 
-CheckOptions optionsOf(const Arguments& arguments, const Snapshot& snapshot) {
-    CheckOptions options{.rules = arguments.all("--rule")};
+Result<CheckOptions> optionsOf(const Arguments& arguments, const Snapshot& snapshot) {
+    const auto platform = givenPlatform(arguments);
+    if (!platform)
+        return Failure(platform.error());
+    CheckOptions options{.rules = arguments.all("--rule"), .platform = *platform};
     for (const char* flag : {"--baseline", "--write-baseline"}) {
         if (const auto inside = pathBelow(snapshot.folder(), realPath(arguments.one(flag).value_or(""))))
             options.ignored.push_back(*inside);
@@ -29,7 +33,8 @@ Result<Exit> checkAll(const Arguments& arguments, Console& console) {
     const auto snapshot = openOwnKnowledgeBase(arguments, console);
     if (!snapshot)
         return Failure(snapshot.error());
-    auto outcomes = checkKnowledgeBase(**snapshot, optionsOf(arguments, **snapshot));
+    const auto options = optionsOf(arguments, **snapshot);
+    auto outcomes = options ? checkKnowledgeBase(**snapshot, *options) : Failure(options.error());
     if (!outcomes)
         return Failure(outcomes.error());
     if (const auto written = toWrite ? writeBaseline(*toWrite, *outcomes, **snapshot) : Result<void>(); !written)
@@ -53,7 +58,7 @@ Result<Exit> checkAll(const Arguments& arguments, Console& console) {
 
 Command checkCommand() {
     return {.name = "check",
-            .summary = "Check a knowledge base's links, map, records and stamps",
+            .summary = "Check a knowledge base's links, map, records, stamps and tiles",
             .details =
                 "It exits with 1 if it finds an error; warnings and notes do not fail it. A rule with nothing to\n"
                 "examine is skipped, not passed. `kshelf explain` lists the rules.\n\n"
@@ -64,7 +69,8 @@ Command checkCommand() {
             .options =
                 {{.name = "--rule", .value = "RULE", .help = "Apply only this rule; may be repeated", .repeats = true},
                  {"--baseline", "FILE", "Leave out the findings that this file holds"},
-                 {"--write-baseline", "FILE", "Record today's findings there as known"}},
+                 {"--write-baseline", "FILE", "Record today's findings there as known"},
+                 platformOption()},
             .formats = findingFormats,
             .run = checkAll};
 }

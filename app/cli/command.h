@@ -50,6 +50,7 @@ struct Command {
 
 Command listCommand();
 Command showCommand();
+Command diffCommand();
 Command exportCommand();
 Command searchCommand();
 Command checkCommand();

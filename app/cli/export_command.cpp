@@ -1,6 +1,8 @@
 #include "app/cli/console.h"
 #include "app/cli/inputs.h"
 #include "app/cli/json_output.h"
+#include "core/checks/tiles/tile_checks.h"
+#include "core/kernel/anatomy/describe.h"
 
 namespace kshelf::cli {
 namespace {
@@ -98,6 +100,10 @@ Result<Exit> exportKernel(const Arguments& arguments, Console& console) {
         return Failure(plan.error());
     for (const Caution& caution : plan->cautions)
         console.warning(placeOf(sample->path(), caution.line) + ": " + caution.message);
+    for (const Finding& finding : tileFindings(sample->path(), **kernel, nullptr))
+        console.warning(placeOf(finding.path, finding.line) + ": " + finding.message + " [" + finding.rule + ']');
+    for (const Limit& limit : (*kernel)->anatomy ? (*kernel)->anatomy->limits : std::vector<Limit>())
+        console.notice("Limit of this sample: " + describeLimit(*(*kernel)->anatomy, limit));
     return deliver(*sample, **kernel, *plan, arguments, console);
 }
 

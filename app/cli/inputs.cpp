@@ -19,7 +19,7 @@ std::optional<std::string> namedKnowledgeBase(const Arguments& arguments) {
 
 Result<std::string> folderFor(const Arguments& arguments, Console& console) {
     if (const auto named = namedKnowledgeBase(arguments)) {
-        auto folder = locateKnowledgeBase(*named);
+        auto folder = locateShelf(*named);
         if (!folder && !arguments.has("--kb"))
             folder.error().cause += " (from $KSHELF_KB)";
         return folder;
@@ -47,6 +47,8 @@ Result<SnapshotPtr> openKnowledgeBase(const Arguments& arguments, Console& conso
     auto snapshot = std::make_shared<const Snapshot>(*folder);
     if (snapshot->isDemo())
         announceDemo(console);
+    if (!snapshot->isKnowledgeBase())
+        console.notice(plainFolderNotice());
     return snapshot;
 }
 

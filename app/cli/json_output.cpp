@@ -29,6 +29,7 @@ Data sampleJson(const Sample& sample) {
         .set("hash", hashStateName(sample.evidence.hash))
         .set("index_line", lineOrNull(sample.row != nullptr ? sample.row->line : 0))
         .set("kernels", sample.kernelNames())
+        .set("dialects", sample.dialects())
         .set("topologies", listOf(sample.topologies, topologyJson));
 }
 

@@ -36,6 +36,18 @@ void printTable(const std::vector<const Sample*>& samples, Console& console) {
     console.table(rows);
 }
 
+/// A plain folder has no index to give a technique or a topology.
+void printFolderTable(const std::vector<const Sample*>& samples, Console& console) {
+    std::vector<StyledLine> rows{
+        {{"STATE", Colour::Bold}, {"DIALECT", Colour::Bold}, {"SAMPLE", Colour::Bold}, {"KERNELS", Colour::Bold}}};
+    for (const Sample* sample : samples)
+        rows.push_back({{stateName(sample->evidence.state), colourOf(sample->evidence.state)},
+                        join(sample->dialects(), ","),
+                        sample->path(),
+                        {shorten(join(sample->kernelNames(), ", "), 60), Colour::Dim}});
+    console.table(rows);
+}
+
 Result<Exit> list(const Arguments& arguments, Console& console) {
     const auto snapshot = openKnowledgeBase(arguments, console);
     if (!snapshot)
@@ -51,7 +63,7 @@ Result<Exit> list(const Arguments& arguments, Console& console) {
         return Exit::Done;
     }
     if (!samples.empty())
-        printTable(samples, console);
+        (catalogue.snapshot->isKnowledgeBase() ? printTable : printFolderTable)(samples, console);
     console.notice(summarise(samples, catalogue));
     return Exit::Done;
 }
@@ -59,28 +71,30 @@ Result<Exit> list(const Arguments& arguments, Console& console) {
 } // namespace
 
 Command listCommand() {
-    return {
-        .name = "list",
-        .summary = "List samples by topology, dtype and state",
-        .details = "Repeats of a flag are alternatives; different flags must all hold.\n"
-                   "The state is what the evidence supports, not what the index claims.\n\n"
-                   "Examples:\n"
-                   "  kshelf list --topology row-reduction --state validated\n"
-                   "  kshelf list 'dtype:fp16,bf16 matmul -bias'",
-        .options = {{.name = "QUERY",
-                     .help = "As in the window: topology:scan dtype:fp32 -word \"a phrase\"",
-                     .repeats = true},
-                    {.name = "--topology", .value = "KEY", .help = "A topology that the map declares", .repeats = true},
-                    {.name = "--dtype",
-                     .value = "DTYPE",
-                     .help = "A dtype in any usual spelling: fp16, float16, half",
-                     .repeats = true},
-                    {.name = "--state",
-                     .value = "STATE",
-                     .help = "validated, stale, unproven, study, unindexed, or excluded (hidden unless asked for)",
-                     .repeats = true}},
-        .takesQuery = true,
-        .run = list};
+    return {.name = "list",
+            .summary = "List samples by topology, dtype, state and dialect",
+            .details = "Repeats of a flag are alternatives; different flags must all hold.\n"
+                       "The state is what the evidence supports, not what the index claims.\n"
+                       "--kb may name any folder: its kernels are found and listed as unindexed.\n\n"
+                       "Examples:\n"
+                       "  kshelf list --topology row-reduction --state validated\n"
+                       "  kshelf list 'dtype:fp16,bf16 matmul -bias'",
+            .options =
+                {{.name = "QUERY",
+                  .help = "As in the window: topology:scan dtype:fp32 -word \"a phrase\"",
+                  .repeats = true},
+                 {.name = "--topology", .value = "KEY", .help = "A topology that the map declares", .repeats = true},
+                 {.name = "--dtype",
+                  .value = "DTYPE",
+                  .help = "A dtype in any usual spelling: fp16, float16, half",
+                  .repeats = true},
+                 {.name = "--state",
+                  .value = "STATE",
+                  .help = "validated, stale, unproven, study, unindexed, or excluded (hidden unless asked for)",
+                  .repeats = true},
+                 {.name = "--dialect", .value = "DIALECT", .help = "pypto, pyasc, triton or ascendc", .repeats = true}},
+            .takesQuery = true,
+            .run = list};
 }
 
 } // namespace kshelf::cli

@@ -11,8 +11,8 @@ namespace kshelf::cli {
 namespace {
 
 std::vector<Command> allCommands() {
-    return {listCommand(),    showCommand(),  exportCommand(), searchCommand(), checkCommand(),
-            explainCommand(), stampCommand(), reportCommand(), auditCommand()};
+    return {listCommand(),  showCommand(),    diffCommand(),  exportCommand(), searchCommand(),
+            checkCommand(), explainCommand(), stampCommand(), reportCommand(), auditCommand()};
 }
 
 void declare(CLI::App& program, const Command& command) {

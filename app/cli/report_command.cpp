@@ -1,6 +1,7 @@
 #include "app/cli/command.h"
 #include "app/cli/console.h"
 #include "app/cli/inputs.h"
+#include "app/cli/platform_option.h"
 #include "core/base/atomic_write.h"
 #include "core/base/data.h"
 #include "core/base/files.h"
@@ -20,7 +21,9 @@ Result<Exit> writeReport(const Arguments& arguments, Console& console) {
     const auto snapshot = openKnowledgeBase(arguments, console);
     if (!snapshot)
         return Failure(snapshot.error());
-    const auto outcomes = checkKnowledgeBase(**snapshot);
+    const auto platform = givenPlatform(arguments);
+    const auto outcomes =
+        platform ? checkKnowledgeBase(**snapshot, {.platform = *platform}) : Failure(platform.error());
     if (!outcomes)
         return Failure(outcomes.error());
     const Checkout checkout = checkoutOf(**snapshot);
@@ -46,7 +49,8 @@ Command reportCommand() {
             .details = "It exits with 0 whatever the findings are; `kshelf check` is the gate.\n\n"
                        "Examples:\n  kshelf report --to evidence.html",
             .options = {{.name = "--to", .value = "FILE", .help = "The HTML file to write", .required = true},
-                        {"--force", "", "Replace that file if it exists"}},
+                        {"--force", "", "Replace that file if it exists"},
+                        platformOption()},
             .run = writeReport};
 }
 

@@ -5,6 +5,7 @@
 #include "core/kb/header.h"
 
 #include <algorithm>
+#include <utility>
 
 namespace kshelf {
 namespace {
@@ -96,6 +97,28 @@ std::vector<Span> claimsIn(std::string_view text, const Comments& comments, cons
     for (const Span docstring : docstrings)
         cutFromDocstring(text, docstring, cuts);
     std::sort(cuts.begin(), cuts.end(), [](Span a, Span b) { return a.begin < b.begin; });
+    return cuts;
+}
+
+std::vector<Span> claimsInCppComments(std::string_view text, const std::vector<Span>& comments) {
+    std::vector<Span> cuts;
+    std::vector<ProseLine> run;
+    std::size_t previousEnd = 0;
+    for (const Span comment : comments) {
+        const std::string_view gap = Span{previousEnd, comment.begin}.in(text);
+        if (!trim(gap).empty() || std::count(gap.begin(), gap.end(), '\n') != 1 || comment.in(text).starts_with("/*"))
+            cutClaims(std::exchange(run, {}), cuts);
+        const bool block = comment.in(text).starts_with("/*") && comment.in(text).substr(2).ends_with("*/");
+        // Only the words go, so that the comment still opens and closes.
+        for (std::string_view line : split(Span{comment.begin + 2, comment.end - (block ? 2 : 0)}.in(text), '\n')) {
+            if (trimStart(line).starts_with('*'))
+                line = trimStart(line).substr(1);
+            const auto begin = static_cast<std::size_t>(line.data() - text.data());
+            run.push_back({line, {begin, begin + line.size()}});
+        }
+        previousEnd = comment.end;
+    }
+    cutClaims(run, cuts);
     return cuts;
 }
 

@@ -1,12 +1,15 @@
 #include "core/deliver/export_plan.h"
 
+#include "core/ascendc/lexer.h"
 #include "core/base/algorithms.h"
 #include "core/base/paths.h"
 #include "core/base/phrase.h"
 #include "core/base/sha256.h"
+#include "core/deliver/ascendc/ascend_export.h"
 #include "core/deliver/claim_scrub.h"
 #include "core/deliver/origin_line.h"
 #include "core/kb/stamp.h"
+#include "core/kernel/languages.h"
 #include "core/python/words.h"
 
 namespace kshelf {
@@ -40,49 +43,75 @@ Result<void> checkNoClaim(const Excerpt& excerpt, const Sample& sample, const Ke
 
 /// In English whatever the user's language, so that one source always gives one export.
 std::string preamble(const Sample& sample, const Kernel& kernel, const std::string& name, const Excerpt& excerpt) {
-    const Origin origin{.shelf = !sample.snapshot  ? "file"
+    const bool shelved = sample.snapshot && sample.snapshot->isKnowledgeBase();
+    const Origin origin{.shelf = !shelved          ? "file"
                                  : sample.isDemo() ? "demo"
                                                    : "kb",
-                        .source = sample.snapshot ? sample.path() : fileNameOf(sample.path()),
+                        .source = shelved ? sample.path() : fileNameOf(sample.path()),
                         .kernel = kernel.name,
                         .line = kernel.line,
                         .name = name,
                         .sourceHash = originHash(sha256(sample.source->text())),
-                        .codeHash = originHash(codeHash(excerpt.licence + excerpt.code))};
-    return fmt::format("{}# Exported by Kernel Shelf from {}{}.\n"
-                       "# This copy inherits no validation: test it on your own target.\n{}\n\n",
-                       excerpt.licence, sample.isDemo() ? "its demo's " : "", commentSafe(origin.source),
-                       formatOrigin(origin));
+                        .codeHash = exportedCodeHash(sample.path(), excerpt.licence + excerpt.code)};
+    return fmt::format("{0}{1} Exported by Kernel Shelf from {2}{3}.\n"
+                       "{1} This copy inherits no validation: test it on your own target.\n{1}{4}\n\n",
+                       excerpt.licence, isCppPath(sample.path()) ? "//" : "#", sample.isDemo() ? "its demo's " : "",
+                       commentSafe(origin.source), formatOrigin(origin).substr(1));
+}
+
+Result<Extraction> extractPythonKernel(const Sample& sample, const Kernel& kernel, const std::string& name) {
+    const SourceFile& source = *sample.source;
+    const auto closure = closureOf(*source.code(), kernel, source.text(), source.path());
+    if (!closure)
+        return Failure(closure.error());
+    if (auto checked = checkName(name, sample, kernel, *closure); !checked)
+        return Failure(checked.error());
+    Extraction extraction{.excerpt = excerptOf(source, kernel, *closure, name), .cautions = closure->cautions};
+    extraction.leftOut = leftOutOf(source, kernel, *closure, extraction.excerpt);
+    if (const auto parsed = python::parse(extraction.excerpt.licence + extraction.excerpt.code, {}); !parsed)
+        return refusal(phrase("`{}` cannot be taken out as valid Python: {}", kernel.name, parsed.error().cause),
+                       source.path(), kernel.line);
+    return extraction;
 }
 
 } // namespace
 
 Result<ExportPlan> planExport(const Sample& sample, const Kernel& kernel, const std::optional<std::string>& newName) {
-    const SourceFile& source = *sample.source;
-    const auto closure = closureOf(*source.code(), kernel, source.text(), source.path());
-    if (!closure)
-        return Failure(closure.error());
     const std::string name = newName.value_or(kernel.name);
-    if (auto checked = checkName(name, sample, kernel, *closure); !checked)
-        return Failure(checked.error());
-    const Excerpt excerpt = excerptOf(source, kernel, *closure, name);
+    return planExportOf(sample, kernel, name,
+                        kernel.dialect == ascendcDialect ? extractAscendKernel(sample, programOf(sample), kernel, name)
+                                                         : extractPythonKernel(sample, kernel, name));
+}
+
+Result<ExportPlan> planExportOf(const Sample& sample, const Kernel& kernel, const std::string& name,
+                                Result<Extraction> extraction) {
+    if (!extraction)
+        return Failure(extraction.error());
+    const Excerpt& excerpt = extraction->excerpt;
     if (auto checked = checkNoClaim(excerpt, sample, kernel); !checked)
         return Failure(checked.error());
+    return ExportPlan{.name = name,
+                      .fileName = name + (kernel.dialect == ascendcDialect ? ".asc" : ".py"),
+                      .text = preamble(sample, kernel, name, excerpt) + excerpt.code,
+                      .code = excerpt.code,
+                      .sourceDiskPath = sample.diskPath,
+                      .standing = standingOf(sample.evidence, &kernel),
+                      .takenLines = excerpt.takenLines,
+                      .leftOut = std::move(extraction->leftOut),
+                      .cautions = std::move(extraction->cautions),
+                      .driverSteps = kernel.driverSteps,
+                      .notes = sample.source->header().notes()};
+}
 
-    ExportPlan plan{.name = name,
-                    .fileName = name + ".py",
-                    .text = preamble(sample, kernel, name, excerpt) + excerpt.code,
-                    .sourceDiskPath = sample.diskPath,
-                    .standing = standingOf(sample.evidence, &kernel),
-                    .takenLines = excerpt.takenLines,
-                    .leftOut = leftOutOf(source, kernel, *closure, excerpt),
-                    .cautions = closure->cautions,
-                    .driverSteps = kernel.driverSteps,
-                    .notes = source.header().notes()};
-    if (const auto parsed = python::parse(plan.text, {}); !parsed)
-        return refusal(phrase("`{}` cannot be taken out as valid Python: {}", kernel.name, parsed.error().cause),
-                       source.path(), kernel.line);
-    return plan;
+std::string exportedCodeHash(std::string_view path, std::string_view text) {
+    if (!isCppPath(path))
+        return originHash(codeHash(text));
+    std::string code;
+    for (const ascendc::Token& token : ascendc::tokenize(text)) {
+        if (token.kind != ascendc::Token::Kind::Comment)
+            code.append(token.text).append("\n");
+    }
+    return originHash(sha256(code));
 }
 
 std::string inheritsNothing() {

@@ -1,5 +1,6 @@
 #pragma once
 
+#include "core/deliver/extraction.h"
 #include "core/deliver/left_out.h"
 #include "core/select/sample.h"
 
@@ -10,6 +11,7 @@ struct ExportPlan {
     std::string name; ///< The kernel's, after any renaming.
     std::string fileName;
     std::string text;
+    std::string code; ///< The text without its licence and its opening comment.
     std::string sourceDiskPath;
     Standing standing;            ///< Of the source. The export itself has none.
     std::vector<bool> takenLines; ///< By line number in the source.
@@ -22,6 +24,13 @@ struct ExportPlan {
 /// One kernel with exactly its dependencies. `newName`, if given, renames it.
 Result<ExportPlan> planExport(const Sample& sample, const Kernel& kernel,
                               const std::optional<std::string>& newName = {});
+
+/// The last step of `planExport`, for a kernel that has been taken out with more than its own needs.
+Result<ExportPlan> planExportOf(const Sample& sample, const Kernel& kernel, const std::string& name,
+                                Result<Extraction> extraction);
+
+/// The origin line's `code-hash` of an export, which ignores comments. The extension of `path` gives the language.
+std::string exportedCodeHash(std::string_view path, std::string_view text);
 
 std::string inheritsNothing();
 

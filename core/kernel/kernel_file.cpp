@@ -2,8 +2,10 @@
 
 #include "core/base/phrase.h"
 #include "core/kernel/anatomy/dissector.h"
+#include "core/kernel/ascendc/reader.h"
 #include "core/kernel/definitions.h"
 #include "core/kernel/driver_steps.h"
+#include "core/kernel/languages.h"
 #include "core/kernel/launch_form.h"
 #include "core/kernel/roles.h"
 #include "core/kernel/signature.h"
@@ -71,6 +73,8 @@ std::vector<const Kernel*> KernelFile::kernels() const {
 }
 
 Result<KernelFile> readKernelFile(std::string_view text, const std::string& path) {
+    if (isCppPath(path))
+        return readAscendFile(text, path);
     const auto root = python::parse(text, path);
     if (!root)
         return Failure(root.error());

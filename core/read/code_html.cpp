@@ -1,6 +1,7 @@
 #include "core/read/code_html.h"
 
 #include "core/base/regex.h"
+#include "core/kernel/highlight.h"
 #include "core/python/highlight.h"
 
 #include <fmt/core.h>
@@ -36,16 +37,15 @@ Regex scanner(std::string_view comment, std::string_view keywords) {
 }
 
 std::vector<StyledSpan> styledSpans(const std::string& language, std::string_view text) {
-    static const Regex cpp = scanner(
-        R"(//[^\n]*|/\*.*?\*/)",
-        R"(#\w+|__\w+__|auto|bool|break|case|class|const|constexpr|continue|else|enum|extern|false|float|for|half|if|)"
-        "inline|int|namespace|nullptr|private|public|return|static|struct|switch|template|true|typename|using|void|while");
+    static const Regex json = scanner(R"(//[^\n]*|/\*.*?\*/)", "true|false|null");
     static const Regex shell =
         scanner(R"((?<!\S)#[^\n]*)", "if|then|else|fi|for|in|do|done|while|case|esac|export|source|true|false|null");
     if (isOneOf(language, {"python", "py", "python3"}))
         return python::highlight(text);
-    if (isOneOf(language, {"c", "cpp", "c++", "cc", "h", "asc", "cce", "json", "jsonc"}))
-        return styledBy(cpp, text);
+    if (isOneOf(language, {"c", "cpp", "c++", "cc", "h", "hpp", "asc", "cce"}))
+        return highlightAscendC(text);
+    if (isOneOf(language, {"json", "jsonc"}))
+        return styledBy(json, text);
     if (isOneOf(language, {"sh", "bash", "shell", "console", "yaml", "yml", "toml", "ini", "cmake"}))
         return styledBy(shell, text);
     return {};

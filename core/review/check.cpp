@@ -3,11 +3,15 @@
 #include "core/base/files.h"
 #include "core/base/work.h"
 #include "core/checks/integrity/rules.h"
+#include "core/checks/tiles/tile_checks.h"
+#include "core/kernel/languages.h"
 
 namespace kshelf {
 
 Rules checkRules() {
-    return rulesOf(integrity::allChecks());
+    Rules rules = rulesOf(integrity::allChecks());
+    append(rules, tileRules());
+    return rules;
 }
 
 Result<Outcomes> checkKnowledgeBase(const Snapshot& snapshot, const CheckOptions& options, Progress* progress) {
@@ -32,6 +36,14 @@ Result<Outcomes> checkKnowledgeBase(const Snapshot& snapshot, const CheckOptions
     for (const integrity::EstateCheck& check : integrity::allChecks()) {
         if (isWanted(check.rule))
             check.run(estate, outcomes.emplace_back(Outcome{check.rule}));
+    }
+    if (anyOf(tileRules(), isWanted)) {
+        auto files = estate.pythonFiles();
+        std::erase_if(files, [](const SourcePtr& file) { return !mayHoldKernel(file->path(), file->text()); });
+        for (Outcome& outcome : checkTiles(files, options.platform.get())) {
+            if (isWanted(outcome.rule))
+                outcomes.push_back(std::move(outcome));
+        }
     }
     return outcomes;
 }

@@ -4,6 +4,7 @@
 #include "core/base/phrase.h"
 #include "core/base/work.h"
 #include "core/kb/layout.h"
+#include "core/kernel/languages.h"
 
 #include <algorithm>
 #include <set>
@@ -42,13 +43,13 @@ Findings findingsOf(const Catalogue& catalogue) {
     return findings;
 }
 
-Strings uncitedPythonFiles(const Snapshot& snapshot) {
+Strings uncitedSources(const Snapshot& snapshot) {
     std::set<std::string_view> cited;
     for (const KernelRow& row : snapshot.rows())
         cited.insert(row.citedFiles.begin(), row.citedFiles.end());
     Strings paths;
     for (const std::string& path : snapshot.paths()) {
-        if (path.ends_with(".py") && !cited.contains(path))
+        if (isSourcePath(path) && !cited.contains(path))
             paths.push_back(path);
     }
     return paths;
@@ -87,7 +88,7 @@ Catalogue catalogueOf(const SnapshotPtr& snapshot, Progress* progress) {
 
 Catalogue analysed(Catalogue catalogue, Progress* progress) {
     const Snapshot& snapshot = *catalogue.snapshot;
-    const Strings uncited = uncitedPythonFiles(snapshot);
+    const Strings uncited = uncitedSources(snapshot);
     const LinkedPatterns linked = uncited.empty() ? LinkedPatterns() : patternsByLinkedFile(snapshot);
     const std::size_t indexed = catalogue.samples.size();
     catalogue.samples.resize(indexed + uncited.size());
@@ -95,7 +96,7 @@ Catalogue analysed(Catalogue catalogue, Progress* progress) {
         catalogue.samples.size(),
         [&](std::size_t i) {
             Sample& sample = catalogue.samples[i];
-            if (i >= indexed && contains(snapshot.file(uncited[i - indexed])->text(), "jit"))
+            if (i >= indexed && mayHoldKernel(uncited[i - indexed], snapshot.file(uncited[i - indexed])->text()))
                 sample = sampleOf(catalogue.snapshot, nullptr, uncited[i - indexed], linked);
             if (sample.source)
                 analyse(sample);

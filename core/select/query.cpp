@@ -3,23 +3,27 @@
 #include "core/base/algorithms.h"
 #include "core/base/regex.h"
 #include "core/kernel/dtype.h"
+#include "core/kernel/languages.h"
 
 namespace kshelf {
 namespace {
 
 std::string usualSpelling(std::optional<Facet> facet, std::string_view value) {
+    if (facet == Facet::Dialect)
+        return dialectNamed(value);
     return facet == Facet::Dtype ? dtypeName(trim(value)) : lower(squeeze(value));
 }
 
 } // namespace
 
 const char* facetName(Facet facet) {
-    return facet == Facet::Topology ? "topology" : facet == Facet::Dtype ? "dtype" : "state";
+    constexpr std::array names{"topology", "dtype", "state", "dialect"};
+    return names.at(static_cast<std::size_t>(facet));
 }
 
 Query::Query(std::string_view text) {
     // The full-width forms are what a Chinese input method types.
-    static const Regex term(R"((?i)(-?)(?:(topology|dtype|state)[:：])?+(?:["“]([^"“”]*)["”]?|([^\s"“”]*)))");
+    static const Regex term(R"((?i)(-?)(?:(topology|dtype|state|dialect)[:：])?+(?:["“]([^"“”]*)["”]?|([^\s"“”]*)))");
     static const Regex item(R"([^,，]+)");
     for (const Strings& match : term.all(text)) {
         const Facet* facet =

@@ -7,9 +7,9 @@
 
 namespace kshelf {
 
-enum class Facet { Topology, Dtype, State };
+enum class Facet { Topology, Dtype, State, Dialect };
 
-inline constexpr std::array allFacets{Facet::Topology, Facet::Dtype, Facet::State};
+inline constexpr std::array allFacets{Facet::Topology, Facet::Dtype, Facet::State, Facet::Dialect};
 
 /// As in a query: "topology".
 const char* facetName(Facet facet);

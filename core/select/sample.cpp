@@ -29,6 +29,13 @@ Strings Sample::kernelNames() const {
     return names;
 }
 
+Strings Sample::dialects() const {
+    Strings names;
+    for (const Kernel* kernel : kernels)
+        appendOnce(names, kernel->dialect);
+    return names;
+}
+
 const TopologyMatch* Sample::topology(std::string_view key) const {
     return findIf(topologies, [&](const TopologyMatch& match) { return lower(match.key) == lower(key); });
 }

@@ -23,6 +23,8 @@ struct Sample {
     const std::string& path() const { return source->path(); }
     bool isDemo() const { return snapshot && snapshot->isDemo(); }
     Strings kernelNames() const;
+    /// Of its kernels.
+    Strings dialects() const;
     const TopologyMatch* topology(std::string_view key) const;
     /// Why its kernels could not be read, or null.
     const Error* problem() const;

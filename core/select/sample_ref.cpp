@@ -6,6 +6,7 @@
 #include "core/base/phrase.h"
 #include "core/base/regex.h"
 #include "core/kb/locate.h"
+#include "core/kernel/languages.h"
 
 namespace kshelf {
 namespace {
@@ -27,6 +28,11 @@ Strings pathsWhere(const Snapshot& snapshot, Test test) {
         if (!row.path.empty() && test(row.path))
             appendOnce(paths, row.path);
     }
+    // With no index, any source file can be meant.
+    for (const std::string& path : snapshot.isKnowledgeBase() ? Strings() : snapshot.paths()) {
+        if (isSourcePath(path) && test(path))
+            paths.push_back(path);
+    }
     return paths;
 }
 
@@ -42,8 +48,9 @@ Result<const Kernel*> defaultKernel(const Sample& sample) {
     if (sample.kernels.empty()) {
         const Kernel* hostTest =
             findIf(code.definitions, [](const Kernel& other) { return other.kind == Kernel::Kind::HostTest; });
-        return hostTest != nullptr ? Result<const Kernel*>(hostTest)
-                                   : refusal(phrase("holds no PyPTO-Pro kernel"), sample.path());
+        return hostTest != nullptr
+                   ? Result<const Kernel*>(hostTest)
+                   : refusal(phrase("holds no kernel of PyPTO-Pro, pyasc, Triton-Ascend or Ascend C"), sample.path());
     }
     if (sample.kernelNames().size() > 1)
         return badInput(phrase("holds several kernels; name one of them:{}", candidateList(sample, sample.kernels)),
@@ -122,7 +129,7 @@ Result<const Kernel*> chooseKernel(const Sample& sample, const SampleRef& ref) {
             sample.path());
     const std::string wanted = ref.line != 0 ? ref.kernel + '@' + std::to_string(ref.line) : ref.kernel;
     if (sample.kernels.empty())
-        return badInput(phrase("holds no PyPTO-Pro kernel named {}, nor any other", wanted), sample.path());
+        return badInput(phrase("holds no kernel named {}, nor any other", wanted), sample.path());
     return badInput(phrase("holds no kernel named {}; it has:{}", wanted, candidateList(sample, sample.kernels)),
                     sample.path());
 }

@@ -3,6 +3,7 @@
 #include "core/base/algorithms.h"
 #include "core/base/phrase.h"
 #include "core/kernel/dtype.h"
+#include "core/kernel/languages.h"
 
 #include <algorithm>
 
@@ -12,6 +13,8 @@ namespace {
 bool hasValue(const Sample& sample, Facet facet, const std::string& value) {
     if (facet == Facet::Topology)
         return sample.topology(value) != nullptr;
+    if (facet == Facet::Dialect)
+        return anyOf(sample.kernels, [&](const Kernel* kernel) { return kernel->dialect == value; });
     return facet == Facet::Dtype ? contains(sample.dtypes, value) : value == stateName(sample.evidence.state);
 }
 
@@ -60,6 +63,9 @@ std::vector<FacetValue> possibleValues(const Catalogue& catalogue, Facet facet) 
     } else if (facet == Facet::Dtype) {
         for (const std::string& dtype : catalogue.dtypes())
             values.push_back({.value = dtype});
+    } else if (facet == Facet::Dialect) {
+        for (const std::string& dialect : dialectNames())
+            values.push_back({.value = dialect});
     } else {
         for (const State state : allStates)
             values.push_back({.value = stateName(state), .note = stateMeaning(state)});

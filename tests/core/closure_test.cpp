@@ -88,7 +88,8 @@ private slots:
             CHECK_TEXT(sampleWith(opening + function).kernelNames(), "k");
         for (const std::string opening :
              {"import pypto\n@pypto.frontend.jit", "import triton.profiler.language as pl\n@pl.jit", "@pl.jit"})
-            CHECK_TEXT(codeOf(exportOf(opening + function)), "refused: a.py: holds no PyPTO-Pro kernel");
+            CHECK_TEXT(codeOf(exportOf(opening + function)),
+                       "refused: a.py: holds no kernel of PyPTO-Pro, pyasc, Triton-Ascend or Ascend C");
     }
 
     void narrowsImportsAndSplitsSharedLines() {

@@ -37,7 +37,7 @@ void shade(CodeText& code, const ExportPlan& plan, const LineIndex& lines) {
 }
 
 ShadedSource shadedSource(const Sample& sample, const Kernel* kernel) {
-    ShadedSource result{CodeText::python(sample.source->text())};
+    ShadedSource result{CodeText::of(sample.path(), sample.source->text())};
     if (kernel == nullptr) {
         const Error* problem = sample.problem();
         result.legend = problem != nullptr ? qs(problem->message())

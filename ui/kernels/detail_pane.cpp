@@ -1,5 +1,8 @@
 #include "ui/kernels/detail_pane.h"
 
+#include "core/kernel/anatomy/describe.h"
+#include "ui/kernels/anatomy/dataflow_pane.h"
+#include "ui/kernels/anatomy/memory_pane.h"
 #include "ui/kernels/code_pane.h"
 #include "ui/kernels/evidence_pane.h"
 #include "ui/kernels/kernel_chooser.h"
@@ -19,7 +22,8 @@ DetailPane::DetailPane()
     : m_title(new TextBlock({}, Face::Title)), m_path(new TextBlock({}, Face::SmallCode, Ink::Muted)),
       m_count(new TextBlock({}, Face::Small, Ink::Muted)), m_badge(new Badge),
       m_chooser(new KernelChooser("kernelChooser")), m_export(button(say("Export…"), "exportButton", "primary")),
-      m_tabs(new QTabWidget), m_evidence(new EvidencePane), m_code(new CodePane) {
+      m_tabs(new QTabWidget), m_evidence(new EvidencePane), m_code(new CodePane), m_dataflow(new DataflowPane),
+      m_memory(new MemoryPane) {
     m_title->setObjectName("sampleTitle");
     m_badge->setObjectName("stateBadge");
     m_export->setIcon(iconOnAccent("export"));
@@ -27,6 +31,8 @@ DetailPane::DetailPane()
     m_tabs->setAccessibleName(say("Details"));
     m_tabs->addTab(m_evidence, say("Evidence"));
     m_tabs->addTab(m_code, say("Code"));
+    m_tabs->addTab(m_dataflow, say("Dataflow"));
+    m_tabs->addTab(m_memory, say("Memory"));
 
     QHBoxLayout* heading = row();
     heading->addWidget(m_title, 1);
@@ -42,6 +48,15 @@ DetailPane::DetailPane()
     setMinimumWidth(380);
 
     connect(m_evidence, &EvidencePane::placeRequested, this, &DetailPane::placeRequested);
+    connect(m_evidence, &EvidencePane::lineRequested, this, &DetailPane::showLine);
+    connect(m_dataflow, &DataflowPane::lineRequested, this, &DetailPane::showLine);
+    connect(m_memory, &MemoryPane::lineRequested, this, &DetailPane::showLine);
+    connect(m_dataflow, &DataflowPane::saved, this,
+            [this](const QString& path) { emit announced(say("Saved {}", path)); });
+    connect(m_memory, &MemoryPane::anatomyChanged, this, [this](std::shared_ptr<const Anatomy> anatomy, bool tried) {
+        if (kernel() != nullptr)
+            m_dataflow->present(std::move(anatomy), qs(kernel()->name), {}, tried, true);
+    });
     connect(m_export, &QPushButton::clicked, this, &DetailPane::exportRequested);
     connect(m_chooser, &QComboBox::currentIndexChanged, this,
             [this] { presentKernel(true, m_chooser->kernel()->line); });
@@ -81,6 +96,22 @@ void DetailPane::reveal(const std::string& kernel, int line) {
         m_tabs->setCurrentWidget(m_code);
 }
 
+void DetailPane::showLine(int line) {
+    m_code->present(*m_sample, kernel(), true, line);
+    m_tabs->setCurrentWidget(m_code);
+}
+
+const Kernel* DetailPane::kernel() const {
+    return m_sample ? m_chooser->kernel() : nullptr;
+}
+
+void DetailPane::setPlatform(std::shared_ptr<const Platform> platform) {
+    m_platform = std::move(platform);
+    m_memory->setPlatform(m_platform);
+    if (m_sample)
+        presentKernel(true);
+}
+
 QString DetailPane::kernelReference() const {
     return m_sample && m_chooser->kernel() != nullptr ? m_chooser->currentText() : QString();
 }
@@ -89,7 +120,13 @@ void DetailPane::presentKernel(bool keepPosition, int line) {
     const Kernel* kernel = m_chooser->kernel();
     m_badge->setMark(markOf(standingOf(m_sample->evidence, kernel).state));
     m_export->setEnabled(kernel != nullptr);
-    m_evidence->present(*m_sample, kernel, keepPosition);
+    m_evidence->present(*m_sample, kernel, m_platform.get(), keepPosition);
+    const QString whyNone = kernel != nullptr    ? qs(whyNoAnatomy())
+                            : m_sample->analysed ? say("This file holds no kernel.")
+                                                 : say("Reading…");
+    m_dataflow->present(kernel != nullptr ? kernel->anatomy : nullptr, kernel != nullptr ? qs(kernel->name) : QString(),
+                        whyNone, false, keepPosition);
+    m_memory->present(m_sample->source, kernel, whyNone);
     m_code->present(*m_sample, kernel, keepPosition, line);
     emit kernelChanged();
 }

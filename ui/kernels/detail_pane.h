@@ -1,5 +1,6 @@
 #pragma once
 
+#include "core/kernel/anatomy/platform.h"
 #include "core/read/place.h"
 #include "core/select/sample.h"
 
@@ -12,11 +13,13 @@ namespace kshelf::ui {
 
 class Badge;
 class CodePane;
+class DataflowPane;
 class EvidencePane;
 class KernelChooser;
+class MemoryPane;
 class TextBlock;
 
-/// One sample: its kernels, their evidence and their code.
+/// One sample: its kernels, their evidence, code, dataflow and memory.
 class DetailPane final : public QStackedWidget {
     Q_OBJECT
 
@@ -32,14 +35,19 @@ public:
     /// Empty if there is no kernel.
     QString kernelReference() const;
     QTabWidget* tabs() const { return m_tabs; }
+    const Kernel* kernel() const;
+    void setPlatform(std::shared_ptr<const Platform> platform);
+    const std::shared_ptr<const Platform>& platform() const { return m_platform; }
 
 signals:
     void exportRequested();
     void kernelChanged();
+    void announced(const QString& news);
     void placeRequested(const kshelf::Place& place);
 
 private:
     void presentKernel(bool keepPosition, int line = 0);
+    void showLine(int line);
 
     std::optional<Sample> m_sample;
     std::optional<std::pair<std::string, int>> m_wanted; ///< To reveal once the sample is analysed.
@@ -52,6 +60,9 @@ private:
     QTabWidget* m_tabs;
     EvidencePane* m_evidence;
     CodePane* m_code;
+    DataflowPane* m_dataflow;
+    MemoryPane* m_memory;
+    std::shared_ptr<const Platform> m_platform;
 };
 
 } // namespace kshelf::ui

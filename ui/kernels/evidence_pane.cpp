@@ -1,7 +1,11 @@
 #include "ui/kernels/evidence_pane.h"
 
+#include "core/base/algorithms.h"
 #include "core/base/paths.h"
+#include "core/checks/tiles/tile_checks.h"
 #include "core/kb/locate.h"
+#include "core/kernel/anatomy/signature_text.h"
+#include "ui/kernels/kernel_remarks.h"
 #include "ui/widgets/badge.h"
 #include "ui/widgets/parts.h"
 #include "ui/widgets/say.h"
@@ -54,10 +58,15 @@ EvidencePane::EvidencePane() {
     setAccessibleName(say("Evidence"));
 }
 
-void EvidencePane::present(const Sample& sample, const Kernel* kernel, bool keepPosition) {
+void EvidencePane::present(const Sample& sample, const Kernel* kernel, const Platform* platform, bool keepPosition) {
     rebuild(
         [&] {
             addVerdict(sample, kernel);
+            if (kernel != nullptr) {
+                const auto goToLine = [this](int line) { emit lineRequested(line); };
+                addFindings(*this, tileFindings(sample.path(), *kernel, platform), goToLine);
+                addLimits(*this, *kernel, goToLine);
+            }
             addHeader(sample.source->header());
             addStamps(sample.evidence);
             addPatterns(sample);
@@ -166,10 +175,16 @@ void EvidencePane::addTopologies(const Sample& sample) {
 
 void EvidencePane::addSignature(const Kernel& kernel) {
     std::vector<std::pair<QString, QString>> pairs;
-    for (const Parameter& parameter : kernel.parameters)
+    for (const ParameterText& parameter : parametersOf(kernel, kernel.anatomy.get()))
         pairs.emplace_back(qs(parameter.name),
-                           parameter.annotation.empty() ? say("not annotated") : qs(parameter.annotation));
+                           qs(parameter.type + (parameter.direction.empty() ? "" : ", ") + parameter.direction));
     section(say("Parameters"))->addLayout(facts(pairs, Face::Code));
+    std::vector<Trait> traits = usageOf(kernel);
+    append(traits, kernel.anatomy ? traitsOf(*kernel.anatomy) : std::vector<Trait>());
+    pairs.clear();
+    for (const Trait& trait : traits)
+        pairs.emplace_back(qs(trait.label), qs(trait.value));
+    section(say("How it runs"))->addLayout(facts(pairs));
 }
 
 } // namespace kshelf::ui

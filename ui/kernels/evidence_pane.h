@@ -1,5 +1,6 @@
 #pragma once
 
+#include "core/kernel/anatomy/platform.h"
 #include "core/read/place.h"
 #include "core/select/sample.h"
 #include "ui/widgets/sheet.h"
@@ -13,11 +14,12 @@ class EvidencePane final : public Sheet {
 public:
     EvidencePane();
 
-    /// `kernel` may be null.
-    void present(const Sample& sample, const Kernel* kernel, bool keepPosition);
+    /// `kernel` and `platform` may be null.
+    void present(const Sample& sample, const Kernel* kernel, const Platform* platform, bool keepPosition);
 
 signals:
     void placeRequested(const kshelf::Place& place);
+    void lineRequested(int line);
 
 private:
     void addVerdict(const Sample& sample, const Kernel* kernel);

@@ -1,14 +1,17 @@
 #include "ui/kernels/export_briefing.h"
 
+#include "core/checks/tiles/tile_checks.h"
 #include "core/kb/locate.h"
 #include "ui/kernels/evidence_pane.h"
+#include "ui/kernels/kernel_remarks.h"
 #include "ui/widgets/badge.h"
 #include "ui/widgets/parts.h"
 #include "ui/widgets/say.h"
 
 namespace kshelf::ui {
 
-ExportBriefing::ExportBriefing() : Sheet({16, 14, 16, 16}) {
+ExportBriefing::ExportBriefing(std::shared_ptr<const Platform> platform)
+    : Sheet({16, 14, 16, 16}), m_platform(std::move(platform)) {
     setObjectName("exportBriefing");
     setAccessibleName(say("About this export"));
 }
@@ -25,6 +28,8 @@ void ExportBriefing::present(const Sample& sample, const Kernel* kernel, const E
                 source->addWidget(new TextBlock(qs(demoNotice()), Face::Small, Ink::Muted));
             source->addWidget(new TextBlock(qs(inheritsNothing()), Face::Strong));
             if (plan != nullptr) {
+                addFindings(*this, tileFindings(sample.path(), *kernel, m_platform.get()), {});
+                addLimits(*this, *kernel, {});
                 addPreconditions(*plan);
                 addLeftOut(*plan);
             }

@@ -1,6 +1,7 @@
 #pragma once
 
 #include "core/deliver/export_plan.h"
+#include "core/kernel/anatomy/platform.h"
 #include "ui/widgets/sheet.h"
 
 namespace kshelf::ui {
@@ -8,7 +9,7 @@ namespace kshelf::ui {
 /// What the exported file will not tell its reader: the source's state, the driver's steps, and what is left out.
 class ExportBriefing final : public Sheet {
 public:
-    ExportBriefing();
+    explicit ExportBriefing(std::shared_ptr<const Platform> platform);
 
     /// `plan` is null if the export is refused.
     void present(const Sample& sample, const Kernel* kernel, const ExportPlan* plan);
@@ -16,6 +17,8 @@ public:
 private:
     void addPreconditions(const ExportPlan& plan);
     void addLeftOut(const ExportPlan& plan);
+
+    std::shared_ptr<const Platform> m_platform;
 };
 
 } // namespace kshelf::ui

@@ -28,12 +28,14 @@ QLayout* field(const QString& label, QWidget* input, QWidget* beside = nullptr) 
 
 } // namespace
 
-ExportDialog::ExportDialog(Sample sample, const QString& kernelReference, const QString& workspace, QWidget* parent)
+ExportDialog::ExportDialog(Sample sample, const QString& kernelReference, const QString& workspace,
+                           std::shared_ptr<const Platform> platform, QWidget* parent)
     : QDialog(parent), m_sample(std::move(sample)), m_chooser(new KernelChooser("exportKernel")), m_name(new QLineEdit),
       m_workspace(new QLineEdit(workspace)), m_tabs(new QTabWidget),
       m_code(new CodeView("exportPreview", say("Preview"))), m_diff(new CodeView("exportDiff", say("Changes"))),
-      m_briefing(new ExportBriefing), m_outcome(new TextBlock), m_copy(button(say("Copy"), "copyExport")),
-      m_cancel(button(say("Cancel"), "cancelExport")), m_export(button(say("Export"), "confirmExport", "primary")),
+      m_briefing(new ExportBriefing(std::move(platform))), m_outcome(new TextBlock),
+      m_copy(button(say("Copy"), "copyExport")), m_cancel(button(say("Cancel"), "cancelExport")),
+      m_export(button(say("Export"), "confirmExport", "primary")),
       m_replace(button(say("Replace the file"), "replaceFile", "danger")) {
     setObjectName("exportDialog");
     setWindowTitle(say("Export a kernel"));
@@ -109,7 +111,7 @@ ExportDialog::Preview ExportDialog::previewOf(const Sample& sample, const Kernel
     Preview preview{.plan = planExport(sample, kernel, name)};
     // While a name is half typed, the preview stays up under the kernel's own name.
     if (const auto shown = preview.plan ? preview.plan : planExport(sample, kernel))
-        preview.code = CodeText::python(shown->text);
+        preview.code = CodeText::of(shown->fileName, shown->text);
     if (preview.plan && !folder.empty())
         preview.write = planWrite(*preview.plan, folder + '/');
     if (preview.write)

@@ -1,6 +1,7 @@
 #pragma once
 
 #include "core/deliver/export_write.h"
+#include "core/kernel/anatomy/platform.h"
 #include "ui/widgets/code_text.h"
 #include "ui/widgets/job.h"
 
@@ -21,7 +22,8 @@ class ExportDialog final : public QDialog {
     Q_OBJECT
 
 public:
-    ExportDialog(Sample sample, const QString& kernelReference, const QString& workspace, QWidget* parent);
+    ExportDialog(Sample sample, const QString& kernelReference, const QString& workspace,
+                 std::shared_ptr<const Platform> platform, QWidget* parent);
 
 signals:
     void exported(const QString& path, const QString& workspace);

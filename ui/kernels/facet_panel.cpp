@@ -1,6 +1,7 @@
 #include "ui/kernels/facet_panel.h"
 
 #include "core/base/algorithms.h"
+#include "core/kernel/languages.h"
 #include "ui/widgets/badge.h"
 #include "ui/widgets/icons.h"
 #include "ui/widgets/parts.h"
@@ -67,10 +68,32 @@ private:
 
 namespace {
 
-/// The two unusual states get a box only where they occur.
+bool hasDialect(const Catalogue& catalogue, std::string_view dialect, bool wanted) {
+    return anyOf(catalogue.samples, [&](const Sample& sample) {
+        return anyOf(sample.kernels, [&](const Kernel* kernel) { return (kernel->dialect == dialect) == wanted; });
+    });
+}
+
+QString titleOf(Facet facet) {
+    return facet == Facet::Topology ? say("Topology")
+           : facet == Facet::Dtype  ? say("Dtype")
+           : facet == Facet::State  ? say("State")
+                                    : say("Dialect");
+}
+
+std::string labelOf(Facet facet, const std::string& value) {
+    const auto state = facet == Facet::State ? stateNamed(value) : std::nullopt;
+    return state ? stateTitle(*state) : facet == Facet::Dialect ? dialectTitle(value) : value;
+}
+
+/// Dialects and the two unusual states get a box only where they occur. A plain folder has no other state.
 bool deservesBox(Facet facet, const FacetValue& value, const Catalogue& catalogue, const Query& query) {
+    const bool indexed = catalogue.snapshot->isKnowledgeBase();
+    if (facet == Facet::Dialect)
+        return query.has(facet, value.value) ||
+               (hasDialect(catalogue, value.value, true) && (!indexed || hasDialect(catalogue, "pypto", false)));
     const auto state = facet == Facet::State ? stateNamed(value.value) : std::nullopt;
-    if (state != State::Excluded && state != State::Unindexed)
+    if (!state || (indexed && state != State::Excluded && state != State::Unindexed))
         return true;
     return query.has(facet, value.value) ||
            anyOf(catalogue.samples, [&](const Sample& sample) { return sample.evidence.state == state; });
@@ -97,7 +120,8 @@ void FacetPanel::present(const Catalogue& catalogue, const Query& query) {
         }
     }
     // Boxes are kept while the values are the same, so that focus stays where it is.
-    if (keys != m_keys) {
+    if (keys != m_keys || m_indexed != catalogue.snapshot->isKnowledgeBase()) {
+        m_indexed = catalogue.snapshot->isKnowledgeBase();
         m_keys = std::move(keys);
         rebuild([this] { addBoxes(); }, true);
     }
@@ -106,23 +130,22 @@ void FacetPanel::present(const Catalogue& catalogue, const Query& query) {
 }
 
 void FacetPanel::addBoxes() {
-    m_boxes.clear();
-    for (const Facet facet : allFacets) {
+    m_boxes.assign(m_keys.size(), nullptr);
+    for (const Facet facet : {Facet::Dialect, Facet::Topology, Facet::Dtype, Facet::State}) {
+        const bool expected = m_indexed && facet != Facet::Dialect;
+        if (!expected && !anyOf(m_keys, [&](const Key& key) { return key.first == facet; }))
+            continue;
         QVBoxLayout* group = section({}, 0);
-        const QString title = facet == Facet::Topology ? say("Topology")
-                              : facet == Facet::Dtype  ? say("Dtype")
-                                                       : say("State");
-        group->addLayout(row({caption(title)}, 0, {6, 0, 0, 4}));
+        group->addLayout(row({caption(titleOf(facet))}, 0, {6, 0, 0, 4}));
         for (const Key& key : m_keys) {
             if (key.first != facet)
                 continue;
-            const auto state = facet == Facet::State ? stateNamed(key.second) : std::nullopt;
-            auto* box = new FacetBox(qs(printable(state ? stateTitle(*state) : key.second)));
+            auto* box = new FacetBox(qs(printable(labelOf(facet, key.second))));
             box->setObjectName(qs(facetName(facet)) + ':' + qs(key.second));
             connect(box, &QCheckBox::clicked, this,
                     [this, key](bool wanted) { emit toggled(key.first, key.second, wanted); });
             group->addWidget(box);
-            m_boxes.push_back(box);
+            m_boxes[&key - m_keys.data()] = box;
         }
         if (group->count() == 1)
             group->addLayout(

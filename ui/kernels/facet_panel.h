@@ -7,7 +7,7 @@ namespace kshelf::ui {
 
 class FacetBox;
 
-/// A check box with a live count for each topology, dtype and state.
+/// A check box with a live count for each dialect, topology, dtype and state.
 class FacetPanel final : public Sheet {
     Q_OBJECT
 
@@ -24,6 +24,7 @@ private:
 
     void addBoxes();
 
+    bool m_indexed = true;
     std::vector<Key> m_keys;
     std::vector<FacetBox*> m_boxes;
 };

@@ -2,6 +2,7 @@
 
 #include "core/base/algorithms.h"
 #include "core/kb/layout.h"
+#include "ui/kernels/compare_dialog.h"
 #include "ui/kernels/detail_pane.h"
 #include "ui/kernels/facet_panel.h"
 #include "ui/kernels/sample_table.h"
@@ -30,22 +31,15 @@ KernelsView::KernelsView()
     m_results->setMinimumWidth(340);
     m_empty->explain(say("Opening the knowledge base…"), {});
 
-    setLayout(column({splitter({panel("side", column({m_facets})),
-                                panel("page", column({row({m_query}, 0, {12, 12, 12, 4}), m_results})), m_detail},
-                               {216, 450, 520}, 2)}));
+    QWidget* facets = panel("side", column({m_facets}));
+    QWidget* results = panel("page", column({row({m_query}, 0, {12, 12, 12, 4}), m_results}));
+    setLayout(column({splitter({facets, results, m_detail}, {216, 450, 520}, 2)}));
     setFocusProxy(m_query);
+    addDetailCommands(facets, results);
 
-    for (int tab = 0; tab < m_detail->tabs()->count(); ++tab)
-        addCommand(Menu::View, "", m_detail->tabs()->tabText(tab), QKeySequence("Alt+" + QString::number(tab + 1)),
-                   [this, tab] { m_detail->tabs()->setCurrentIndex(tab); });
-    QAction* exporting = addCommand(Menu::File, "export", say("&Export Kernel…"), QKeySequence("Ctrl+E"), [this] {
-        emit exportRequested(m_detail->sample()->path(), m_detail->kernelReference().toStdString(), {});
-    });
-    exporting->setEnabled(false);
-    connect(m_detail, &DetailPane::kernelChanged, this,
-            [this, exporting] { exporting->setEnabled(!m_detail->kernelReference().isEmpty()); });
+    connect(m_detail, &DetailPane::announced, this, &View::announced);
     connect(m_detail, &DetailPane::placeRequested, this, &View::placeRequested);
-    connect(m_detail, &DetailPane::exportRequested, exporting, &QAction::trigger);
+
     connect(m_table->verticalScrollBar(), &QScrollBar::valueChanged, this,
             [this](int position) { m_wantedPosition = m_presenting ? m_wantedPosition : position; });
     connect(m_query, &QLineEdit::textChanged, this, &KernelsView::applyQuery);
@@ -63,6 +57,38 @@ KernelsView::KernelsView()
                 m_detail->present(sample);
             });
     connect(m_table, &QTreeView::activated, m_detail, &DetailPane::exportRequested);
+}
+
+void KernelsView::addDetailCommands(QWidget* facets, QWidget* results) {
+    for (int tab = 0; tab < m_detail->tabs()->count(); ++tab)
+        addCommand(Menu::View, "", m_detail->tabs()->tabText(tab), QKeySequence("Alt+" + QString::number(tab + 1)),
+                   [this, tab] { m_detail->tabs()->setCurrentIndex(tab); });
+    QAction* exporting = addCommand(Menu::File, "export", say("&Export Kernel…"), QKeySequence("Ctrl+E"), [this] {
+        emit exportRequested(m_detail->sample()->path(), m_detail->kernelReference().toStdString(), {});
+    });
+    QAction* comparing =
+        addCommand(Menu::File, "compare", say("&Compare Kernels…"), QKeySequence("Ctrl+Shift+C"), [this] {
+            (new CompareDialog(m_catalogue, m_detail->kernel(), m_detail->platform(), this))->open();
+        });
+    m_enlarging = addCommand(Menu::View, "enlarge", say("En&large the Details"), QKeySequence("F11"), [] {});
+    m_enlarging->setCheckable(true);
+    m_detail->tabs()->setCornerWidget(
+        panel("", row({toolButton(comparing, "compare"), toolButton(m_enlarging, "enlarge")}, 2, {0, 3, 10, 4})));
+    const auto enable = [this, exporting, comparing] {
+        exporting->setEnabled(m_detail->kernel() != nullptr);
+        comparing->setEnabled(m_detail->kernel() != nullptr);
+        if (m_detail->sample() == nullptr)
+            m_enlarging->setChecked(false);
+    };
+    enable();
+    connect(m_detail, &DetailPane::kernelChanged, this, enable);
+    connect(m_detail, &DetailPane::exportRequested, exporting, &QAction::trigger);
+    for (QWidget* pane : {facets, results})
+        connect(m_enlarging, &QAction::toggled, pane, &QWidget::setHidden);
+}
+
+void KernelsView::setPlatform(std::shared_ptr<const Platform> platform) {
+    m_detail->setPlatform(std::move(platform));
 }
 
 void KernelsView::present(CataloguePtr catalogue) {
@@ -96,6 +122,7 @@ void KernelsView::restore(const QVariantMap& state) {
 }
 
 void KernelsView::filter(const QString& query) {
+    m_enlarging->setChecked(false);
     m_query->setText(query + ' ');
 }
 
@@ -111,6 +138,7 @@ bool KernelsView::reveal(const std::string& path, const std::string& kernel, int
 }
 
 void KernelsView::focusSearch() {
+    m_enlarging->setChecked(false);
     m_query->setFocus();
     m_query->selectAll();
 }

@@ -25,6 +25,7 @@ public:
     /// A newer reading of the same knowledge base keeps the query, the selection and the scroll position.
     void present(CataloguePtr catalogue) override;
     void focusSearch() override;
+    void setPlatform(std::shared_ptr<const Platform> platform) override;
     QVariantMap state() const override;
     void restore(const QVariantMap& state) override;
 
@@ -36,6 +37,7 @@ public:
 
 private:
     void applyQuery();
+    void addDetailCommands(QWidget* facets, QWidget* results);
     void explainEmptyTable(const Query& query);
 
     CataloguePtr m_catalogue;
@@ -49,6 +51,7 @@ private:
     EmptyState* m_empty;
     QStackedWidget* m_results;
     DetailPane* m_detail;
+    QAction* m_enlarging = nullptr;
 };
 
 } // namespace kshelf::ui

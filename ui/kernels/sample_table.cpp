@@ -1,6 +1,7 @@
 #include "ui/kernels/sample_table.h"
 
 #include "core/base/paths.h"
+#include "core/kernel/languages.h"
 #include "ui/widgets/badge.h"
 #include "ui/widgets/say.h"
 
@@ -23,6 +24,13 @@ std::string textOf(const Sample& sample, int column) {
 
 QString subtitleOf(const Sample& sample) {
     Strings keys;
+    const bool plainFolder = sample.snapshot && !sample.snapshot->isKnowledgeBase();
+    for (const std::string& dialect : sample.dialects()) {
+        if (plainFolder || dialect != "pypto")
+            keys.push_back(dialectTitle(dialect));
+    }
+    if (plainFolder && contains(sample.path(), "/"))
+        keys.push_back(printable(fileNameOf(folderOf(sample.path()))));
     for (const TopologyMatch& match : sample.topologies)
         keys.push_back(match.label());
     return qs(keys.empty() ? fileNameOf(sample.path()) : join(keys, " · "));

@@ -1,9 +1,6 @@
 #include "ui/review/review_view.h"
 
-#include "core/base/atomic_write.h"
-#include "core/base/files.h"
 #include "core/base/paths.h"
-#include "core/kb/locate.h"
 #include "core/review/check.h"
 #include "core/review/report.h"
 #include "ui/review/matrix_grid.h"
@@ -13,10 +10,10 @@
 #include "ui/widgets/finding_browser.h"
 #include "ui/widgets/findings_list.h"
 #include "ui/widgets/parts.h"
+#include "ui/widgets/saving.h"
 #include "ui/widgets/say.h"
 
 #include <QAction>
-#include <QFileDialog>
 #include <QGridLayout>
 #include <QPushButton>
 #include <QTabWidget>
@@ -67,14 +64,20 @@ ReviewView::ReviewView()
 }
 
 void ReviewView::present(CataloguePtr catalogue) {
-    if (!catalogue->analysed)
+    m_latest = std::move(catalogue);
+    if (!m_latest || !m_latest->analysed)
         return;
     m_checking.start(
-        [catalogue = std::move(catalogue)](Progress& progress) {
-            return Review{catalogue, checkKnowledgeBase(*catalogue->snapshot, {}, &progress),
+        [catalogue = m_latest, platform = m_platform](Progress& progress) {
+            return Review{catalogue, checkKnowledgeBase(*catalogue->snapshot, {.platform = platform}, &progress),
                           evidenceMatrix(*catalogue)};
         },
         [this](Review review) { presentReview(std::move(review)); });
+}
+
+void ReviewView::setPlatform(std::shared_ptr<const Platform> platform) {
+    m_platform = std::move(platform);
+    present(m_latest);
 }
 
 void ReviewView::presentReview(Review review) {
@@ -107,10 +110,10 @@ QLayout* ReviewView::tallies() {
         QPushButton* link = button(mark.word, name, "link");
         connect(link, &QPushButton::clicked, this, show);
         const Tone tone = count > 0 ? mark.tone : Tone::Neutral;
-        line->addWidget(
-            card(tone,
-                 row({iconView(mark.icon, tone, 18), new TextBlock(QString::number(count), Face::Title), link, stretch}, 6)),
-            1);
+        line->addWidget(card(tone, row({iconView(mark.icon, tone, 18),
+                                        new TextBlock(QString::number(count), Face::Title), link, stretch},
+                                       6)),
+                        1);
     };
     const auto& samples = m_review.catalogue->samples;
     for (const State state : {State::Validated, State::Stale, State::Unproven, State::Study})
@@ -153,8 +156,8 @@ void ReviewView::presentRules(const Outcomes& outcomes) {
             grid->setColumnStretch(2, 3);
             grid->setColumnStretch(3, 2);
             int line = 1;
-for (const QString& title : {say("Result"), say("Rule"), say("Looks for"), say("Examined")})
-    grid->addWidget(caption(title), 0, grid->count());
+            for (const QString& title : {say("Result"), say("Rule"), say("Looks for"), say("Examined")})
+                grid->addWidget(caption(title), 0, grid->count());
             for (const Verdict verdict : {Verdict::Fail, Verdict::Skip, Verdict::Ok}) {
                 for (const Outcome& outcome : outcomes) {
                     if (outcome.verdict() != verdict)
@@ -186,23 +189,13 @@ void ReviewView::open(const Finding& finding) {
 }
 
 void ReviewView::chooseReportFile() {
-    auto* dialog = new QFileDialog(this, say("Save the evidence report"), QDir::home().filePath("evidence.html"),
-                                   say("HTML files (*.html)"));
-    dialog->setObjectName("reportDialog");
-    dialog->setAcceptMode(QFileDialog::AcceptSave); // which asks before a file is replaced
-    dialog->setAttribute(Qt::WA_DeleteOnClose);
-    connect(dialog, &QFileDialog::fileSelected, this, [this](const QString& file) {
-        m_writing.start(
-            [review = m_review, path = file.toStdString()](Progress&) {
-                const std::string html =
-                    reportHtml(*review.catalogue, *review.outcomes, checkoutOf(*review.catalogue->snapshot));
-                return pathExists(path) ? replaceFile(path, html) : createFile(path, html);
-            },
-            [this, file](const Result<void>& written) {
-                emit written ? announced(say("Saved {}", file)) : failed(qs(written.error().message()));
-            });
-    });
-    dialog->open();
+    const auto content = [review = m_review](const QString&) {
+        return [review] {
+            return reportHtml(*review.catalogue, *review.outcomes, checkoutOf(*review.catalogue->snapshot));
+        };
+    };
+    saveAs(this, say("Save the evidence report"), "evidence.html", {say("HTML files (*.html)")}, content,
+           [this](const QString& path) { emit announced(say("Saved {}", path)); });
 }
 
 void ReviewView::focusSearch() {

@@ -22,6 +22,7 @@ public:
 
     void present(CataloguePtr catalogue) override;
     void focusSearch() override;
+    void setPlatform(std::shared_ptr<const Platform> platform) override;
     QVariantMap state() const override;
     void restore(const QVariantMap& state) override;
 
@@ -38,6 +39,8 @@ private:
     void open(const Finding& finding);
     void chooseReportFile();
 
+    CataloguePtr m_latest;
+    std::shared_ptr<const Platform> m_platform;
     Review m_review;
     QTabWidget* m_tabs;
     Sheet* m_overview;
@@ -48,7 +51,6 @@ private:
     QAction* m_reporting;
     QAction* m_stamping;
     Job m_checking;
-    Job m_writing;
 };
 
 } // namespace kshelf::ui

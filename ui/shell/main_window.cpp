@@ -2,6 +2,7 @@
 
 #include "core/kb/links.h"
 #include "core/kb/locate.h"
+#include "core/kernel/anatomy/platform.h"
 #include "core/select/sample_ref.h"
 #include "ui/kernels/detail_pane.h"
 #include "ui/kernels/export_dialog.h"
@@ -88,6 +89,26 @@ MainWindow::MainWindow(Settings& settings)
     connect(&settings, &Settings::changed, this, [this](const QString& key) {
         if (key == Settings::theme)
             applyTheme(m_settings.text(Settings::theme));
+        if (key == Settings::platform)
+            loadPlatform();
+    });
+    loadPlatform();
+}
+
+void MainWindow::loadPlatform() {
+    using Loaded = Result<std::shared_ptr<const Platform>>;
+    const auto read = [path = m_settings.text(Settings::platform).toStdString()](Progress&) {
+        return path.empty() ? Loaded() : readPlatform(path).map([](const Platform& found) {
+            return std::make_shared<const Platform>(found);
+        });
+    };
+    m_readingPlatform.start(read, [this](const Loaded& platform) {
+        if (!platform)
+            m_notices->showFailure(say("{}. The built-in capacities apply.", platform.error().message()));
+        if (std::exchange(m_platform, platform.value_or(nullptr)) == m_platform)
+            return;
+        for (View* view : m_views.all)
+            view->setPlatform(m_platform);
     });
 }
 
@@ -216,7 +237,7 @@ void MainWindow::exportFile(const QString& path) {
 }
 
 void MainWindow::offerExport(const Sample& sample, const QString& kernelReference, const QString&) {
-    auto* dialog = new ExportDialog(sample, kernelReference, m_settings.text(Settings::workspace), this);
+    auto* dialog = new ExportDialog(sample, kernelReference, m_settings.text(Settings::workspace), m_platform, this);
     connect(dialog, &ExportDialog::exported, this, [this](const QString& path, const QString& workspace) {
         m_settings.set(Settings::workspace, workspace);
         m_status->announce(say("Exported to {}", path));

@@ -1,5 +1,6 @@
 #pragma once
 
+#include "core/kernel/anatomy/platform.h"
 #include "core/read/place.h"
 #include "ui/shell/library.h"
 #include "ui/shell/views.h"
@@ -45,6 +46,7 @@ private:
     void chooseFolder();
     void chooseFile();
     void presentLibrary();
+    void loadPlatform();
     void restoreSession();
     void connectView(View* view);
     View* currentView() const;
@@ -58,6 +60,8 @@ private:
     Settings& m_settings;
     Library m_library;
     Job m_readingFile;
+    Job m_readingPlatform;
+    std::shared_ptr<const Platform> m_platform;
     QPushButton* m_switcher;
     Notices* m_notices;
     Views m_views;

@@ -1,6 +1,7 @@
 #include "ui/widgets/code_text.h"
 
 #include "core/base/text.h"
+#include "core/kernel/highlight.h"
 #include "ui/widgets/say.h"
 
 namespace kshelf::ui {
@@ -21,8 +22,7 @@ CodeText CodeText::of(std::string_view path, std::string_view source) {
     code.lines.resize(code.text.count('\n') + 1);
     const std::string text = code.text.toStdString();
     const LineIndex index(text);
-    for (const python::StyledSpan& styled :
-         path.ends_with(".py") ? python::highlight(text) : std::vector<python::StyledSpan>()) {
+    for (const python::StyledSpan& styled : highlightFile(path, text)) {
         const LineRange range = index.linesOf(styled.span);
         for (int line = range.first; line <= range.last; ++line) {
             const Span whole = index.span(line);

@@ -70,7 +70,10 @@ QPalette paletteOf(const Theme& colours) {
 } // namespace
 
 QColor Theme::tint(Tone tone, double amount) const {
-    const QColor ink = colour(tone);
+    return blend(colour(tone), amount);
+}
+
+QColor Theme::blend(const QColor& ink, double amount) const {
     const auto mix = [&](int base, int added) { return qRound(base + (added - base) * amount); };
     return {mix(surface.red(), ink.red()), mix(surface.green(), ink.green()), mix(surface.blue(), ink.blue())};
 }

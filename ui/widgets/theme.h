@@ -19,6 +19,7 @@ struct Theme {
     QColor colour(Tone tone) const { return tones.at(static_cast<std::size_t>(tone)); }
     /// The surface with a little of the tone in it.
     QColor tint(Tone tone, double amount = 0.09) const;
+    QColor blend(const QColor& ink, double amount) const;
     QColor selection() const { return tint(Tone::Accent, dark ? 0.2 : 0.11); }
     QColor textSelection() const { return tint(Tone::Accent, 0.3); }
 };

@@ -15,6 +15,7 @@ class QActionGroup;
 namespace kshelf {
 class Corpus;
 struct Catalogue;
+struct Platform;
 } // namespace kshelf
 
 namespace kshelf::ui {
@@ -33,6 +34,8 @@ public:
     virtual void present(std::shared_ptr<const Catalogue> catalogue) = 0;
     /// The text of that reading, a little later.
     virtual void presentText(std::shared_ptr<const Corpus>) {}
+    /// The user's platform file, or null for the built-in capacities.
+    virtual void setPlatform(std::shared_ptr<const Platform>) {}
     /// What Find does here.
     virtual void focusSearch() = 0;
     /// Texts, numbers and lists of texts, to be restored after the first reading of the same knowledge base.

@@ -64,4 +64,8 @@ Findings tileFindings(const std::string& path, const std::string& kernel, const 
     return findingsOf(outcomes);
 }
 
+Findings tileFindings(const std::string& path, const Kernel& kernel, const Platform* platform) {
+    return kernel.anatomy ? tileFindings(path, kernel.name, *kernel.anatomy, platform) : Findings();
+}
+
 } // namespace kshelf

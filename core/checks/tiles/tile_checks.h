@@ -16,4 +16,7 @@ Outcomes checkTiles(const std::vector<SourcePtr>& files, const Platform* platfor
 Findings tileFindings(const std::string& path, const std::string& kernel, const Anatomy& anatomy,
                       const Platform* platform);
 
+/// The same for a kernel as it is written. Nothing for one of another dialect.
+Findings tileFindings(const std::string& path, const Kernel& kernel, const Platform* platform);
+
 } // namespace kshelf

@@ -5,6 +5,7 @@
 #include "core/base/paths.h"
 #include "core/base/phrase.h"
 #include "core/base/work.h"
+#include "core/checks/tiles/tile_checks.h"
 #include "core/deliver/project_files.h"
 
 #include <map>
@@ -67,6 +68,7 @@ std::size_t Audit::wrapperCount() const {
 
 Rules auditRules() {
     Rules rules = wrapperRules();
+    append(rules, tileRules());
     rules.push_back(unreadableSource());
     return rules;
 }
@@ -117,6 +119,10 @@ Audit auditPaths(const Strings& paths, const std::string& folder, const AuditOpt
     }
     for (Outcome& outcome : audit.outcomes)
         outcome.skipped = outcome.examined == 0 ? noWrapperFound() : std::string();
+    std::vector<SourcePtr> sources;
+    for (const AuditedFile& file : audit.files)
+        sources.push_back(file.source);
+    append(audit.outcomes, checkTiles(sources, options.platform.get()));
     audit.outcomes.push_back(std::move(unreadable));
     return audit;
 }

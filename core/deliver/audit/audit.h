@@ -6,10 +6,12 @@
 
 namespace kshelf {
 
+struct Platform;
 struct Progress;
 
 struct AuditOptions {
     Profile profile = Profile::Strict;
+    std::shared_ptr<const Platform> platform; ///< Null for the built-in capacities.
 };
 
 struct AuditedFile {
@@ -27,7 +29,7 @@ struct Audit {
     std::size_t wrapperCount() const;
 };
 
-/// The wrapper rules, and the one for a file that cannot be read.
+/// The wrapper rules, the tile rules, and the one for a file that cannot be read.
 Rules auditRules();
 
 /// Files, and whole folders. Relative paths start at `folder`, and findings name files the way `paths` do.

@@ -330,6 +330,7 @@ void Device::finish() {
         m_anatomy.kind = CoreKind::Cube;
     if (m_anatomy.followedAll)
         m_anatomy.limits = m_extents.limits();
+    std::sort(m_anatomy.manualSync.begin(), m_anatomy.manualSync.end());
     settleDirections();
     settleNames();
     std::stable_sort(m_anatomy.unresolved.begin(), m_anatomy.unresolved.end(),

@@ -1,0 +1,189 @@
+#include "ui/kernels/anatomy/memory_pane.h"
+
+#include "core/checks/tiles/tile_checks.h"
+#include "core/kernel/anatomy/dissector.h"
+#include "core/kernel/anatomy/platform.h"
+#include "ui/kernels/anatomy/knob_panel.h"
+#include "ui/kernels/anatomy/space_bar.h"
+#include "ui/kernels/kernel_remarks.h"
+#include "ui/widgets/empty_state.h"
+#include "ui/widgets/parts.h"
+#include "ui/widgets/say.h"
+
+#include <QAction>
+#include <QClipboard>
+#include <QComboBox>
+#include <QGuiApplication>
+#include <QHeaderView>
+#include <QTreeWidget>
+
+namespace kshelf::ui {
+
+MemoryPane::MemoryPane()
+    : m_target(choice("memoryTarget", say("Capacities"))),
+      m_trying(button(say("Try other values"), "tryValues", "link")), m_knobs(new KnobPanel), m_sheet(new Sheet),
+      m_empty(new EmptyState("kernel", "noMemory")) {
+    m_sheet->setObjectName("memorySheet");
+    m_sheet->setAccessibleName(say("Memory"));
+    m_trying->setCheckable(true);
+    m_knobs->hide();
+    m_target->setSizeAdjustPolicy(QComboBox::AdjustToContents);
+    auto* copying = new QAction(say("Copy the table as Markdown"), this);
+    copying->setObjectName("copyMemory");
+    QVBoxLayout* body = column({panel(
+        "bar", column({row({m_target, stretch, m_trying, toolButton(copying, "copy")}, 6, {20, 6, 10, 6}), m_knobs}))});
+    body->addWidget(m_sheet, 1);
+    addWidget(panel("page", body));
+    addWidget(m_empty);
+    setPlatform(nullptr);
+
+    connect(copying, &QAction::triggered, this,
+            [this] { QGuiApplication::clipboard()->setText(qs(memoryMarkdown(*m_anatomy, platform()))); });
+    connect(m_target, &QComboBox::activated, this, [this] { refresh(true); });
+    connect(m_knobs, &KnobPanel::changed, this, &MemoryPane::retry);
+    connect(m_trying, &QPushButton::toggled, this, [this](bool trying) {
+        m_trying->setText(trying ? say("Back to the source's values") : say("Try other values"));
+        m_knobs->setVisible(trying);
+        m_knobs->present(trying ? m_kernel->anatomy->knobs : std::vector<Knob>());
+        retry();
+    });
+}
+
+void MemoryPane::setPlatform(std::shared_ptr<const Platform> platform) {
+    m_platform = std::move(platform);
+    m_target->clear();
+    for (const Platform& builtIn : builtInPlatforms())
+        m_target->addItem(qs(builtIn.describe()));
+    if (m_platform)
+        m_target->addItem(qs(printable(m_platform->describe())));
+    m_target->setCurrentIndex(m_platform ? m_target->count() - 1 : 0);
+    refresh(true);
+}
+
+const Platform& MemoryPane::platform() const {
+    const auto chosen = static_cast<std::size_t>(m_target->currentIndex());
+    return chosen < builtInPlatforms().size() ? builtInPlatforms()[chosen] : *m_platform;
+}
+
+void MemoryPane::present(SourcePtr source, const Kernel* kernel, const QString& whyNone) {
+    if (kernel != nullptr && kernel == m_kernel)
+        return;
+    const bool sameKernel = kernel != nullptr && m_kernel != nullptr && kernel->name == m_kernel->name &&
+                            source->path() == m_source->path();
+    m_job.cancel();
+    m_source = std::move(source);
+    m_kernel = kernel;
+    m_anatomy = kernel != nullptr ? kernel->anatomy : nullptr;
+    m_trying->setChecked(false);
+    m_trying->setVisible(m_anatomy && !m_anatomy->knobs.empty());
+    setCurrentIndex(m_anatomy && (!m_anatomy->tiles.empty() || !m_anatomy->unresolved.empty()) ? 0 : 1);
+    m_empty->explain(say("There is no memory map"), m_anatomy ? say("This kernel declares no tile.") : whyNone);
+    if (m_anatomy && !m_platform && !sameKernel)
+        m_target->setCurrentIndex(static_cast<int>(&platformFor(*m_anatomy, nullptr) - builtInPlatforms().data()));
+    refresh(sameKernel);
+}
+
+void MemoryPane::retry() {
+    if (m_kernel == nullptr || !m_kernel->anatomy)
+        return;
+    m_job.start(
+        [trial = m_knobs->trial(), source = m_source, kernel = m_kernel](Progress&) {
+            return anatomyWith(trial, *kernel, source->text(), source->path()).value_or(kernel->anatomy);
+        },
+        [this](std::shared_ptr<const Anatomy> anatomy) {
+            m_anatomy = std::move(anatomy);
+            refresh(true);
+            emit anatomyChanged(m_anatomy, m_anatomy != m_kernel->anatomy);
+        });
+}
+
+void MemoryPane::showEvent(QShowEvent*) {
+    if (!m_shown)
+        refresh(false);
+}
+
+void MemoryPane::refresh(bool keepPosition) {
+    m_shown = isVisible();
+    if (!m_anatomy || !m_shown)
+        return;
+    m_sheet->rebuild(
+        [&] {
+            const Findings findings = tileFindings(m_source->path(), m_kernel->name, *m_anatomy, &platform());
+            if (m_anatomy != m_kernel->anatomy)
+                m_sheet->section({})->addLayout(
+                    remark("info", Tone::Accent,
+                           say("These are not the source's values. The sample's evidence does not cover them.")));
+            const auto goToLine = [this](int line) { emit lineRequested(line); };
+            for (const SpaceMap& map : memoryOf(*m_anatomy, platform()))
+                addSpace(map);
+            addFindings(*m_sheet, findings, goToLine);
+            QVBoxLayout* unknown = m_anatomy->unresolved.empty() ? nullptr : m_sheet->section(say("Unknown"));
+            for (const Unresolved& item : m_anatomy->unresolved)
+                unknown->addLayout(remarkAt(item.line, remark("unproven", Tone::Warning, qs(item.what)), goToLine));
+        },
+        keepPosition);
+}
+
+void MemoryPane::addSpace(const SpaceMap& map) {
+    QVBoxLayout* space = m_sheet->section({}, 6);
+    QHBoxLayout* title =
+        row({new TextBlock(map.space == Space::Unknown ? say("Unknown") : spaceName(map.space), Face::Strong)}, 10);
+    title->addWidget(new TextBlock(qs(describeUse(map)), Face::Body,
+                                   map.overflows() ? Ink::Bad
+                                   : map.complete  ? Ink::Muted
+                                                   : Ink::Warning),
+                     1);
+    space->addLayout(title);
+    if (!map.regions.empty()) {
+        auto* bar = new SpaceBar(*m_anatomy, map);
+        connect(bar, &SpaceBar::lineRequested, this, &MemoryPane::lineRequested);
+        space->addWidget(bar);
+    }
+    space->addWidget(tableOf(map));
+}
+
+QWidget* MemoryPane::tableOf(const SpaceMap& map) {
+    using Kind = MemoryRow::Kind;
+    constexpr int rowHeight = 22;
+    constexpr int mostRowsShown = 40;
+    auto* table = new QTreeWidget;
+    table->setObjectName(QString("slots:") + spaceName(map.space));
+    table->setAccessibleName(spaceName(map.space));
+    table->setProperty("compact", true);
+    table->setFont(fontFor(Face::SmallCode));
+    table->setRootIsDecorated(false);
+    table->setUniformRowHeights(true);
+    table->setHorizontalScrollBarPolicy(Qt::ScrollBarAlwaysOff);
+    QStringList titles;
+    for (const std::string& title : memoryColumns())
+        titles << qs(title);
+    table->setHeaderLabels(titles);
+    table->header()->setFont(fontFor(Face::Small));
+    for (const MemoryRow& row : rowsOf(*m_anatomy, map)) {
+        auto* item = new QTreeWidgetItem(table);
+        item->setData(0, Qt::UserRole, row.line);
+        item->setSizeHint(table->columnCount() - 1, {0, rowHeight});
+        const Tone tone = row.kind == Kind::Faulty                                 ? Tone::Bad
+                          : row.kind == Kind::Overlap || row.kind == Kind::Unknown ? Tone::Warning
+                                                                                   : Tone::Neutral;
+        for (int at = 0; at < titles.size(); ++at) {
+            item->setText(at, qs(row.cells()[at]));
+            item->setToolTip(at, plainToolTip(item->text(at)));
+            if (row.kind != Kind::Slot)
+                item->setForeground(at, theme().colour(tone));
+        }
+    }
+    for (int at = 0; at + 1 < table->columnCount(); ++at) {
+  table->resizeColumnToContents(at);
+  table->setColumnWidth(at, table->columnWidth(at) + 10);
+}
+table->setFixedHeight(table->header()->sizeHint().height() +
+                          rowHeight * std::min(table->topLevelItemCount(), mostRowsShown) + 4);
+    connect(table, &QTreeWidget::itemActivated, this, [this](const QTreeWidgetItem* item) {
+        if (const int line = item->data(0, Qt::UserRole).toInt(); line > 0)
+            emit lineRequested(line);
+    });
+    return table;
+}
+
+} // namespace kshelf::ui

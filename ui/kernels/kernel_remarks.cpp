@@ -1,0 +1,46 @@
+#include "ui/kernels/kernel_remarks.h"
+
+#include "core/kernel/anatomy/describe.h"
+#include "ui/widgets/findings_list.h"
+#include "ui/widgets/parts.h"
+#include "ui/widgets/say.h"
+#include "ui/widgets/sheet.h"
+
+namespace kshelf::ui {
+
+QLayout* remarkAt(int line, QLayout* content, const LineOpener& open) {
+    QHBoxLayout* both = row();
+    both->addLayout(content, 1);
+    QPushButton* link = button(say("line {}", line), "lineLink", "link");
+    link->setEnabled(bool(open));
+    QObject::connect(link, &QPushButton::clicked, link, [open, line] { open(line); });
+    both->addWidget(link, 0, Qt::AlignTop);
+    return both;
+}
+
+void addFindings(Sheet& sheet, const Findings& findings, const LineOpener& open) {
+    QVBoxLayout* list = findings.empty() ? nullptr : sheet.section(say("What the tile rules find"));
+    for (const Finding& finding : findings) {
+        const Mark mark = markOf(finding.severity);
+        QVBoxLayout* words =
+            column({remark(mark.icon, mark.tone, qs(finding.message)),
+                    column({new TextBlock(qs('`' + finding.rule + "`  " + finding.remedy), Face::Small, Ink::Muted)}, 0,
+                           {24, 0, 0, 0})},
+                   3);
+        list->addWidget(card(mark.tone, remarkAt(finding.line, words, open)));
+    }
+}
+
+void addLimits(Sheet& sheet, const Kernel& kernel, const LineOpener& open) {
+    if (!kernel.anatomy || kernel.anatomy->limits.empty())
+        return;
+    QVBoxLayout* list = sheet.section(say("Limits of this sample"), 4);
+    for (const Limit& limit : kernel.anatomy->limits)
+        list->addLayout(remarkAt(limit.line,
+                                 column({new TextBlock(qs(describeLimit(*kernel.anatomy, limit))),
+                                         new TextBlock(qs(explainLimit(limit)), Face::Small, Ink::Muted)},
+                                        1),
+                                 open));
+}
+
+} // namespace kshelf::ui
