@@ -1,8 +1,8 @@
+#include "app/cli/audit_options.h"
 #include "app/cli/command.h"
 #include "app/cli/console.h"
 #include "app/cli/findings_output.h"
 #include "app/cli/json_output.h"
-#include "app/cli/platform_option.h"
 #include "core/deliver/audit/audit.h"
 
 namespace kshelf::cli {
@@ -13,14 +13,10 @@ Data fileJson(const AuditedFile& file) {
 }
 
 Result<Exit> auditAll(const Arguments& arguments, Console& console) {
-    const std::string profileText = arguments.one("--profile").value_or(profileName(Profile::Strict));
-    const auto profile = profileNamed(profileText);
-    if (!profile)
-        return badInput("--profile is strict or relaxed, not \"" + profileText + '"');
-    const auto platform = givenPlatform(arguments);
-    if (!platform)
-        return Failure(platform.error());
-    const Audit audit = auditPaths(arguments.all("PATH"), "", {*profile, *platform});
+    const auto options = givenAuditOptions(arguments);
+    if (!options)
+        return Failure(options.error());
+    const Audit audit = auditPaths(arguments.all("PATH"), "", *options);
     for (const std::string& folder : audit.leftOut)
         console.notice(folder +
                        " is a knowledge base, whose sample drivers are not bound by these rules; it was left out.");
@@ -29,9 +25,9 @@ Result<Exit> auditAll(const Arguments& arguments, Console& console) {
             console.warning(file.source->path() + ": no wrapper was found, so its host code was not audited");
     }
     console.notice(describeScope(audit));
-    const Exit exit =
-        printOutcomes(audit.outcomes, "", arguments, console,
-                      Data::object().set("profile", profileText).set("files", listOf(audit.files, fileJson)));
+    const Exit exit = printOutcomes(
+        audit.outcomes, "", arguments, console,
+        Data::object().set("profile", profileName(options->profile)).set("files", listOf(audit.files, fileJson)));
     if (!audit.unreadable.empty())
         return Failure(audit.unreadable.front());
     return exit;
@@ -49,8 +45,7 @@ Command auditCommand() {
                    "  kshelf audit custom/rms_norm/test_rms_norm.py\n"
                    "  kshelf audit . --profile relaxed --format sarif",
         .options = {{.name = "PATH", .help = "A source file, or a folder of them", .required = true, .repeats = true},
-                    {"--profile", "NAME",
-                     "strict (default), or relaxed, which also allows empty_like, workspaces and repeated launches"},
+                    profileOption(),
                     platformOption()},
         .formats = findingFormats,
         .run = auditAll};

@@ -58,5 +58,7 @@ Command explainCommand();
 Command stampCommand();
 Command reportCommand();
 Command auditCommand();
+Command routeCommand();
+Command statusCommand();
 
 } // namespace kshelf::cli

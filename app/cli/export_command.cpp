@@ -2,6 +2,7 @@
 #include "app/cli/inputs.h"
 #include "app/cli/json_output.h"
 #include "core/checks/tiles/tile_checks.h"
+#include "core/deliver/scaffold/scaffold.h"
 #include "core/kernel/anatomy/describe.h"
 
 namespace kshelf::cli {
@@ -52,11 +53,13 @@ void printPreview(const ExportPlan& plan, const ExportWrite* write, Console& con
                   write->existing ? ", given --force" : "", ". Nothing was written."});
 }
 
-Result<void> writeExport(const ExportWrite& write, bool force, Console& console) {
-    if (!write.diff.empty())
-        console.notice(write.diff);
-    auto applied = applyWrite(write, force ? Overwrite::Confirmed : Overwrite::Refuse);
-    if (!applied && write.existing && !force)
+Result<void> writeExports(const std::vector<ExportWrite>& writes, bool force, Console& console) {
+    for (const ExportWrite& write : writes) {
+        if (!write.diff.empty())
+            console.notice(write.diff);
+    }
+    auto applied = applyWrites(writes, force ? Overwrite::Confirmed : Overwrite::Refuse);
+    if (!applied && applied.error().kind == Error::Kind::Refusal && !force)
         applied.error().cause += "; --force replaces it";
     return applied;
 }
@@ -72,7 +75,8 @@ Result<Exit> deliver(const Sample& sample, const Kernel& kernel, const ExportPla
     }
     const ExportWrite* write = planned ? &*planned : nullptr;
     const bool writes = write != nullptr && !arguments.has("--dry-run");
-    if (const auto written = writes ? writeExport(*write, arguments.has("--force"), console) : Result<void>(); !written)
+    if (const auto written = writes ? writeExports({*write}, arguments.has("--force"), console) : Result<void>();
+        !written)
         return Failure(written.error());
 
     if (arguments.format() == "json") {
@@ -89,21 +93,74 @@ Result<Exit> deliver(const Sample& sample, const Kernel& kernel, const ExportPla
     return Exit::Done;
 }
 
-Result<Exit> exportKernel(const Arguments& arguments, Console& console) {
+void printCautions(const Sample& sample, const Kernel& kernel, const ExportPlan& plan, Console& console) {
+    for (const Caution& caution : plan.cautions)
+        console.warning(placeOf(sample.path(), caution.line) + ": " + caution.message);
+    for (const Finding& finding : tileFindings(sample.path(), kernel, nullptr))
+        console.warning(placeOf(finding.path, finding.line) + ": " + finding.message + " [" + finding.rule + ']');
+    for (const Limit& limit : kernel.anatomy ? kernel.anatomy->limits : std::vector<Limit>())
+        console.notice("Limit of this sample: " + describeLimit(*kernel.anatomy, limit));
+}
+
+Result<Exit> writeScaffold(const Sample& sample, const Kernel& kernel, const Arguments& arguments, Console& console) {
+    const auto scaffold =
+        planScaffold(sample, kernel,
+                     {arguments.one("--op").value_or(""), arguments.one("--name"),
+                      arguments.one("--npu-arch").value_or(""), arguments.one("--kernel-type").value_or("")});
+    const auto writes =
+        scaffold ? planWrites(*scaffold, arguments.one("--to").value_or("")) : Failure(scaffold.error());
+    if (!writes)
+        return Failure(writes.error());
+    printCautions(sample, kernel, scaffold->kernel, console);
+    const bool dryRun = arguments.has("--dry-run");
+    if (const auto written = dryRun ? Result<void>() : writeExports(*writes, arguments.has("--force"), console);
+        !written)
+        return Failure(written.error());
+    if (arguments.format() == "json") {
+        const auto file = [](const ExportWrite& write) {
+            return Data::object().set("path", write.path).set("text", write.text);
+        };
+        console.document(exportJson(sample, kernel, scaffold->kernel, &writes->front(), !dryRun)
+                             .set("files", listOf(*writes, file))
+                             .set("gaps", scaffold->gaps)
+                             .toJson());
+        return Exit::Done;
+    }
+    printBriefing(scaffold->kernel, console, Stream::Notices);
+    for (const ExportWrite& write : *writes) {
+        if (dryRun)
+            console.line(
+                {{"Would write " + write.path + '\n', Colour::Bold}, write.diff.empty() ? write.text : write.diff});
+        else
+            console.line({write.existing ? "Replaced " : "Wrote ", write.path});
+    }
+    console.notice("It fails until you fill in each TODO:\n  " + join(scaffold->gaps, "\n  "));
+    return Exit::Done;
+}
+
+Result<void> checkFlags(const Arguments& arguments) {
+    if (arguments.has("--scaffold") && (!arguments.has("--op") || !arguments.has("--to") || arguments.has("--stdout")))
+        return badInput("--scaffold needs --op OP and --to WORKSPACE; see `kshelf export --help`");
+    for (const std::string flag : {"--op", "--npu-arch", "--kernel-type"}) {
+        if (arguments.has(flag) && !arguments.has("--scaffold"))
+            return badInput(flag + " goes with --scaffold; see `kshelf export --help`");
+    }
     if (arguments.has("--to") == arguments.has("--stdout") && (arguments.has("--to") || !arguments.has("--dry-run")))
         return badInput("give either --to PATH or --stdout; see `kshelf export --help`");
-    const auto ref = SampleRef::parse(arguments.one("SAMPLE").value_or(""));
+    return {};
+}
+
+Result<Exit> exportKernel(const Arguments& arguments, Console& console) {
+    const auto ref =
+        checkFlags(arguments).and_then([&] { return SampleRef::parse(arguments.one("SAMPLE").value_or("")); });
     const auto sample = ref ? resolveSample(ref->sample, arguments, console) : Failure(ref.error());
     const auto kernel = sample ? chooseKernel(*sample, *ref) : Failure(sample.error());
+    if (kernel && arguments.has("--scaffold"))
+        return writeScaffold(*sample, **kernel, arguments, console);
     const auto plan = kernel ? planExport(*sample, **kernel, arguments.one("--name")) : Failure(kernel.error());
     if (!plan)
         return Failure(plan.error());
-    for (const Caution& caution : plan->cautions)
-        console.warning(placeOf(sample->path(), caution.line) + ": " + caution.message);
-    for (const Finding& finding : tileFindings(sample->path(), **kernel, nullptr))
-        console.warning(placeOf(finding.path, finding.line) + ": " + finding.message + " [" + finding.rule + ']');
-    for (const Limit& limit : (*kernel)->anatomy ? (*kernel)->anatomy->limits : std::vector<Limit>())
-        console.notice("Limit of this sample: " + describeLimit(*(*kernel)->anatomy, limit));
+    printCautions(*sample, **kernel, *plan, console);
     return deliver(*sample, **kernel, *plan, arguments, console);
 }
 
@@ -116,15 +173,20 @@ Command exportCommand() {
                 "Add ::NAME to pick one kernel or jit helper, or ::NAME@LINE for one of several of that name.\n\n"
                 "Examples:\n"
                 "  kshelf export rms_norm_impl --to my_op/ --name my_norm_kernel\n"
-                "  kshelf export vf_activations_impl::silu_kernel --stdout",
+                "  kshelf export vf_activations_impl::silu_kernel --stdout\n"
+                "  kshelf export rms_norm_impl --scaffold --op my_norm --to my_project",
             .options = {{.name = "SAMPLE",
-                         .help = "A path in the knowledge base, a file stem in its index, or any Python file",
+                         .help = "A path in the knowledge base, a file stem in its index, or any source file",
                          .required = true},
-                        {"--to", "PATH", "A file, or a folder to put NAME.py in"},
+                        {"--to", "PATH", "A file, or a folder to put NAME.py or NAME.asc in"},
                         {"--stdout", "", "Print the export instead"},
                         {"--name", "NEW", "Rename the kernel"},
                         {"--dry-run", "", "Show the export and what it leaves out; write nothing"},
-                        {"--force", "", "Replace an existing file. Without it, the diff is shown and the file stays"}},
+                        {"--force", "", "Replace an existing file. Without it, the diff is shown and the file stays"},
+                        {"--scaffold", "", "Also generate the host side, into the workspace that --to names"},
+                        {"--op", "OP", "The scaffold's operator"},
+                        {"--npu-arch", "ARCH", "For an Ascend C scaffold: dav-2201 (default), dav-3510 or dav-2002"},
+                        {"--kernel-type", "TYPE", "For an Ascend C entry marked only __aicore__: vector, cube or mix"}},
             .run = exportKernel};
 }
 

@@ -11,8 +11,8 @@ namespace kshelf::cli {
 namespace {
 
 std::vector<Command> allCommands() {
-    return {listCommand(),  showCommand(),    diffCommand(),  exportCommand(), searchCommand(),
-            checkCommand(), explainCommand(), stampCommand(), reportCommand(), auditCommand()};
+    return {listCommand(),    showCommand(),  diffCommand(),   exportCommand(), searchCommand(), checkCommand(),
+            explainCommand(), stampCommand(), reportCommand(), routeCommand(),  auditCommand(),  statusCommand()};
 }
 
 void declare(CLI::App& program, const Command& command) {

@@ -7,6 +7,8 @@
 
 #include <nlohmann/json.hpp>
 
+#include <set>
+
 namespace kshelf {
 namespace {
 
@@ -100,14 +102,25 @@ Data Data::textOrNull(const std::string& value) {
     return value.empty() ? Data() : Data(value);
 }
 
-Result<Data> Data::parse(std::string_view json, const std::string& path) {
-    const auto guardDepth = [](int depth, Json::parse_event_t, Json&) {
+Result<Data> Data::parse(std::string_view json, const std::string& path, Repeats repeats) {
+    std::vector<std::set<std::string>> keys; // of each open object
+    std::optional<std::string> repeated;
+    const auto guard = [&](int depth, Json::parse_event_t event, Json& parsed) {
         if (depth > limits::jsonDepth)
             throw TooDeep();
+        if (event == Json::parse_event_t::object_start)
+            keys.emplace_back();
+        else if (event == Json::parse_event_t::object_end)
+            keys.pop_back();
+        else if (event == Json::parse_event_t::key && !keys.back().insert(parsed.get<std::string>()).second)
+            repeated = parsed.get<std::string>();
         return true;
     };
     try {
-        return fromJson(Json::parse(json, guardDepth));
+        const Json parsed = Json::parse(json, guard);
+        if (repeated && repeats == Repeats::Refused)
+            return badInput(phrase("has the key \"{}\" twice", *repeated), path);
+        return fromJson(parsed);
     } catch (const TooDeep&) {
         return badInput(phrase("is nested deeper than the limit of {} levels", limits::jsonDepth), path);
     } catch (const Json::parse_error& error) {

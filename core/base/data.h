@@ -12,6 +12,8 @@ namespace kshelf {
 class Data final {
 public:
     enum class Type { Null, Boolean, Integer, Real, Text, List, Object };
+    /// What to make of a key that an object has twice.
+    enum class Repeats { LastWins, Refused };
 
     Data() = default;
     Data(bool value);
@@ -28,7 +30,7 @@ public:
     static Data textOrNull(const std::string& value);
 
     /// `path` names the file in the error, which has the line of a syntax error.
-    static Result<Data> parse(std::string_view json, const std::string& path);
+    static Result<Data> parse(std::string_view json, const std::string& path, Repeats repeats = Repeats::LastWins);
     /// A table in `resources/data`.
     static Data builtIn(const std::string& name);
     /// Indented JSON with a final line end. Characters that could steer a terminal are escaped.

@@ -13,32 +13,41 @@ Result<ExportWrite> planWrite(const ExportPlan& plan, const std::string& destina
         return badInput(phrase("no file or folder is given to export to"));
     const bool intoFolder = isFolder(destination) || destination.ends_with('/') ||
                             (!pathExists(destination) && !contains(fileNameOf(destination), "."));
-    ExportWrite write{.path = destination, .text = plan.text};
-    if (intoFolder)
-        write.path.append(destination.ends_with('/') ? "" : "/").append(plan.fileName);
-    if (!pathExists(write.path))
+    return planFile(intoFolder ? destination + (destination.ends_with('/') ? "" : "/") + plan.fileName : destination,
+                    plan.text, plan.sourceDiskPath);
+}
+
+Result<ExportWrite> planFile(const std::string& path, std::string text, const std::string& sourcePath) {
+    ExportWrite write{path, std::move(text)};
+    if (!pathExists(path))
         return write;
-    if (realPath(write.path) == realPath(plan.sourceDiskPath))
-        return refusal(phrase("is the export's own source, and is never replaced"), write.path);
-    auto existing = readBytes(write.path, write.path);
+    if (!sourcePath.empty() && realPath(path) == realPath(sourcePath))
+        return refusal(phrase("is the export's own source, and is never replaced"), path);
+    auto existing = readBytes(path, path);
     if (!existing)
         return Failure(existing.error());
-    const auto decoded = decode(*existing, write.path);
-    write.diff = unifiedDiff(decoded ? decoded->text : *existing, plan.text, write.path, phrase("the export"));
+    const auto decoded = decode(*existing, path);
+    write.diff = unifiedDiff(decoded ? decoded->text : *existing, write.text, path, phrase("to be written"));
     write.existing = std::move(*existing);
     return write;
 }
 
 Result<void> applyWrite(const ExportWrite& write, Overwrite overwrite) {
-    if (!write.existing)
-        return createFile(write.path, write.text);
-    if (overwrite == Overwrite::Refuse)
-        return refusal(write.changesNothing() ? phrase("already exists, and holds this very export")
-                                              : phrase("already exists"),
-                       write.path);
-    if (const auto now = readBytes(write.path, write.path); !now || *now != *write.existing)
-        return refusal(phrase("has changed since it was compared, so it is not replaced"), write.path);
-    return replaceFile(write.path, write.text);
+    return applyWrites({write}, overwrite);
+}
+
+Result<void> applyWrites(const std::vector<ExportWrite>& writes, Overwrite overwrite) {
+    std::vector<FileChange> changes;
+    for (const ExportWrite& write : writes) {
+        if (write.existing && overwrite == Overwrite::Refuse)
+            return refusal(write.changesNothing() ? phrase("already exists, and holds this very export")
+                                                  : phrase("already exists"),
+                           write.path);
+        if (write.existing && readBytes(write.path, write.path).value_or(*write.existing + ' ') != *write.existing)
+            return refusal(phrase("has changed since it was compared, so it is not replaced"), write.path);
+        changes.push_back({write.path, write.text, write.existing, write.executable});
+    }
+    return writeFiles(changes);
 }
 
 } // namespace kshelf

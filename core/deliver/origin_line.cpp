@@ -33,7 +33,7 @@ std::string formatOrigin(const Origin& origin) {
 }
 
 std::optional<Origin> readOrigin(std::string_view exportedText) {
-    static const Regex line(R"((?m)^#\s*kshelf-origin:\s*v1\s(.*)$)");
+    static const Regex line(R"((?m)^(?:#|//)\s*kshelf-origin:\s*v1\s(.*)$)");
     static const Regex field(R"(([\w-]+)=(\S*))");
     const auto match = line.first(exportedText);
     if (!match)
@@ -44,6 +44,19 @@ std::optional<Origin> readOrigin(std::string_view exportedText) {
     return Origin{
         fields["shelf"], fields["source"],      fields["kernel"],   std::atoi(fields["line"].substr(0, 9).c_str()),
         fields["name"],  fields["source-hash"], fields["code-hash"]};
+}
+
+std::string_view exportedPart(std::string_view text) {
+    const auto label = text.find(exportEndLabel);
+    if (label == std::string_view::npos)
+        return text;
+    const std::string_view before = trimEnd(text.substr(0, text.rfind('\n', label)));
+    return text.substr(0, before.size() + 1);
+}
+
+std::string_view codeAfterOrigin(std::string_view exportedText) {
+    const auto lineEnd = exportedText.find('\n', exportedText.find(originLabel));
+    return exportedText.substr(std::min(exportedText.find_first_not_of('\n', lineEnd), exportedText.size()));
 }
 
 } // namespace kshelf

@@ -20,6 +20,10 @@ struct Origin {
     bool operator==(const Origin&) const = default;
 };
 
+constexpr std::string_view originLabel = "kshelf-origin:";
+/// In a scaffold, a comment with this label parts the export from the generated host code.
+constexpr std::string_view exportEndLabel = "kshelf-end-of-export";
+
 /// The first 16 digits of a SHA-256: enough to notice a change, and never to be taken for a stamp.
 std::string originHash(std::string_view sha256);
 
@@ -28,6 +32,11 @@ std::string formatOrigin(const Origin& origin);
 
 /// The origin line of an export, if it has one. Keys that this release does not know are ignored.
 std::optional<Origin> readOrigin(std::string_view exportedText);
+
+/// A file up to its end-of-export line, or all of it.
+std::string_view exportedPart(std::string_view text);
+/// What follows the origin line and the blank line after it.
+std::string_view codeAfterOrigin(std::string_view exportedText);
 
 /// `text` with every character that could end a comment, or mean something in one, percent-encoded.
 std::string commentSafe(std::string_view text);

@@ -113,6 +113,11 @@ Strings TopologyMap::topologyKeys() const {
     return keys;
 }
 
+int TopologyMap::contractVersion() const {
+    return static_cast<int>(
+        std::clamp(json["contract"]["contract_version"].integer().value_or(schemaVersion), 0LL, 1000LL));
+}
+
 Strings TopologyMap::routedPaths() const {
     Strings paths;
     for (const auto* routes : {&topologies, &modifiers}) {

@@ -36,6 +36,8 @@ struct TopologyMap {
     Data json; ///< The whole of it; null if it could not be read.
 
     Strings topologyKeys() const;
+    /// The version that selection and usage files must have.
+    int contractVersion() const;
     /// Every page that some entry leads to.
     Strings routedPaths() const;
 };

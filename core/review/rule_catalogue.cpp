@@ -3,6 +3,7 @@
 #include "core/base/algorithms.h"
 #include "core/base/phrase.h"
 #include "core/deliver/audit/audit.h"
+#include "core/deliver/workspace/status.h"
 #include "core/review/check.h"
 
 namespace kshelf {
@@ -18,6 +19,8 @@ std::vector<CataloguedRule> allRules() {
     };
     add("check", checkRules());
     add("audit", auditRules());
+    add("status", statusRules());
+    add("status", auditRules());
     return all;
 }
 

@@ -6,7 +6,9 @@
 #include "core/base/phrase.h"
 #include "core/base/work.h"
 #include "core/checks/tiles/tile_checks.h"
+#include "core/deliver/audit/package_audit.h"
 #include "core/deliver/project_files.h"
+#include "core/kernel/languages.h"
 
 #include <map>
 
@@ -37,9 +39,22 @@ std::string onDisk(const std::string& folder, const std::string& path) {
     return joinPath(absolutePath(folder.empty() ? "." : folder), path);
 }
 
+void performOnPackageFile(Task& task) {
+    const SourceFile& file = *task.source;
+    const bool isSource = isCppPath(task.path);
+    const bool concernsUs = isSource ? extensionOf(task.path) == "asc" || mayHoldKernel(task.path, file.text())
+                                     : contains(file.text(), "ASC") || contains(lower(file.text()), "ascendc_library");
+    if (!task.named && !concernsUs)
+        return;
+    const Error* problem = isSource && !file.code() ? &file.code().error() : file.problem();
+    task.result = problem != nullptr ? Result<WrapperAudit>(Failure(*problem)) : WrapperAudit();
+}
+
 void perform(Task& task, const std::string& folder, const AuditOptions& options) {
     const std::string diskPath = onDisk(folder, task.path);
     task.source = std::make_shared<const SourceFile>(task.path, readText(diskPath, task.path));
+    if (isPackageFile(task.path))
+        return performOnPackageFile(task);
     const bool ofOperator = !operatorAt(diskPath).empty();
     if (!task.named && !ofOperator && !mayHoldKernelCode(*task.source))
         return;
@@ -69,6 +84,7 @@ std::size_t Audit::wrapperCount() const {
 Rules auditRules() {
     Rules rules = wrapperRules();
     append(rules, tileRules());
+    append(rules, packageRules());
     rules.push_back(unreadableSource());
     return rules;
 }
@@ -89,7 +105,7 @@ Audit auditPaths(const Strings& paths, const std::string& folder, const AuditOpt
         for (const std::string& name : files.knowledgeBases)
             audit.leftOut.push_back(joinPath(path, name));
         for (const std::string& name : files.paths) {
-            if (extensionOf(name) == "py")
+            if (extensionOf(name) == "py" || isPackageFile(name))
                 byPath.emplace(joinPath(path, name), Task{.path = joinPath(path, name)});
         }
     }
@@ -119,10 +135,14 @@ Audit auditPaths(const Strings& paths, const std::string& folder, const AuditOpt
     }
     for (Outcome& outcome : audit.outcomes)
         outcome.skipped = outcome.examined == 0 ? noWrapperFound() : std::string();
-    std::vector<SourcePtr> sources;
-    for (const AuditedFile& file : audit.files)
-        sources.push_back(file.source);
-    append(audit.outcomes, checkTiles(sources, options.platform.get()));
+    std::vector<SourcePtr> pythonFiles;
+    std::vector<SourcePtr> packageFiles;
+    for (const Task& task : tasks) {
+        if (task.result && *task.result)
+            (isPackageFile(task.path) ? packageFiles : pythonFiles).push_back(task.source);
+    }
+    append(audit.outcomes, checkTiles(pythonFiles, options.platform.get()));
+    append(audit.outcomes, auditPackageFiles(packageFiles));
     audit.outcomes.push_back(std::move(unreadable));
     return audit;
 }
@@ -131,6 +151,8 @@ std::string describeScope(const Audit& audit) {
     Strings names;
     for (const AuditedFile& file : audit.files)
         append(names, file.wrappers);
+    if (names.empty() && anyOf(audit.files, [](const AuditedFile& file) { return isPackageFile(file.source->path()); }))
+        return phrase("Audited Ascend C code. There is no PyPTO-Pro wrapper here.");
     if (names.empty())
         return noWrapperFound();
     return names.size() == 1 ? phrase("Audited the wrapper `{}`.", names.front())

@@ -29,7 +29,7 @@ struct Audit {
     std::size_t wrapperCount() const;
 };
 
-/// The wrapper rules, the tile rules, and the one for a file that cannot be read.
+/// The wrapper rules, the tile rules, those for Ascend C packages, and the one for a file that cannot be read.
 Rules auditRules();
 
 /// Files, and whole folders. Relative paths start at `folder`, and findings name files the way `paths` do.

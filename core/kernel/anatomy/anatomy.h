@@ -37,6 +37,10 @@ struct Dimension {
     };
     Kind kind = Kind::Unknown;
     long long size = 0; ///< If fixed.
+    // For an open dimension, from the loads and stores. All are 0 where those do not make it clear.
+    int walk = 0;         ///< The same for dimensions that they go through in step, which have one size.
+    long long step = 0;   ///< The tile's extent along it.
+    bool isTiled = false; ///< The tile moves along it.
 };
 
 /// A parameter of the kernel.

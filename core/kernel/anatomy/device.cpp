@@ -61,6 +61,7 @@ Value Device::call(std::string_view name, const Call& call) {
         m_anatomy.multiCore = true;
     } else if (name == "set_validshape") {
         m_extents.setValidShape(call.get("tile", 0), call.get("shape", 1));
+        m_axes.setValidShape(call);
         for (std::size_t index = 1; index < call.all().size(); ++index)
             noteTail(call.all()[index]);
     } else if (name == "set_vec_mask") {
@@ -156,6 +157,8 @@ void Device::operate(std::string_view name, const Call& call) {
     };
     const Buffers& source = call.get({}, 1).buffers;
     operation.pipe = pipeOf(name, spaceOf(source.empty() ? operation.reads : source), spaceOf(operation.writes));
+    if (name.starts_with("load") || name.starts_with("store"))
+        m_axes.access(m_anatomy, name, call);
     if (name.starts_with("load"))
         m_extents.load(m_anatomy, call, name == "load_tile", operation.line);
     if (const Value* atomic = call.find("atomic"); atomic != nullptr && !atomic->text.ends_with("AtomicNone")) {
@@ -331,6 +334,7 @@ void Device::finish() {
     if (m_anatomy.followedAll)
         m_anatomy.limits = m_extents.limits();
     std::sort(m_anatomy.manualSync.begin(), m_anatomy.manualSync.end());
+    m_axes.settle(m_anatomy);
     settleDirections();
     settleNames();
     std::stable_sort(m_anatomy.unresolved.begin(), m_anatomy.unresolved.end(),

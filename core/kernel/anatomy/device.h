@@ -1,5 +1,6 @@
 #pragma once
 
+#include "core/kernel/anatomy/axes.h"
 #include "core/kernel/anatomy/extents.h"
 
 #include <set>
@@ -54,6 +55,7 @@ private:
     Anatomy& m_anatomy;
     const LineIndex& m_lines;
     Extents m_extents;
+    Axes m_axes;
     Marks m_layoutMarks;
     Section m_section = Section::None;
     std::set<Section> m_sections;

@@ -143,7 +143,8 @@ Value Interpreter::lookUp(std::string_view name) const {
 }
 
 void Interpreter::bind(std::string_view name, Value value) {
-    if (scope().parent() == nullptr && m_unsteady.contains(name) && !value.is(Value::Kind::Function))
+    if (scope().parent() == nullptr && m_unsteady.contains(name) && !value.is(Value::Kind::Function) &&
+        !value.is(Value::Kind::Word))
         value = {};
     if (m_frame->holdsConstants)
         value = m_knobs.constant(name, std::move(value));

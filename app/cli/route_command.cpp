@@ -1,0 +1,197 @@
+#include "app/cli/command.h"
+#include "app/cli/console.h"
+#include "app/cli/inputs.h"
+#include "app/cli/json_output.h"
+#include "core/base/algorithms.h"
+#include "core/base/files.h"
+#include "core/deliver/selection_file.h"
+#include "core/select/shortfall.h"
+
+namespace kshelf::cli {
+namespace {
+
+Result<std::pair<std::string, std::string>> splitAtEquals(const std::string& text, const char* form) {
+    const auto equals = text.find('=');
+    if (equals == std::string::npos)
+        return badInput('"' + text + "\" is not of the form " + form);
+    return std::pair(text.substr(0, equals), text.substr(equals + 1));
+}
+
+Result<void> applyFlags(const Arguments& arguments, const TopologyMap& map, Request& request) {
+    for (const std::string& topology : arguments.all("--topology"))
+        appendOnce(request.topologies, topology);
+    request.noTopology = request.noTopology || arguments.has("--no-topology");
+    request.target = arguments.one("--target").value_or(request.target);
+    for (const std::string& text : arguments.all("--property")) {
+        const auto pair = splitAtEquals(text, "KEY=VALUE");
+        const auto value = pair ? propertyValue(map, pair->first, pair->second) : Failure(pair.error());
+        if (!value)
+            return Failure(value.error());
+        request.properties.set(pair->first, *value);
+    }
+    for (const std::string& text : arguments.all("--gate")) {
+        const auto pair = splitAtEquals(text, "PATH=on|off");
+        if (!pair || !isOneOf(pair->second, {"on", "off"}))
+            return badInput("--gate takes PATH=on or PATH=off, not \"" + text + '"');
+        request.gates[pair->first] = pair->second == "on";
+    }
+    return checkRequest(map, request);
+}
+
+/// Without a topology on the command line, the request is that of the file which is being revised.
+Result<Selection> selectionFor(const Arguments& arguments, const Snapshot& snapshot, Console& console) {
+    Selection selection{arguments.one("--op").value_or(""), arguments.one("--class").value_or(".")};
+    const auto path =
+        arguments.has("--to") ? selectionPath(snapshot.map(), *arguments.one("--to"), selection) : std::string();
+    if (!path)
+        return Failure(path.error());
+    const auto old = pathExists(*path) ? readJsonObject(*path, *path) : Data();
+    if (!old)
+        return Failure(old.error());
+    if (old->type() == Data::Type::Object && !arguments.has("--topology") && !arguments.has("--no-topology"))
+        selection.request = selectionIn(*old).request;
+    if (const auto applied = applyFlags(arguments, snapshot.map(), selection.request); !applied)
+        return Failure(applied.error());
+    const Routing routing = routeOf(snapshot, selection.request);
+    for (const auto& kept : selectionIn(*old).keptPatterns) {
+        if (!anyOf(routing.patterns, [&](const RoutedReference& page) { return page.path == kept.first; }))
+            console.warning(kept.first + " is no longer a candidate, and is dropped. Its reason was: " + kept.second);
+        else if (!contains(arguments.all("--drop-pattern"), kept.first))
+            selection.keptPatterns.insert(kept);
+    }
+    for (const std::string& text : arguments.all("--pattern")) {
+        const auto pair = splitAtEquals(text, "PATH=REASON");
+        if (!pair)
+            return Failure(pair.error());
+        selection.keptPatterns[pair->first] = pair->second;
+    }
+    const auto kept = checkKeptPatterns(selection, routing);
+    return kept ? Result<Selection>(selection) : Failure(kept.error());
+}
+
+Data routingJson(const Selection& selection, const Routing& routing, const std::vector<RoutedSample>& samples) {
+    const auto page = [](const RoutedReference& each) {
+        return Data::object().set("path", each.path).set("reason", each.reason()).set("missing", each.missing);
+    };
+    const auto pattern = [&](const RoutedReference& each) {
+        return page(each)
+            .set("validation", patternLevelName(each.level()))
+            .set("kept", selection.keptPatterns.contains(each.path));
+    };
+    const auto gate = [](const Gate& each) {
+        return Data::object()
+            .set("path", each.path)
+            .set("text", each.prose)
+            .set("open", each.open)
+            .set("overruled", each.open != each.byTarget);
+    };
+    const auto sample = [](const RoutedSample& each) {
+        return Data::object()
+            .set("path", each.sample->path())
+            .set("kernel", each.kernel != nullptr ? Data(each.kernel->name) : Data())
+            .set("state", stateName(each.state))
+            .set("gaps", each.gaps);
+    };
+    return Data::object()
+        .set("target", selection.request.target)
+        .set("required_constraints", listOf(routing.constraints, page))
+        .set("candidate_patterns", listOf(routing.patterns, pattern))
+        .set("gates", listOf(routing.gates, gate))
+        .set("samples", listOf(samples, sample))
+        .set("covered", isCovered(samples))
+        .set("warnings", routing.warnings);
+}
+
+void printRouting(const Selection& selection, const Routing& routing, const std::vector<RoutedSample>& samples,
+                  Console& console) {
+    std::vector<StyledLine> rows;
+    const auto section = [&](const std::string& title) {
+        console.line({{title, Colour::Bold}});
+        console.table(rows.empty() ? std::vector<StyledLine>{{"None."}} : std::exchange(rows, {}), "  ");
+    };
+    for (const RoutedReference& page : routing.constraints)
+        rows.push_back({{page.path + (page.missing ? " (missing)" : ""), page.missing ? Colour::Red : Colour::None},
+                        {page.reason(), Colour::Dim}});
+    section("Required constraints");
+    for (const RoutedReference& page : routing.patterns)
+        rows.push_back({page.path + (page.missing ? " (missing)" : ""),
+                        patternLevelName(page.level()),
+                        selection.keptPatterns.contains(page.path) ? "kept" : "",
+                        {page.reason(), Colour::Dim}});
+    section("\nCandidate patterns");
+    for (const Gate& gate : routing.gates)
+        rows.push_back({gate.path,
+                        std::string(gate.open ? "on" : "off") + (gate.open != gate.byTarget ? " (overruled)" : ""),
+                        {gate.prose, Colour::Dim}});
+    section("\nGates for the target " + selection.request.target);
+    console.line({{"\nSamples", Colour::Bold},
+                  "\n  ",
+                  {describeCoverage(samples), isCovered(samples) ? Colour::Green : Colour::Yellow}});
+    for (const RoutedSample& each : samples) {
+        console.line({"  ",
+                      each.sample->path(),
+                      each.kernel != nullptr ? "::" + each.kernel->name : "",
+                      "  ",
+                      {stateName(each.state), colourOf(each.state)}});
+        for (const std::string& gap : each.gaps)
+            console.line({{"    - " + gap, Colour::Dim}});
+    }
+}
+
+Result<Exit> routeRequest(const Arguments& arguments, Console& console) {
+    if (arguments.has("--op") != arguments.has("--to") || (arguments.has("--class") && !arguments.has("--op")))
+        return badInput("--op, --to and any --class go together; see `kshelf route --help`");
+    const auto snapshot = openKnowledgeBase(arguments, console);
+    const auto selection = snapshot ? selectionFor(arguments, **snapshot, console) : Failure(snapshot.error());
+    if (!selection)
+        return Failure(selection.error());
+    console.warnings((*snapshot)->findings());
+    const Catalogue catalogue = analysed(catalogueOf(*snapshot));
+    const Routing routing = routeOf(**snapshot, selection->request);
+    const auto samples = samplesFor(catalogue, selection->request);
+    for (const std::string& warning : routing.warnings)
+        console.warning(warning);
+    std::string written;
+    if (const auto workspace = arguments.one("--to")) {
+        const auto write = planSelection(**snapshot, *selection, *workspace);
+        if (const auto applied = write ? applyWrite(*write, Overwrite::Confirmed) : Failure(write.error()); !applied)
+            return Failure(applied.error());
+        written = write->path;
+        console.notice(write->diff + (write->existing ? "Revised " : "Wrote ") + written);
+    }
+    if (arguments.format() == "json")
+        console.document(routingJson(*selection, routing, samples).set("written", Data::textOrNull(written)).toJson());
+    else
+        printRouting(*selection, routing, samples, console);
+    return Exit::Done;
+}
+
+} // namespace
+
+Command routeCommand() {
+    return {
+        .name = "route",
+        .summary = "Find the constraints, patterns and samples for an operator, and write its selection",
+        .details = "With --op and --to it writes custom/OP/KB_SELECTION.json, or revises the one that is there: its\n"
+                   "unknown keys, written reasons and kept patterns stay. Without a topology, so does its request.\n\n"
+                   "Examples:\n"
+                   "  kshelf route --topology row-reduction --property dtypes=float16 --property tail_blocks=true\n"
+                   "  kshelf route --topology elementwise --op my_add --to my_project",
+        .options =
+            {{.name = "--topology", .value = "KEY", .help = "A topology that fits; may be repeated", .repeats = true},
+             {"--no-topology", "", "Say that none fits"},
+             {.name = "--property",
+              .value = "KEY=VALUE",
+              .help = "true or false, or a list with commas",
+              .repeats = true},
+             {"--target", "NAME", "The target (default: a5)"},
+             {.name = "--gate", .value = "PATH=on|off", .help = "Overrule a target gate", .repeats = true},
+             {.name = "--pattern", .value = "PATH=REASON", .help = "Keep a candidate pattern", .repeats = true},
+             {.name = "--drop-pattern", .value = "PATH", .help = "Stop keeping one", .repeats = true},
+             {"--op", "OP", "The operator's name"},
+             {"--class", "CLASS", "Its class, if it has a selection for each"},
+             {"--to", "WORKSPACE", "The project that holds custom/"}},
+        .run = routeRequest};
+}
+
+} // namespace kshelf::cli

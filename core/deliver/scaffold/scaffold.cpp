@@ -1,0 +1,61 @@
+#include "core/deliver/scaffold/scaffold.h"
+
+#include "core/base/files.h"
+#include "core/base/paths.h"
+#include "core/base/phrase.h"
+#include "core/base/regex.h"
+#include "core/deliver/scaffold/dialects.h"
+#include "core/kernel/languages.h"
+
+namespace kshelf {
+
+const Strings& npuArches() {
+    static const Strings arches{"dav-2201", "dav-3510", "dav-2002"};
+    return arches;
+}
+
+const Strings& kernelTypes() {
+    static const Strings types{"vector", "cube", "mix"};
+    return types;
+}
+
+Result<Scaffold> planScaffold(const Sample& sample, const Kernel& kernel, const ScaffoldOptions& options) {
+    static const Regex identifier(R"(^[A-Za-z_][A-Za-z0-9_]*\z)");
+    if (!identifier.finds(options.op))
+        return refusal(phrase(
+            "\"{}\" cannot name an operator: use ASCII letters, digits and `_`, and start with no digit", options.op));
+    if (kernel.kind != Kernel::Kind::Kernel)
+        return refusal(phrase("`{}` is no kernel that the host can launch, so it has no scaffold", kernel.name),
+                       sample.path(), kernel.line);
+    if (kernel.dialect == ascendcDialect)
+        return scaffold::ascendPackage(sample, kernel, options);
+    if (!options.npuArch.empty() || !options.kernelType.empty())
+        return badInput(phrase("an NPU architecture and a kernel type are for Ascend C only"));
+    if (kernel.anatomy && options.kernelName.value_or(options.op + "_kernel") != options.op + "_kernel")
+        return badInput(
+            phrase("a PyPTO-Pro deliverable's kernel is named after its operator, so it takes no other name"));
+    auto plan = planExport(sample, kernel, kernel.anatomy ? options.op + "_kernel" : options.kernelName);
+    if (!plan)
+        return Failure(plan.error());
+    Scaffold made{std::move(*plan)};
+    (kernel.anatomy              ? scaffold::addPyptoFiles
+     : kernel.dialect == "pyasc" ? scaffold::addPyascFile
+                                 : scaffold::addTritonFile)(kernel, options.op, made);
+    return made;
+}
+
+Result<std::vector<ExportWrite>> planWrites(const Scaffold& scaffold, const std::string& workspace) {
+    if (workspace.empty() || (pathExists(workspace) && !isFolder(workspace)))
+        return badInput(phrase("a scaffold needs a folder to be written into"), workspace);
+    std::vector<ExportWrite> writes;
+    for (const Scaffold::File& file : scaffold.files) {
+        auto write = planFile(joinPath(workspace, file.path), file.text, scaffold.kernel.sourceDiskPath);
+        if (!write)
+            return Failure(write.error());
+        write->executable = file.executable;
+        writes.push_back(std::move(*write));
+    }
+    return writes;
+}
+
+} // namespace kshelf

@@ -1,0 +1,33 @@
+#pragma once
+
+#include "core/deliver/export_plan.h"
+#include "core/deliver/export_write.h"
+
+namespace kshelf {
+
+struct ScaffoldOptions {
+    std::string op;
+    std::optional<std::string> kernelName; ///< Not for PyPTO-Pro, whose kernel is `<op>_kernel`.
+    std::string npuArch;                   ///< Ascend C only. Empty for the first of `npuArches`.
+    std::string kernelType;                ///< For an Ascend C entry that is marked only `__aicore__`.
+};
+
+/// A kernel with host code that is generated from its signature. Nothing in it comes from the sample's driver.
+struct Scaffold {
+    struct File {
+        std::string path; ///< Relative to the workspace.
+        std::string text;
+        bool executable = false;
+    };
+    ExportPlan kernel;
+    std::vector<File> files; ///< The first holds the kernel.
+    Strings gaps;            ///< What could not be derived. Each is marked TODO, and fails until it is filled in.
+};
+
+const Strings& npuArches();
+const Strings& kernelTypes();
+
+Result<Scaffold> planScaffold(const Sample& sample, const Kernel& kernel, const ScaffoldOptions& options);
+Result<std::vector<ExportWrite>> planWrites(const Scaffold& scaffold, const std::string& workspace);
+
+} // namespace kshelf

@@ -1,0 +1,97 @@
+#include "core/base/algorithms.h"
+#include "core/base/diff.h"
+#include "core/base/files.h"
+#include "core/base/paths.h"
+#include "core/base/phrase.h"
+#include "core/base/sha256.h"
+#include "core/deliver/export_plan.h"
+#include "core/deliver/workspace/checks.h"
+#include "core/kb/locate.h"
+#include "core/select/sample_ref.h"
+
+namespace kshelf::workspace {
+namespace {
+
+using Source = ExportStatus::Source;
+
+/// Of several kernels of one name, the one nearest to where it was.
+const Kernel* kernelOf(const SourceFile& file, const Origin& origin) {
+    const Kernel* nearest = nullptr;
+    for (const Kernel& kernel : file.code()->definitions) {
+        if (kernel.name == origin.kernel &&
+            (nearest == nullptr || std::abs(kernel.line - origin.line) < std::abs(nearest->line - origin.line)))
+            nearest = &kernel;
+    }
+    return nearest;
+}
+
+/// A change to the sample's driver or comments changes nothing in an export of it.
+void compareWithSource(const SnapshotPtr& shelf, std::string_view exported, ExportStatus& status) {
+    const Origin& origin = status.origin;
+    const Sample sample = sampleOf(shelf, nullptr, origin.source, {});
+    const bool isSameFile = originHash(sha256(sample.source->text())) == origin.sourceHash;
+    const Kernel* kernel = sample.source->code() ? kernelOf(*sample.source, origin) : nullptr;
+    if (kernel == nullptr) {
+        status.source = sample.source->code() || !shelf->has(origin.source) ? Source::Gone : Source::Changed;
+        return;
+    }
+    const auto today = planExport(sample, *kernel, origin.name);
+    if (!isSameFile && (!today || exportedCodeHash(status.path, today->text) != origin.codeHash))
+        status.source = Source::Changed;
+    if (today && (status.edited || status.source == Source::Changed))
+        status.diff =
+            unifiedDiff(today->code, codeAfterOrigin(exported), phrase("{} today", origin.source), status.path);
+}
+
+} // namespace
+
+Rules exportRules() {
+    return {{.name = "export-edited",
+             .severity = Severity::Note,
+             .summary = phrase("An export's code has been edited."),
+             .reason = phrase(
+                 "That is what exports are for. It is told so that an edit here is never taken for a change upstream."),
+             .remedy = phrase("Nothing is needed. The Workspace view shows the difference.")},
+            {.name = "export-outdated",
+             .severity = Severity::Warning,
+             .summary = phrase("The kernel that was exported has since changed in the knowledge base."),
+             .reason = phrase("The change may correct a fault that the copy still has."),
+             .remedy = phrase("Read the difference, and carry it over or export again.")},
+            {.name = "export-source-missing",
+             .severity = Severity::Warning,
+             .summary = phrase("The kernel that was exported is no longer in the knowledge base."),
+             .reason = phrase("It may have been withdrawn for being wrong, or this may be another knowledge base."),
+             .remedy = phrase("Find out why it went. Delete the origin line once the copy is your own.")}};
+}
+
+std::optional<ExportStatus> inspectExport(Inspection& inspection, const std::string& path) {
+    const std::string text = readText(joinPath(inspection.folder, path), path).value_or(DecodedText()).text;
+    const auto origin = contains(text, originLabel) ? readOrigin(text) : std::nullopt;
+    if (!origin)
+        return std::nullopt;
+    const std::string_view exported = exportedPart(text);
+    ExportStatus status{path, *origin, LineIndex(text).lineAt(text.find(originLabel)),
+                        exportedCodeHash(path, exported) != origin->codeHash};
+    if (origin->shelf == "file")
+        status.source = Source::Untracked;
+    else
+        compareWithSource(origin->shelf == "demo" && !inspection.snapshot->isDemo()
+                              ? std::make_shared<const Snapshot>(demoFolder)
+                              : inspection.snapshot,
+                          exported, status);
+
+    const auto apply = [&](const char* rule, bool isExamined, bool fires, std::string message) {
+        inspection.outcome(rule).examined += isExamined ? 1 : 0;
+        if (fires)
+            inspection.outcome(rule).report(path, status.line, 0, std::move(message));
+    };
+    const bool isTracked = status.source != Source::Untracked;
+    apply("export-edited", true, status.edited, phrase("`{}` has been edited since it was exported", origin->name));
+    apply("export-outdated", isTracked, status.source == Source::Changed,
+          phrase("`{}` has changed in {} since it was exported", origin->kernel, origin->source));
+    apply("export-source-missing", isTracked, status.source == Source::Gone,
+          phrase("the knowledge base no longer has `{}` in {}", origin->kernel, origin->source));
+    return status;
+}
+
+} // namespace kshelf::workspace

@@ -1,0 +1,128 @@
+#include "core/deliver/workspace/status.h"
+
+#include "core/base/algorithms.h"
+#include "core/base/files.h"
+#include "core/base/paths.h"
+#include "core/base/phrase.h"
+#include "core/base/sha256.h"
+#include "core/deliver/project_files.h"
+#include "core/deliver/selection_file.h"
+#include "core/deliver/workspace/checks.h"
+#include "core/kernel/languages.h"
+
+#include <map>
+
+namespace kshelf {
+namespace {
+
+std::string operatorOf(const std::string& path) {
+    const auto parts = split(path, '/');
+    if (parts.size() > 2 && parts[0] == operatorsFolder)
+        return std::string(parts[1]);
+    const bool inPackage = parts.size() > 1 && parts[0].ends_with(packageSuffix);
+    return inPackage ? std::string(parts[0].substr(0, parts[0].size() - packageSuffix.size())) : std::string();
+}
+
+} // namespace
+
+const char* sourceName(ExportStatus::Source source) {
+    constexpr std::array names{"unchanged", "changed", "gone", "untracked"};
+    return names.at(static_cast<std::size_t>(source));
+}
+
+std::string ExportStatus::describe() const {
+    Strings words;
+    if (edited)
+        words.push_back(phrase("edited here"));
+    if (source != Source::Unchanged)
+        words.push_back(source == Source::Changed ? phrase("changed upstream")
+                        : source == Source::Gone  ? phrase("gone upstream")
+                                                  : phrase("its source is in no knowledge base"));
+    return words.empty() ? phrase("unchanged") : join(words, ", ");
+}
+
+std::string SelectionStatus::describe() const {
+    if (!valid)
+        return phrase("not valid");
+    return join({phrase("valid"), complete ? phrase("complete") : phrase("incomplete"),
+                 fresh ? phrase("fresh") : phrase("stale")},
+                ", ");
+}
+
+std::string SelectionStatus::describeUsage() const {
+    return usagePath.empty() ? phrase("not written yet")
+           : usageHolds      ? phrase("covers every selected page")
+                             : phrase("has errors");
+}
+
+std::string OperatorStatus::describeAudit() const {
+    const Rules own = statusRules();
+    const auto count = std::count_if(findings.begin(), findings.end(), [&](const Finding& finding) {
+        return !anyOf(own, [&](const Rule& rule) { return rule.name == finding.rule; });
+    });
+    if (count > 0)
+        return phrase("findings: {}", count);
+    return wrappers.empty() ? phrase("no PyPTO-Pro wrapper was found, so none was audited")
+                            : phrase("`{}` keeps to the boundary", join(wrappers, "`, `"));
+}
+
+Rules statusRules() {
+    Rules rules = workspace::selectionRules();
+    append(rules, workspace::usageRules());
+    append(rules, workspace::exportRules());
+    return rules;
+}
+
+Result<WorkspaceStatus> statusOf(const std::string& folder, const SnapshotPtr& snapshot, const AuditOptions& options,
+                                 Progress* progress) {
+    if (!isFolder(folder))
+        return badInput(pathExists(folder) ? phrase("is no folder") : phrase("no such file or folder"), folder);
+    const ProjectFiles files = projectFiles(folder);
+    if (!files.complete)
+        return badInput(phrase("holds too many files to list them all"), folder);
+    workspace::Inspection inspection{folder, snapshot, files.paths};
+    for (const Rule& rule : statusRules())
+        inspection.outcomes.push_back({rule});
+    std::map<std::string, OperatorStatus> operators;
+    Strings audited;
+    for (const std::string& path : files.paths) {
+        const std::string name = operatorOf(path);
+        auto exported = isSourcePath(path) ? workspace::inspectExport(inspection, path) : std::nullopt;
+        if (name.empty() && !exported)
+            continue;
+        OperatorStatus& op = operators[name];
+        appendOnce(audited, name.empty() ? path : path.substr(0, path.find('/')));
+        if (exported)
+            op.exports.push_back(std::move(*exported));
+        if (fileNameOf(path) == selectionFileName(snapshot->map()))
+            op.selections.push_back(workspace::inspectSelection(inspection, path));
+        else if (fileNameOf(path) == usageFileName(snapshot->map()) &&
+                 !contains(files.paths, joinPath(folderOf(path), selectionFileName(snapshot->map()))))
+            inspection.outcome("usage-shape").report(path, 0, 0, phrase("has no selection file beside it"));
+    }
+    const Audit audit = auditPaths(audited, folder, options, progress);
+    WorkspaceStatus status{.folder = folder, .outcomes = std::move(inspection.outcomes)};
+    append(status.outcomes, audit.outcomes);
+    for (const AuditedFile& file : audit.files)
+        append(operators[operatorOf(file.source->path())].wrappers, file.wrappers);
+    for (Finding& finding : findingsOf(status.outcomes))
+        operators[operatorOf(finding.path)].findings.push_back(std::move(finding));
+    for (auto& [name, op] : operators) {
+        op.name = name;
+        status.operators.push_back(std::move(op));
+    }
+    std::stable_partition(status.operators.begin(), status.operators.end(),
+                          [](const OperatorStatus& op) { return !op.name.empty(); });
+    return status;
+}
+
+std::string workspaceVersion(const std::string& folder) {
+    std::string versions = isFolder(folder) ? "folder" : "";
+    for (const std::string& path : projectFiles(folder).paths)
+        versions.append(path).append(isSourcePath(path) || isOneOf(extensionOf(path), {"json", "txt", "h"})
+                                         ? versionOf(joinPath(folder, path))
+                                         : "");
+    return sha256(versions);
+}
+
+} // namespace kshelf

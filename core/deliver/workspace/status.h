@@ -1,0 +1,62 @@
+#pragma once
+
+#include "core/base/rule.h"
+#include "core/deliver/audit/audit.h"
+#include "core/deliver/origin_line.h"
+#include "core/kb/snapshot.h"
+
+namespace kshelf {
+
+struct ExportStatus {
+    enum class Source { Unchanged, Changed, Gone, Untracked };
+
+    std::string path;
+    Origin origin;
+    int line = 0; ///< Of its origin line.
+    bool edited = false;
+    Source source = Source::Unchanged; ///< Untracked for an export from a file outside any knowledge base.
+    std::string diff;                  ///< From today's export of its source to the code here.
+
+    /// "unchanged", "edited here", "changed upstream", ...
+    std::string describe() const;
+};
+
+const char* sourceName(ExportStatus::Source source);
+
+struct SelectionStatus {
+    std::string path;
+    bool valid = false;
+    bool complete = false; ///< Neither this nor the next is set for a file that is no JSON object.
+    bool fresh = false;
+    std::string usagePath; ///< Empty if the usage file is not written yet.
+    bool usageHolds = false;
+
+    std::string describe() const;
+    std::string describeUsage() const;
+};
+
+struct OperatorStatus {
+    std::string name; ///< Empty for the exports that lie in no operator's folder.
+    std::vector<ExportStatus> exports;
+    std::vector<SelectionStatus> selections;
+    Strings wrappers;
+    Findings findings;
+
+    std::string describeAudit() const;
+};
+
+/// Paths are relative to the workspace.
+struct WorkspaceStatus {
+    std::string folder;
+    std::vector<OperatorStatus> operators;
+    Outcomes outcomes; ///< Of `statusRules`, then of the audit.
+};
+
+Rules statusRules();
+/// A user's project against today's knowledge base.
+Result<WorkspaceStatus> statusOf(const std::string& folder, const SnapshotPtr& snapshot, const AuditOptions& options,
+                                 Progress* progress = nullptr);
+/// Differs whenever a file that `statusOf` reads in the workspace has changed.
+std::string workspaceVersion(const std::string& folder);
+
+} // namespace kshelf

@@ -1,0 +1,104 @@
+#include "core/base/algorithms.h"
+#include "core/base/files.h"
+#include "core/base/paths.h"
+#include "core/base/phrase.h"
+#include "core/deliver/selection_file.h"
+#include "core/deliver/workspace/checks.h"
+#include "core/python/lexer.h"
+
+namespace kshelf::workspace {
+namespace {
+
+/// A file may be named from the usage file's folder, the operator's, or the workspace.
+std::string implementationFile(const Inspection& inspection, const std::string& usagePath, const std::string& name) {
+    for (std::string folder = folderOf(usagePath);; folder = folderOf(folder)) {
+        if (std::string path = joinPath(folder, name); contains(inspection.paths, path))
+            return path;
+        if (folder.empty())
+            return {};
+    }
+}
+
+/// In its code, not in a comment or a string. `a.b` needs both names.
+bool holdsSymbol(std::string_view text, std::string_view symbol) {
+    const auto tokens = python::tokenize(text);
+    return allOf(split(symbol, '.'), [&](std::string_view name) {
+        return anyOf(tokens, [&](const python::Token& token) {
+            return token.kind == python::Token::Kind::Name && token.span.in(text) == name;
+        });
+    });
+}
+
+/// Empty if there is none.
+std::string faultOfInvariant(const Inspection& inspection, const std::string& path, const Data& entry) {
+    const Data& implementation = entry["implementation"];
+    const std::string& status = implementation["status"].text();
+    Strings statuses = inspection.snapshot->map().json["contract"]["implementation_statuses"].texts();
+    std::erase(statuses, "verified");
+    if (trim(entry["invariant"].text()).empty())
+        return phrase("it states no \"invariant\"");
+    if (!contains(statuses, status))
+        return phrase("its status \"{}\" is none of: {}", status, join(statuses, ", "));
+    if (status != "implemented" && trim(entry["justification"].text()).empty())
+        return phrase("it is not implemented, and has no \"justification\"");
+    const std::string file = implementationFile(inspection, path, implementation["file"].text());
+    if (file.empty())
+        return phrase("its file \"{}\" is not in the workspace", implementation["file"].text());
+    const std::string text = readText(joinPath(inspection.folder, file), file).value_or(DecodedText()).text;
+    const std::string& symbol = implementation["symbol"].text();
+    return !symbol.empty() && holdsSymbol(text, symbol) ? "" : phrase("{} has no symbol \"{}\"", file, symbol);
+}
+
+} // namespace
+
+Rules usageRules() {
+    return {
+        {.name = "usage-shape",
+         .summary = phrase("A usage file is malformed, or names a status, a file or a symbol that does not exist."),
+         .reason = phrase(
+             "It is the author's claim of where the code meets each page, and a reviewer must be able to follow it. Only a reviewer can call something verified."),
+         .remedy = phrase(
+             "Give each invariant a selected page, a real file and symbol, a status that the map declares, and a justification unless it is implemented.")},
+        {.name = "usage-incomplete",
+         .summary = phrase("A selected page has no entry in the usage file."),
+         .reason = phrase("Nothing then says whether the code obeys that page."),
+         .remedy = phrase("Add an invariant for the page, even if only to say why it does not apply.")}};
+}
+
+bool inspectUsage(Inspection& inspection, const std::string& path, const Data& selection) {
+    Outcome& shape = inspection.outcome("usage-shape");
+    Outcome& coverage = inspection.outcome("usage-incomplete");
+    const std::size_t before = shape.findings.size() + coverage.findings.size();
+    ++shape.examined;
+    const auto json = readJsonObject(joinPath(inspection.folder, path), path);
+    if (!json || (*json)["invariants"].type() != Data::Type::List) {
+        shape.report(path, json ? 0 : json.error().line, 0,
+                     json ? phrase("\"{}\" is not a list", "invariants") : json.error().cause);
+        return false;
+    }
+    for (const char* key : {"schema_version", "op", "class_id"}) {
+        if ((*json)[key].toJson() != selection[key].toJson())
+            inspection.report("usage-shape", path, key, phrase("\"{}\" is not what the selection says", key));
+    }
+    Strings selected;
+    for (const char* list : {"required_constraints", "optional_patterns"}) {
+        for (const Data& item : selection[list].items())
+            selected.push_back(item["path"].text());
+    }
+    const auto& entries = (*json)["invariants"].items();
+    for (const Data& entry : entries) {
+        const std::string& page = entry["reference"].text();
+        const std::string fault =
+            contains(selected, page) ? faultOfInvariant(inspection, path, entry) : phrase("that page is not selected");
+        if (!fault.empty())
+            inspection.report("usage-shape", path, page, phrase("the entry for \"{}\": {}", page, fault));
+    }
+    ++coverage.examined;
+    for (const std::string& page : selected) {
+        if (!anyOf(entries, [&](const Data& entry) { return entry["reference"].text() == page; }))
+            inspection.report("usage-incomplete", path, "invariants", phrase("{} is selected, and has no entry", page));
+    }
+    return shape.findings.size() + coverage.findings.size() == before;
+}
+
+} // namespace kshelf::workspace

@@ -1,0 +1,100 @@
+#include "core/select/request.h"
+
+#include "core/base/algorithms.h"
+#include "core/base/phrase.h"
+#include "core/kb/layout.h"
+#include "core/kernel/dtype.h"
+
+#include <charconv>
+
+namespace kshelf {
+namespace {
+
+Data itemOf(const std::string& key, std::string_view text) {
+    long long number = 0;
+    const auto [end, failure] = std::from_chars(text.data(), text.data() + text.size(), number);
+    return key == "ranks" && failure == std::errc() && end == text.data() + text.size() ? Data(number)
+                                                                                        : Data(std::string(text));
+}
+
+} // namespace
+
+bool Request::holds(std::string_view property) const {
+    return properties[property].isTrue() ||
+           (properties[property].type() == Data::Type::List && !properties[property].items().empty());
+}
+
+Strings Request::dtypes() const {
+    Strings names;
+    for (const std::string& spelling : properties["dtypes"].texts())
+        appendOnce(names, dtypeName(spelling));
+    return names;
+}
+
+bool isListProperty(std::string_view key) {
+    return key == "ranks" || key.ends_with("dtypes");
+}
+
+Result<Data> propertyValue(const TopologyMap& map, const std::string& key, std::string_view text) {
+    const std::string word = lower(trim(text));
+    Data value = isListProperty(key)                ? Data::list()
+                 : isOneOf(word, {"true", "false"}) ? Data(word == "true")
+                                                    : Data(word);
+    for (const std::string_view item : isListProperty(key) ? split(text, ',') : std::vector<std::string_view>()) {
+        if (!trim(item).empty())
+            value.add(itemOf(key, trim(item)));
+    }
+    const std::string fault = faultOfProperty(map, key, value);
+    return fault.empty() ? Result<Data>(value) : badInput(fault);
+}
+
+std::string propertyText(const Data& value) {
+    if (value.type() == Data::Type::Boolean)
+        return value.isTrue() ? "true" : "false";
+    Strings items;
+    for (const Data& item : value.items())
+        items.push_back(item.integer() ? std::to_string(*item.integer()) : item.text());
+    return join(items, ", ");
+}
+
+std::string faultOfProperty(const TopologyMap& map, const std::string& key, const Data& value) {
+    if (!contains(map.propertyKeys, key))
+        return phrase("there is no property \"{}\"; the map has: {}", key, join(map.propertyKeys, ", "));
+    if (!isListProperty(key))
+        return value.type() == Data::Type::Boolean ? "" : phrase("the property \"{}\" is true or false", key);
+    const bool fits = value.type() == Data::Type::List && allOf(value.items(), [&](const Data& item) {
+                          return key == "ranks" ? item.integer().value_or(-1) >= 0 : !item.text().empty();
+                      });
+    return fits             ? ""
+           : key == "ranks" ? phrase("the property \"ranks\" is a list of whole numbers")
+                            : phrase("the property \"{}\" is a list of dtypes", key);
+}
+
+Result<void> checkRequest(const TopologyMap& map, const Request& request) {
+    if (map.json.type() != Data::Type::Object)
+        return badInput(phrase("cannot be read, and it is the only source of routes"), layout::topologyMap);
+    const std::string keys = join(map.topologyKeys(), ", ");
+    for (const std::string& topology : request.topologies) {
+        if (!contains(map.topologyKeys(), topology))
+            return badInput(phrase("there is no topology \"{}\"; the map has: {}", topology, keys));
+    }
+    if (map.contractVersion() == 2 && request.topologies.size() != 1)
+        return badInput(phrase("this map has schema 2, which takes exactly one topology of: {}", keys));
+    if (request.topologies.empty() != request.noTopology)
+        return badInput(phrase("choose topologies, or else say that none fits; the map has: {}", keys));
+    for (const std::string& key : request.properties.keys()) {
+        if (std::string fault = faultOfProperty(map, key, request.properties[key]); !fault.empty())
+            return badInput(std::move(fault));
+    }
+    Strings gated;
+    for (const RoutedPage& page : map.targetGated)
+        gated.push_back(page.path);
+    for (const auto& [path, open] : request.gates) {
+        if (!contains(gated, path))
+            return badInput(phrase("there is no gate on {}; the map has: {}", path, join(gated, ", ")));
+    }
+    return wordsOf(request.target).empty() ? badInput(phrase("name a target, such as {}", Request::defaultTarget))
+                                           : Result<void>();
+}
+
+} // namespace kshelf

@@ -1,0 +1,36 @@
+#pragma once
+
+#include "core/base/data.h"
+#include "core/kb/topology_map.h"
+
+#include <map>
+
+namespace kshelf {
+
+/// What a developer says about an operator. Routing goes by this, never by the operator's name.
+struct Request {
+    static constexpr const char* defaultTarget = "a5";
+
+    Strings topologies;
+    bool noTopology = false; ///< None fits, and that is said on purpose.
+    Data properties = Data::object();
+    std::string target = defaultTarget;
+    std::map<std::string, bool> gates; ///< Where the user overrules a gate, by its page.
+
+    /// True, or a list with something in it.
+    bool holds(std::string_view property) const;
+    /// In the index's vocabulary: "fp16".
+    Strings dtypes() const;
+};
+
+bool isListProperty(std::string_view key);
+/// `text` is `true` or `false`, or for a list property its items with commas between them.
+Result<Data> propertyValue(const TopologyMap& map, const std::string& key, std::string_view text);
+/// The reverse of that.
+std::string propertyText(const Data& value);
+/// Why `value` cannot be that property's; empty if it can.
+std::string faultOfProperty(const TopologyMap& map, const std::string& key, const Data& value);
+/// An unknown topology, property or gate is refused with the valid ones.
+Result<void> checkRequest(const TopologyMap& map, const Request& request);
+
+} // namespace kshelf

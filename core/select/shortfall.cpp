@@ -1,0 +1,159 @@
+#include "core/select/shortfall.h"
+
+#include "core/base/algorithms.h"
+#include "core/base/phrase.h"
+#include "core/kernel/anatomy/describe.h"
+#include "core/kernel/anatomy/memory_map.h"
+#include "core/kernel/anatomy/platform.h"
+#include "core/kernel/anatomy/signature_text.h"
+#include "core/kernel/dtype.h"
+#include "core/select/routing.h"
+
+namespace kshelf {
+namespace {
+
+/// A gap with how much it sets the sample back. Code of the right kind and dtype is worth more than its state.
+struct Gap {
+    int weight = 0;
+    std::string text;
+};
+using Gaps = std::vector<Gap>;
+
+void addEvidenceGaps(const RoutedSample& routed, const Request& request, Gaps& gaps) {
+    const auto& record = routed.sample->source->header().record;
+    if (routed.state == State::Study)
+        gaps.push_back({3, phrase("study only: it proves nothing")});
+    else if (routed.state == State::Stale)
+        gaps.push_back({3, phrase("stale: the code has changed since it was validated")});
+    else if (routed.state != State::Validated)
+        gaps.push_back({3, phrase("unproven: no record and stamp vouch for this kernel")});
+    else if (record && !namesTarget(record->target, request.target))
+        gaps.push_back({1, record->target.empty() ? phrase("its record names no target")
+                                                  : phrase("another target: its record says \"{}\", not {}",
+                                                           record->target, request.target)});
+}
+
+void addTopologyGaps(const RoutedSample& routed, const Request& request, Gaps& gaps) {
+    for (const std::string& key : request.topologies) {
+        const TopologyMatch* match = routed.sample->topology(key);
+        if (match != nullptr && !match->inferred)
+            gaps.push_back({6, phrase("only cited for {}: its code shows no sign of it", key)});
+        else if (match == nullptr || (routed.kernel != nullptr && !match->kernels.empty() &&
+                                      !contains(match->kernels, routed.kernel->name)))
+            gaps.push_back({8, phrase("another topology: it is no {}", key)});
+    }
+}
+
+void addDtypeGaps(const RoutedSample& routed, const Request& request, Gaps& gaps) {
+    Strings all;
+    Strings inputs;
+    for (std::size_t at = 0; routed.kernel != nullptr && at < routed.kernel->parameters.size(); ++at) {
+        const Parameter& parameter = routed.kernel->parameters[at];
+        if (parameter.isTensor && !parameter.dtype.empty())
+            appendOnce(all, parameter.dtype);
+        if (parameter.isTensor && directionOf(*routed.kernel, at) != Direction::Out)
+            appendOnce(inputs, parameter.dtype);
+    }
+    if (all.empty() && routed.sample->row != nullptr) {
+        const std::string& cell = routed.sample->row->dtypeText;
+        all = routed.sample->dtypes;
+        inputs = dtypesIn(cell.substr(0, std::min(cell.find("→"), cell.find("->"))));
+    }
+    const Strings wanted = request.dtypes();
+    const bool takesOne = anyOf(wanted, [&](const std::string& dtype) { return contains(inputs, dtype); });
+    for (const std::string& dtype : wanted) {
+        if (!contains(all, dtype))
+            gaps.push_back({5, phrase("another dtype: it has {}, not {}", all.empty() ? "?" : join(all, ", "), dtype)});
+        else if (!takesOne)
+            gaps.push_back({4, phrase("another dtype: {} is only its output", dtype)});
+    }
+}
+
+void addShapeGaps(const Anatomy& anatomy, const Request& request, Gaps& gaps) {
+    const bool wantsTails = request.holds("tail_blocks") || request.holds("unaligned_shapes");
+    if (anatomy.hasFixedShapes() && (request.holds("dynamic_dims") || wantsTails))
+        gaps.push_back({2, phrase("fixed shapes")});
+    if (wantsTails && !anatomy.handlesTails)
+        gaps.push_back({2, phrase("no tail handling")});
+    for (const Limit& limit : anatomy.limits) {
+        const bool barsLength = request.holds("long_axis") && limit.kind != Limit::Kind::MultipleOf;
+        if (barsLength || (wantsTails && anatomy.handlesTails && limit.kind != Limit::Kind::AtMost))
+            gaps.push_back({1, describeLimit(anatomy, limit)});
+    }
+    for (const Data& rank : request.properties["ranks"].items()) {
+        if (!anyOf(anatomy.ports, [&](const Port& port) {
+                return port.isMemory() && rank.integer() == static_cast<long long>(port.shape.size());
+            }))
+            gaps.push_back({1, phrase("no tensor of rank {}", rank.integer().value_or(0))});
+    }
+    const Platform* target =
+        findIf(builtInPlatforms(), [&](const Platform& each) { return contains(each.arches, lower(request.target)); });
+    for (const SpaceMap& map : memoryOf(anatomy, platformFor(anatomy, target))) {
+        if (map.overflows())
+            gaps.push_back({3, phrase("its tiles do not fit {} by the built-in capacity", spaceName(map.space))});
+    }
+}
+
+Gaps gapsOf(const RoutedSample& routed, const Request& request) {
+    Gaps gaps;
+    addEvidenceGaps(routed, request, gaps);
+    addTopologyGaps(routed, request, gaps);
+    addDtypeGaps(routed, request, gaps);
+    if (routed.kernel == nullptr || !routed.kernel->anatomy)
+        gaps.push_back({2, phrase("its shapes and tails could not be read")});
+    else
+        addShapeGaps(*routed.kernel->anatomy, request, gaps);
+    if (request.holds("mixed_precision") && routed.kernel != nullptr && routed.kernel->dataDtypes.size() == 1 &&
+        !anyOf(routed.kernel->operations, [](const std::string& call) { return call.ends_with("astype"); }))
+        gaps.push_back({1, phrase("no mixed precision: it is {} throughout", routed.kernel->dataDtypes.front())});
+    for (const std::string& index : request.properties["index_dtypes"].texts()) {
+        if (routed.kernel != nullptr && !contains(routed.kernel->dataDtypes, dtypeName(index)))
+            gaps.push_back({1, phrase("no indices of {}", dtypeName(index))});
+    }
+    if (request.holds("is_list"))
+        gaps.push_back({1, phrase("nothing shows that it takes a list of tensors")});
+    return gaps;
+}
+
+std::pair<int, RoutedSample> weighed(const Sample& sample, const Kernel* kernel, const Request& request) {
+    RoutedSample routed{&sample, kernel, standingOf(sample.evidence, kernel).state};
+    int weight = 0;
+    for (Gap& gap : gapsOf(routed, request)) {
+        weight += gap.weight;
+        routed.gaps.push_back(std::move(gap.text));
+    }
+    return {weight, std::move(routed)};
+}
+
+} // namespace
+
+std::vector<RoutedSample> samplesFor(const Catalogue& catalogue, const Request& request) {
+    const auto lighter = [](const auto& a, const auto& b) { return a.first < b.first; };
+    std::vector<std::pair<int, RoutedSample>> found;
+    for (const Sample& sample : catalogue.samples) {
+        if (sample.evidence.state == State::Excluded ||
+            !anyOf(request.topologies, [&](const std::string& key) { return sample.topology(key) != nullptr; }))
+            continue;
+        found.push_back(weighed(sample, sample.kernels.empty() ? nullptr : sample.kernels.front(), request));
+        for (std::size_t at = 1; at < sample.kernels.size(); ++at)
+            found.back() = std::min(found.back(), weighed(sample, sample.kernels[at], request), lighter);
+    }
+    std::stable_sort(found.begin(), found.end(), lighter);
+    std::vector<RoutedSample> samples;
+    samples.reserve(found.size());
+    for (auto& [weight, routed] : found)
+        samples.push_back(std::move(routed));
+    return samples;
+}
+
+bool isCovered(const std::vector<RoutedSample>& samples) {
+    return !samples.empty() && samples.front().gaps.empty();
+}
+
+std::string describeCoverage(const std::vector<RoutedSample>& samples) {
+    return isCovered(samples)
+               ? phrase("A validated sample shows no gap to this request. Its record says which shapes were run.")
+               : phrase("No validated sample covers this request.");
+}
+
+} // namespace kshelf
