@@ -6,7 +6,8 @@ list(FILTER support_sources EXCLUDE REGEX /desk[^/]*$)
 add_library(kshelf_test_support STATIC ${support_sources})
 target_link_libraries(kshelf_test_support PUBLIC kshelf_core Qt6::Test)
 target_compile_definitions(kshelf_test_support PUBLIC
-    KSHELF_SOURCE_DIR="${PROJECT_SOURCE_DIR}" KSHELF_PROGRAM="$<TARGET_FILE:kshelf>" KSHELF_PYTHON="${PYTHON}")
+    KSHELF_SOURCE_DIR="${PROJECT_SOURCE_DIR}" KSHELF_PROGRAM="$<TARGET_FILE:kshelf>" KSHELF_PYTHON="${PYTHON}"
+    KSHELF_COMPILER="${CMAKE_CXX_COMPILER}")
 add_dependencies(kshelf_test_support kshelf)
 kshelf_precompile(kshelf_test_support <QTest>)
 

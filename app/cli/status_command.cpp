@@ -37,7 +37,7 @@ Data operatorJson(const OperatorStatus& op) {
 }
 
 void printOperator(const OperatorStatus& op, bool withDiffs, Console& console) {
-    console.line({{op.name.empty() ? "Other exports" : op.name, Colour::Bold}});
+    console.line({{op.title(), Colour::Bold}});
     std::vector<StyledLine> rows;
     for (const ExportStatus& each : op.exports)
         rows.push_back({"export", each.path + ": " + each.describe()});

@@ -30,4 +30,14 @@ void append(Container& items, const Container& more) {
     items.insert(items.end(), more.begin(), more.end());
 }
 
+template <typename Container>
+auto reversed(const Container& items) {
+    struct Reversed {
+        const Container& all;
+        auto begin() const { return all.rbegin(); }
+        auto end() const { return all.rend(); }
+    };
+    return Reversed{items};
+}
+
 } // namespace kshelf

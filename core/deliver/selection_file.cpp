@@ -55,6 +55,13 @@ Result<Data> patternsJson(const Snapshot& snapshot, const Selection& selection, 
     return list;
 }
 
+Data targetJson(const Request& request) {
+    Data gates = Data::object();
+    for (const auto& [path, open] : request.gates)
+        gates.set(path, open);
+    return Data::object().set("version", 1).set("target", request.target).set("gates", gates);
+}
+
 Result<Data> selectionJson(const Snapshot& snapshot, const Selection& selection, const Data& old) {
     const Request& request = selection.request;
     const Routing routing = routeOf(snapshot, request);
@@ -77,11 +84,8 @@ Result<Data> selectionJson(const Snapshot& snapshot, const Selection& selection,
         .set("optional_patterns", *patterns)
         .set("required_constraints", constraints)
         .set("no_matching_pattern", patterns->items().empty());
-    Data gates = Data::object();
-    for (const auto& [path, open] : request.gates)
-        gates.set(path, open);
     if (lower(request.target) != Request::defaultTarget || !request.gates.empty())
-        json.set(ownKey, Data::object().set("version", 1).set("target", request.target).set("gates", gates));
+        json.set(ownKey, targetJson(request));
     for (const std::string& key : old.keys()) {
         if (!contains(json.keys(), key) && !isOneOf(key, {"topology", "topologies", ownKey}))
             json.set(key, old[key]);
@@ -131,7 +135,7 @@ Selection selectionIn(const Data& json) {
     Request& request = selection.request;
     request.topologies =
         json["topology"].text().empty() ? json["topologies"].texts() : Strings{json["topology"].text()};
-    request.noTopology = request.topologies.empty();
+    request.noTopology = request.topologies.empty() && json["topologies"].type() == Data::Type::List;
     if (json["properties"].type() == Data::Type::Object)
         request.properties = json["properties"];
     if (!json[ownKey]["target"].text().empty())
@@ -141,6 +145,28 @@ Selection selectionIn(const Data& json) {
     for (const Data& pattern : json["optional_patterns"].items())
         selection.keptPatterns[pattern["path"].text()] = pattern["reason"].text();
     return selection;
+}
+
+Data draftOf(const Selection& selection) {
+    const Request& request = selection.request;
+    Data patterns = Data::list();
+    for (const auto& [path, reason] : selection.keptPatterns)
+        patterns.add(Data::object().set("path", path).set("reason", reason));
+    return Data::object()
+        .set("op", selection.op)
+        .set("class_id", selection.classId)
+        .set("topologies", request.topologies.empty() && !request.noTopology ? Data() : Data(request.topologies))
+        .set("properties", request.properties)
+        .set("optional_patterns", patterns)
+        .set(ownKey, targetJson(request));
+}
+
+std::optional<std::string> workspaceOfSelection(const std::string& path, const Selection& selection) {
+    const std::string folder = folderOf(path);
+    const std::string tail = '/' + joinPath(operatorsFolder, selection.op + '/' + selection.classId);
+    return folder.ends_with(tail)
+               ? std::optional(folder.substr(0, std::max<std::size_t>(folder.size() - tail.size(), 1)))
+               : std::nullopt;
 }
 
 Result<std::string> pageHash(const Snapshot& snapshot, const std::string& path) {

@@ -23,6 +23,10 @@ Result<std::string> selectionPath(const TopologyMap& map, const std::string& wor
 Result<Data> readJsonObject(const std::string& diskPath, const std::string& shownAs);
 /// What a selection file of schema 2 or 3 asks for, as far as it can be read.
 Selection selectionIn(const Data& json);
+/// Unchecked and unhashed, for `selectionIn` to read back.
+Data draftOf(const Selection& selection);
+/// The workspace in which a file at `path` is that selection's.
+std::optional<std::string> workspaceOfSelection(const std::string& path, const Selection& selection);
 /// "sha256:" and the digest of the page's raw bytes.
 Result<std::string> pageHash(const Snapshot& snapshot, const std::string& path);
 

@@ -120,8 +120,8 @@ private:
             add(statement, phrase("`{}` is {} before the launch", parameter, join(effects, phrase(" and "))));
         for (const std::string& name : depth > 0 ? sourcesOf(value) : Strings()) {
             // Back to where the name is assigned, through the changes made to it in place.
-            for (auto earlier = m_statements.rbegin(); earlier != m_statements.rend(); ++earlier) {
-                const Node& step = (*earlier)->at(0);
+            for (const Node* earlier : reversed(m_statements)) {
+                const Node& step = earlier->at(0);
                 if (step.span.end > statement.span.begin)
                     continue;
                 if (step.is("call") && step["function"]["object"].text == name)

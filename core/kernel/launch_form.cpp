@@ -68,7 +68,7 @@ void describeLaunch(Kernel& kernel) {
 }
 
 std::string entryTypeOf(const Kernel& kernel) {
-    for (const std::string type : {"vector", "cube", "mix", "aicpu"}) {
+    for (std::string type : {"vector", "cube", "mix", "aicpu"}) {
         if (anyOf(kernel.qualifiers, [&](const std::string& word) { return word.starts_with("__" + type + "__"); }))
             return type;
     }

@@ -97,4 +97,17 @@ Result<void> checkRequest(const TopologyMap& map, const Request& request) {
                                            : Result<void>();
 }
 
+Request knownPartOf(const TopologyMap& map, Request request) {
+    std::erase_if(request.topologies, [&](const std::string& key) { return !contains(map.topologyKeys(), key); });
+    std::erase_if(request.gates, [&](const auto& gate) {
+        return !anyOf(map.targetGated, [&](const RoutedPage& page) { return page.path == gate.first; });
+    });
+    const Data given = std::exchange(request.properties, Data::object());
+    for (const std::string& key : given.keys()) {
+        if (faultOfProperty(map, key, given[key]).empty())
+            request.properties.set(key, given[key]);
+    }
+    return request;
+}
+
 } // namespace kshelf

@@ -32,5 +32,7 @@ std::string propertyText(const Data& value);
 std::string faultOfProperty(const TopologyMap& map, const std::string& key, const Data& value);
 /// An unknown topology, property or gate is refused with the valid ones.
 Result<void> checkRequest(const TopologyMap& map, const Request& request);
+/// Without the topologies, properties and gates that the map would refuse.
+Request knownPartOf(const TopologyMap& map, Request request);
 
 } // namespace kshelf

@@ -16,7 +16,7 @@ ExportBriefing::ExportBriefing(std::shared_ptr<const Platform> platform)
     setAccessibleName(say("About this export"));
 }
 
-void ExportBriefing::present(const Sample& sample, const Kernel* kernel, const ExportPlan* plan) {
+void ExportBriefing::present(const Sample& sample, const Kernel* kernel, const ExportPlan* plan, const Strings& gaps) {
     rebuild(
         [&] {
             const Standing standing = standingOf(sample.evidence, kernel);
@@ -27,6 +27,9 @@ void ExportBriefing::present(const Sample& sample, const Kernel* kernel, const E
             if (sample.isDemo())
                 source->addWidget(new TextBlock(qs(demoNotice()), Face::Small, Ink::Muted));
             source->addWidget(new TextBlock(qs(inheritsNothing()), Face::Strong));
+            QVBoxLayout* todo = gaps.empty() ? nullptr : section(say("It fails until you fill in"));
+            for (const std::string& gap : gaps)
+                todo->addLayout(remark("edit", Tone::Accent, qs(gap)));
             if (plan != nullptr) {
                 addFindings(*this, tileFindings(sample.path(), *kernel, m_platform.get()), {});
                 addLimits(*this, *kernel, {});

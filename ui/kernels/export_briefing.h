@@ -11,8 +11,8 @@ class ExportBriefing final : public Sheet {
 public:
     explicit ExportBriefing(std::shared_ptr<const Platform> platform);
 
-    /// `plan` is null if the export is refused.
-    void present(const Sample& sample, const Kernel* kernel, const ExportPlan* plan);
+    /// `plan` is null if the export is refused. `gaps` are a scaffold's.
+    void present(const Sample& sample, const Kernel* kernel, const ExportPlan* plan, const Strings& gaps);
 
 private:
     void addPreconditions(const ExportPlan& plan);

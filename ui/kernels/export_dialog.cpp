@@ -1,37 +1,34 @@
 #include "ui/kernels/export_dialog.h"
 
+#include "core/base/paths.h"
 #include "ui/kernels/export_briefing.h"
 #include "ui/kernels/kernel_chooser.h"
+#include "ui/kernels/scaffold_fields.h"
 #include "ui/widgets/code_view.h"
+#include "ui/widgets/folder_field.h"
 #include "ui/widgets/icons.h"
 #include "ui/widgets/parts.h"
+#include "ui/widgets/replace_dialog.h"
 #include "ui/widgets/say.h"
 
 #include <QClipboard>
-#include <QFileDialog>
 #include <QGuiApplication>
 #include <QLineEdit>
-#include <QSplitter>
-#include <QStyleHints>
 #include <QTabWidget>
-#include <QTimer>
 
 namespace kshelf::ui {
 namespace {
 
 constexpr int diffTab = 1;
 
-QLayout* field(const QString& label, QWidget* input, QWidget* beside = nullptr) {
-    input->setAccessibleName(label);
-    return column({caption(label), beside != nullptr ? row({input, beside}, 6) : row({input})}, 4);
-}
-
 } // namespace
 
-ExportDialog::ExportDialog(Sample sample, const QString& kernelReference, const QString& workspace,
+ExportDialog::ExportDialog(Sample sample, const QString& kernelReference, const QString& op, const QString& workspace,
                            std::shared_ptr<const Platform> platform, QWidget* parent)
-    : QDialog(parent), m_sample(std::move(sample)), m_chooser(new KernelChooser("exportKernel")), m_name(new QLineEdit),
-      m_workspace(new QLineEdit(workspace)), m_tabs(new QTabWidget),
+    : QDialog(parent), m_sample(std::move(sample)), m_chooser(new KernelChooser("exportKernel")),
+      m_name(textField("exportName", {})),
+      m_workspace(new FolderField("exportWorkspace", say("The folder to export into"))),
+      m_scaffold(new ScaffoldFields(op)), m_file(choice("exportFile", say("File"))), m_tabs(new QTabWidget),
       m_code(new CodeView("exportPreview", say("Preview"))), m_diff(new CodeView("exportDiff", say("Changes"))),
       m_briefing(new ExportBriefing(std::move(platform))), m_outcome(new TextBlock),
       m_copy(button(say("Copy"), "copyExport")), m_cancel(button(say("Cancel"), "cancelExport")),
@@ -41,82 +38,58 @@ ExportDialog::ExportDialog(Sample sample, const QString& kernelReference, const 
     setWindowTitle(say("Export a kernel"));
     setAttribute(Qt::WA_DeleteOnClose);
     m_chooser->present(m_sample, kernelReference);
-    m_name->setText(qs(m_chooser->kernel()->name));
+    m_workspace->setFolder(workspace);
     layOut();
+    presentKernel();
     resize(QSize(1140, 720).boundedTo(parent->size() - QSize(60, 50)));
-    (workspace.isEmpty() ? m_workspace : m_name)->setFocus();
+    (workspace.isEmpty() ? static_cast<QWidget*>(m_workspace) : m_name)->setFocus();
 
     connect(m_chooser, &QComboBox::currentIndexChanged, this, [this] {
-        m_name->setText(qs(m_chooser->kernel()->name));
+        presentKernel();
         replan();
     });
+    connect(m_scaffold, &ScaffoldFields::changed, this, &ExportDialog::replan);
+    connect(m_file, &QComboBox::activated, this, &ExportDialog::presentFile);
     connect(m_name, &QLineEdit::textChanged, this, &ExportDialog::replan);
-    connect(m_workspace, &QLineEdit::textChanged, this, &ExportDialog::replan);
+    connect(m_workspace, &FolderField::changed, this, &ExportDialog::replan);
     connect(m_cancel, &QPushButton::clicked, this, &QDialog::reject);
     connect(m_export, &QPushButton::clicked, this, &ExportDialog::proceed);
-    connect(m_replace, &QPushButton::clicked, this, [this] { write(Overwrite::Confirmed); });
+    connect(m_replace, &QPushButton::clicked, this, &ExportDialog::write);
     connect(m_copy, &QPushButton::clicked, this, [this] {
-        QGuiApplication::clipboard()->setText(qs(m_preview.plan->text));
+        QGuiApplication::clipboard()->setText(qs(m_preview.firstText));
         m_copy->setText(say("Copied"));
     });
     replan();
 }
 
 void ExportDialog::layOut() {
-    m_name->setObjectName("exportName");
-    m_workspace->setObjectName("exportWorkspace");
-    m_workspace->setPlaceholderText(say("The folder to export into"));
     m_outcome->setObjectName("exportOutcome");
     m_copy->setIcon(icon("copy"));
     m_export->setDefault(true);
     m_tabs->addTab(m_code, say("Preview"));
     m_tabs->addTab(m_diff, say("Changes to the existing file"));
     m_tabs->setTabVisible(diffTab, false);
-    QPushButton* browsing = button(say("Browse…"), "browseWorkspace");
-    connect(browsing, &QPushButton::clicked, this, &ExportDialog::browse);
+    m_file->setSizeAdjustPolicy(QComboBox::AdjustToContents);
+    m_file->hide();
+    m_tabs->setCornerWidget(panel("", row({m_file}, 0, {0, 1, 8, 2})));
 
-    QHBoxLayout* fields = row({}, 16, {20, 14, 20, 14});
+    QHBoxLayout* fields = row({}, 16);
     fields->addLayout(field(say("Kernel"), m_chooser), 3);
     fields->addLayout(field(say("Name in the export"), m_name), 3);
-    fields->addLayout(field(say("Workspace"), m_workspace, browsing), 5);
-    auto* middle = new QSplitter;
-    middle->setHandleWidth(1);
-    middle->setChildrenCollapsible(false);
-    middle->addWidget(panel("page", column({m_tabs})));
-    middle->addWidget(panel("side", column({m_briefing})));
-    middle->setSizes({760, 380});
+    fields->addLayout(field(say("Workspace"), m_workspace), 5);
+    QWidget* middle = splitter({panel("page", column({m_tabs})), panel("side", column({m_briefing}))}, {760, 380}, 0);
     QHBoxLayout* footer =
         row({column({stretch, m_outcome, stretch}), m_copy, m_cancel, m_export, m_replace}, 8, {20, 10, 20, 10});
     footer->setStretch(0, 1);
-    QVBoxLayout* whole = column({panel("bar", fields), middle, panel("footer", footer)});
+    QVBoxLayout* whole =
+        column({panel("bar", column({fields, m_scaffold}, 10, {20, 14, 20, 12})), middle, panel("footer", footer)});
     whole->setStretch(1, 1);
     setLayout(whole);
 }
 
-QString ExportDialog::workspace() const {
-    QString folder = m_workspace->text().trimmed();
-    if (folder == "~" || folder.startsWith("~/"))
-        folder.replace(0, 1, QDir::homePath());
-    return folder.isEmpty() ? folder : QDir::cleanPath(QDir(folder).absolutePath());
-}
-
-void ExportDialog::browse() {
-    const QString chosen = QFileDialog::getExistingDirectory(this, say("Choose a workspace"), workspace());
-    if (!chosen.isEmpty())
-        m_workspace->setText(chosen);
-}
-
-ExportDialog::Preview ExportDialog::previewOf(const Sample& sample, const Kernel& kernel, const std::string& name,
-                                              const std::string& folder) {
-    Preview preview{.plan = planExport(sample, kernel, name)};
-    // While a name is half typed, the preview stays up under the kernel's own name.
-    if (const auto shown = preview.plan ? preview.plan : planExport(sample, kernel))
-        preview.code = CodeText::of(shown->fileName, shown->text);
-    if (preview.plan && !folder.empty())
-        preview.write = planWrite(*preview.plan, folder + '/');
-    if (preview.write)
-        preview.diff = CodeText::diff(preview.write->diff);
-    return preview;
+void ExportDialog::presentKernel() {
+    m_scaffold->present(*m_chooser->kernel());
+    m_name->setText(qs(m_chooser->kernel()->name));
 }
 
 void ExportDialog::replan() {
@@ -127,20 +100,34 @@ void ExportDialog::replan() {
     m_replace->hide();
     m_export->show();
     m_export->setEnabled(true);
-    m_planning.start(
-        [sample = m_sample, kernel = m_chooser->kernel(), name = m_name->text().trimmed().toStdString(),
-         folder = workspace().toStdString()](Progress&) { return previewOf(sample, *kernel, name, folder); },
-        [this](Preview preview) { present(std::move(preview)); });
+    m_name->setEnabled(!m_scaffold->options() || !isNamedAfterOperator(*m_chooser->kernel()));
+    m_planning.start([sample = m_sample, kernel = m_chooser->kernel(), name = m_name->text().trimmed().toStdString(),
+                      scaffold = m_scaffold->options(), folder = m_workspace->folder().toStdString()](
+                         Progress&) { return previewExport(sample, *kernel, name, scaffold, folder); },
+                     [this](ExportPreview preview) { present(std::move(preview)); });
 }
 
-void ExportDialog::present(Preview preview) {
+void ExportDialog::presentFile() {
+    m_code->setCode(m_preview.files.empty() ? CodeText() : m_preview.files.at(m_file->currentIndex()).code, true);
+}
+
+void ExportDialog::present(ExportPreview preview) {
     m_preview = std::move(preview);
-    const bool onlyNameIsWrong = !m_preview.plan && !m_preview.code.text.isEmpty();
-    restyle(m_name, "invalid", onlyNameIsWrong);
-    if (!onlyNameIsWrong)
-        m_briefing->present(m_sample, m_chooser->kernel(), m_preview.plan ? &*m_preview.plan : nullptr);
+    restyle(m_name, "invalid", m_preview.onlyNameIsWrong && !m_scaffold->options());
+    if (m_preview.plan && !m_name->isEnabled()) {
+        const QSignalBlocker notTyped(m_name);
+        m_name->setText(qs(m_preview.plan->name));
+    }
+    if (!m_preview.onlyNameIsWrong)
+        m_briefing->present(m_sample, m_chooser->kernel(), m_preview.plan ? &*m_preview.plan : nullptr, m_preview.gaps);
+    const int shown = m_file->currentIndex();
+    m_file->clear();
+    for (const ExportPreview::File& file : m_preview.files)
+        m_file->addItem(file.name);
+    m_file->setCurrentIndex(shown > 0 && shown < m_file->count() ? shown : 0);
+    m_file->setVisible(m_file->count() > 1);
+    presentFile();
     m_tabs->setTabVisible(diffTab, !m_preview.diff.text.isEmpty());
-    m_code->setCode(m_preview.code, true);
     m_diff->setCode(m_preview.diff);
     presentOutcome();
     if (std::exchange(m_proceedWhenPlanned, false) && m_export->isEnabled())
@@ -152,25 +139,27 @@ void ExportDialog::presentOutcome() {
         m_outcome->setText(text);
         m_outcome->setInk(ink);
     };
-    const auto& write = m_preview.write;
+    const auto& writes = m_preview.writes;
+    const std::string replaced = join(m_preview.replacedPaths(), "`, `");
     if (!m_preview.plan)
         tell(qs(m_preview.plan.error().message()), Ink::Bad);
-    else if (workspace().isEmpty())
+    else if (m_workspace->folder().isEmpty())
         tell(say("Choose a workspace, or copy the export."), Ink::Muted);
-    else if (!write)
-        tell(qs(write.error().message()), Ink::Bad);
-    else if (write->changesNothing())
-        tell(say("`{}` already holds this export.", write->path), Ink::Good);
-    else if (write->existing)
-        tell(m_confirming ? say("Replace `{}`? The lines in red will be lost.", write->path)
-                          : say("`{}` already exists.", write->path),
+    else if (!writes)
+        tell(qs(writes.error().message()), Ink::Bad);
+    else if (m_preview.changesNothing())
+        tell(say("`{}` already holds this export.", writes->front().path), Ink::Good);
+    else if (!replaced.empty())
+        tell(m_confirming ? say("Replace `{}`? The lines in red will be lost.", replaced)
+                          : say("`{}` already exists.", replaced),
              Ink::Warning);
+    else if (writes->size() > 1)
+        tell(say("Writes {} files into `{}`", writes->size(), folderOf(writes->front().path)), Ink::Muted);
     else
-        tell(say("Writes `{}`", write->path), Ink::Muted);
+        tell(say("Writes `{}`", writes->front().path), Ink::Muted);
     m_copy->setEnabled(m_preview.plan.has_value());
-    m_export->setEnabled(write && !write->changesNothing());
-    m_export->setText(write && write->existing && !write->changesNothing() ? say("Review the changes…")
-                                                                           : say("Export"));
+    m_export->setEnabled(writes && !m_preview.changesNothing());
+    m_export->setText(replaced.empty() ? say("Export") : say("Review the changes…"));
     m_export->setVisible(!m_confirming);
     m_replace->setVisible(m_confirming);
 }
@@ -178,35 +167,33 @@ void ExportDialog::presentOutcome() {
 void ExportDialog::proceed() {
     if (m_planning.isRunning()) {
         m_proceedWhenPlanned = true;
-    } else if (!m_preview.write->existing) {
-        write(Overwrite::Refuse);
+    } else if (m_preview.replacedPaths().empty()) {
+        write();
     } else {
         m_confirming = true;
         m_tabs->setCurrentIndex(diffTab);
-        // Neither a second Enter nor the second half of a double click may replace the file.
         m_cancel->setFocus();
-        m_replace->setEnabled(false);
-        QTimer::singleShot(QGuiApplication::styleHints()->mouseDoubleClickInterval(), m_replace,
-                           [this] { m_replace->setEnabled(true); });
+        armAfterDoubleClick(m_replace);
         presentOutcome();
     }
 }
 
-void ExportDialog::write(Overwrite overwrite) {
+void ExportDialog::write() {
     if (m_writing.isRunning())
         return;
-    m_writing.start([planned = *m_preview.write, overwrite](Progress&) { return applyWrite(planned, overwrite); },
-                    [this, path = qs(m_preview.write->path), folder = workspace()](const Result<void>& result) {
-                        if (result) {
-                            emit exported(path, folder);
-                            accept();
-                        } else if (result.error().kind == Error::Kind::Refusal) {
-                            replan(); // the file changed meanwhile, so it is compared again
-                        } else {
-                            m_outcome->setText(qs(result.error().message()));
-                            m_outcome->setInk(Ink::Bad);
-                        }
-                    });
+    m_writing.start(
+        [planned = *m_preview.writes](Progress&) { return applyWrites(planned, Overwrite::Confirmed); },
+        [this, path = qs(m_preview.writes->front().path), folder = m_workspace->folder()](const Result<void>& result) {
+            if (result) {
+                emit exported(path, folder);
+                accept();
+            } else if (result.error().kind == Error::Kind::Refusal) {
+                replan(); // the file changed meanwhile, so it is compared again
+            } else {
+                m_outcome->setText(qs(result.error().message()));
+                m_outcome->setInk(Ink::Bad);
+            }
+        });
 }
 
 } // namespace kshelf::ui

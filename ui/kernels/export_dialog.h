@@ -1,12 +1,12 @@
 #pragma once
 
-#include "core/deliver/export_write.h"
 #include "core/kernel/anatomy/platform.h"
-#include "ui/widgets/code_text.h"
+#include "ui/kernels/export_preview.h"
 #include "ui/widgets/job.h"
 
 #include <QDialog>
 
+class QComboBox;
 class QLineEdit;
 class QTabWidget;
 
@@ -14,7 +14,9 @@ namespace kshelf::ui {
 
 class CodeView;
 class ExportBriefing;
+class FolderField;
 class KernelChooser;
+class ScaffoldFields;
 class TextBlock;
 
 /// Previews one kernel's export, then writes or copies it. Replacing a file takes a second step, with the diff in view.
@@ -22,38 +24,33 @@ class ExportDialog final : public QDialog {
     Q_OBJECT
 
 public:
-    ExportDialog(Sample sample, const QString& kernelReference, const QString& workspace,
+    /// An `op` that is not empty turns the scaffold on.
+    ExportDialog(Sample sample, const QString& kernelReference, const QString& op, const QString& workspace,
                  std::shared_ptr<const Platform> platform, QWidget* parent);
 
 signals:
     void exported(const QString& path, const QString& workspace);
 
 private:
-    struct Preview {
-        Result<ExportPlan> plan = refusal({});
-        Result<ExportWrite> write = refusal({});
-        CodeText code;
-        CodeText diff;
-    };
-
-    static Preview previewOf(const Sample& sample, const Kernel& kernel, const std::string& name,
-                             const std::string& folder);
     void layOut();
-    QString workspace() const;
-    void browse();
+    void presentKernel();
     void replan();
-    void present(Preview preview);
+    void present(ExportPreview preview);
+    void presentFile();
     void presentOutcome();
     void proceed();
-    void write(Overwrite overwrite);
+    /// Replaces only the bytes that the preview compared.
+    void write();
 
     Sample m_sample;
-    Preview m_preview;
+    ExportPreview m_preview;
     bool m_confirming = false;
     bool m_proceedWhenPlanned = false;
     KernelChooser* m_chooser;
     QLineEdit* m_name;
-    QLineEdit* m_workspace;
+    FolderField* m_workspace;
+    ScaffoldFields* m_scaffold;
+    QComboBox* m_file;
     QTabWidget* m_tabs;
     CodeView* m_code;
     CodeView* m_diff;

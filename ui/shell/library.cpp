@@ -3,6 +3,7 @@
 #include "core/base/files.h"
 #include "core/base/paths.h"
 #include "core/kb/locate.h"
+#include "core/kernel/languages.h"
 #include "ui/widgets/say.h"
 
 #include <QElapsedTimer>
@@ -24,9 +25,9 @@ struct Opening {
 };
 
 Result<Opening> readRows(const std::string& path, Progress& progress) {
-    if (path.ends_with(".py") && isFile(path) && !knowledgeBaseAround(path))
+    if (isSourcePath(path) && isFile(path) && !knowledgeBaseAround(path))
         return Opening();
-    const auto folder = locateKnowledgeBase(path);
+    const auto folder = locateShelf(path);
     if (!folder)
         return Failure(folder.error());
     return Opening{std::make_shared<const Catalogue>(catalogueOf(std::make_shared<const Snapshot>(*folder), &progress)),

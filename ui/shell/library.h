@@ -16,7 +16,7 @@ class Library final : public QObject {
 public:
     Library();
 
-    /// Takes a knowledge base, a file in one, a checkout around one, or a lone Python file.
+    /// Takes a knowledge base, a file in one, a checkout around one, a plain folder of kernels, or a lone source file.
     void open(const QString& path);
     void reload();
     void cancel();
@@ -36,7 +36,7 @@ signals:
     void goneChanged(bool gone);
     /// The kernels are read too. `path` is the file that was asked for inside it, if any.
     void opened(const std::string& path);
-    /// The path is a Python file in no knowledge base.
+    /// The path is a source file in no knowledge base.
     void loneFileOpened(const QString& path);
     /// What was open stays open.
     void failed(const QString& message);

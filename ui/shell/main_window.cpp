@@ -8,6 +8,7 @@
 #include "ui/kernels/export_dialog.h"
 #include "ui/kernels/kernels_view.h"
 #include "ui/pages/pages_view.h"
+#include "ui/route/route_view.h"
 #include "ui/shell/editor.h"
 #include "ui/shell/notices.h"
 #include "ui/shell/palette.h"
@@ -120,6 +121,10 @@ void MainWindow::connectView(View* view) {
     connect(view, &View::placeRequested, this, &MainWindow::showPlace);
     connect(view, &View::sampleRequested, this, &MainWindow::showSample);
     connect(view, &View::editRequested, this, &MainWindow::edit);
+    connect(view, &View::selectionRequested, this, [this](const QString& path) {
+        m_views.route->load(path);
+        showView(m_views.route);
+    });
     connect(view, &View::queryRequested, this, [this](const QString& query) {
         m_views.kernels->filter(query);
         showView(m_views.kernels);
@@ -195,14 +200,15 @@ void MainWindow::open(const QString& path) {
 
 void MainWindow::chooseFolder() {
     const QString folder = QFileDialog::getExistingDirectory(
-        this, say("Open a knowledge base, or the checkout around it"), m_settings.recentFolders().value(0));
+        this, say("Open a knowledge base, the checkout around it, or any folder of kernels"),
+        m_settings.recentFolders().value(0));
     if (!folder.isEmpty())
         open(folder);
 }
 
 void MainWindow::chooseFile() {
     const QString file = QFileDialog::getOpenFileName(this, say("Export a kernel from a file"), {},
-                                                      say("Python files (*.py);;All files (*)"));
+                                                      say("Kernel sources (*.py *.asc);;All files (*)"));
     if (!file.isEmpty())
         exportFile(file);
 }
@@ -236,8 +242,9 @@ void MainWindow::exportFile(const QString& path) {
     });
 }
 
-void MainWindow::offerExport(const Sample& sample, const QString& kernelReference, const QString&) {
-    auto* dialog = new ExportDialog(sample, kernelReference, m_settings.text(Settings::workspace), m_platform, this);
+void MainWindow::offerExport(const Sample& sample, const QString& kernelReference, const QString& op) {
+    auto* dialog =
+        new ExportDialog(sample, kernelReference, op, m_settings.text(Settings::workspace), m_platform, this);
     connect(dialog, &ExportDialog::exported, this, [this](const QString& path, const QString& workspace) {
         m_settings.set(Settings::workspace, workspace);
         m_status->announce(say("Exported to {}", path));

@@ -19,9 +19,12 @@ Notices::Notices()
     : m_problemText(new TextBlock({}, Face::Small)), m_failureText(new TextBlock({}, Face::Small)),
       m_details(button(say("Show all"), "showProblems", "link")), m_problemList(new Sheet({24, 4, 0, 4})) {
     QPushButton* open = button(say("Open the real one…"), "openReal", "link");
+    QPushButton* elsewhere = button(say("Open another…"), "openElsewhere", "link");
     QPushButton* dismiss = button(say("Dismiss"), "dismissFailure", "link");
     m_demo = banner("demoBanner", Tone::Accent, "info",
                     new TextBlock(qs(demoNotice() + ' ' + realKnowledgeBaseHint()), Face::Small), open);
+    m_plain = banner("plainFolderBanner", Tone::Accent, "info", new TextBlock(qs(plainFolderNotice()), Face::Small),
+                     elsewhere);
     m_problems = banner("problemBanner", Tone::Warning, "stale", m_problemText, m_details, m_problemList);
     m_failure = banner("failureBanner", Tone::Bad, "stale", m_failureText, dismiss);
     QPushButton* another = button(say("Open another…"), "openAnother", "link");
@@ -36,9 +39,10 @@ Notices::Notices()
     m_problemList->setAccessibleName(say("Problems"));
     m_problemList->setFixedHeight(150);
     m_problemList->hide();
-    setLayout(column({m_failure, m_gone, m_demo, m_problems}));
+    setLayout(column({m_failure, m_gone, m_demo, m_plain, m_problems}));
 
     connect(open, &QPushButton::clicked, this, &Notices::openRequested);
+    connect(elsewhere, &QPushButton::clicked, this, &Notices::openRequested);
     connect(dismiss, &QPushButton::clicked, m_failure, &QWidget::hide);
     connect(m_details, &QPushButton::toggled, this, [this](bool shown) {
         m_problemList->setVisible(shown);
@@ -50,6 +54,7 @@ void Notices::present(const Catalogue& catalogue) {
     constexpr std::size_t mostListed = 200;
     const Findings& findings = catalogue.findings;
     m_demo->setVisible(catalogue.snapshot->isDemo());
+    m_plain->setVisible(!catalogue.snapshot->isKnowledgeBase());
     m_problems->setVisible(!findings.empty());
     m_details->setVisible(findings.size() > 1);
     if (findings.size() <= 1)

@@ -36,6 +36,7 @@ private:
     QPushButton* m_details;
     Sheet* m_problemList;
     QFrame* m_demo;
+    QFrame* m_plain;
     QFrame* m_problems;
     QFrame* m_failure;
     QFrame* m_gone;

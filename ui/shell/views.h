@@ -6,12 +6,14 @@ namespace kshelf::ui {
 
 class KernelsView;
 class PagesView;
+class RouteView;
 class Settings;
 class View;
 
 struct Views {
     KernelsView* kernels = nullptr;
     PagesView* pages = nullptr;
+    RouteView* route = nullptr;
     std::vector<View*> all; ///< In the side bar's order.
 };
 

@@ -37,10 +37,17 @@ CodeText CodeText::of(std::string_view path, std::string_view source) {
 }
 
 CodeText CodeText::diff(std::string_view unifiedDiff) {
-    constexpr std::size_t headerLines = 2;
+
     CodeText code{.text = displayed(unifiedDiff), .numbered = false};
-    for (const std::string_view line : splitLines(unifiedDiff)) {
-        const bool heading = code.lines.size() < headerLines || line.starts_with('@');
+    const auto lines = splitLines(unifiedDiff);
+    // A removed line can start with "--" too, but no hunk follows it directly.
+    const auto opensFile = [&](std::size_t at) {
+        return at + 2 < lines.size() && lines[at].starts_with("--- ") && lines[at + 1].starts_with("+++ ") &&
+               lines[at + 2].starts_with('@');
+    };
+    for (const std::string_view line : lines) {
+        const std::size_t at = code.lines.size();
+        const bool heading = line.starts_with('@') || opensFile(at) || (at > 0 && opensFile(at - 1));
         code.lines.push_back({heading                 ? Shade::Left
                               : line.starts_with('+') ? Shade::Added
                               : line.starts_with('-') ? Shade::Removed

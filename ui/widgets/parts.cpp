@@ -1,10 +1,14 @@
 #include "ui/widgets/parts.h"
 
+#include "core/base/text.h"
 #include "ui/widgets/icons.h"
+#include "ui/widgets/say.h"
 
 #include <QAction>
+#include <QCheckBox>
 #include <QComboBox>
 #include <QGridLayout>
+#include <QLineEdit>
 #include <QPainter>
 #include <QSplitter>
 #include <QStyle>
@@ -103,6 +107,35 @@ QPushButton* button(const QString& text, const char* name, const char* kind) {
     made->setAutoDefault(false);
     made->setSizePolicy(QSizePolicy::Fixed, QSizePolicy::Fixed);
     return made;
+}
+
+QPushButton* pageLink(const std::string& path) {
+    QPushButton* made = button(withoutMnemonics(qs(printable(shorten(path, 60)))), "pageLink", "link");
+    made->setSizePolicy(QSizePolicy::Maximum, QSizePolicy::Fixed);
+    made->setMinimumWidth(60);
+    return made;
+}
+
+QCheckBox* checkBox(const QString& name, const QString& label) {
+    auto* made = new QCheckBox(withoutMnemonics(qs(printable(label.toStdString()))));
+    made->setObjectName(name);
+    made->setAccessibleName(label);
+    made->setSizePolicy(QSizePolicy::Maximum, QSizePolicy::Fixed);
+    made->setMinimumWidth(24);
+    return made;
+}
+
+QLineEdit* textField(const QString& name, const QString& accessibleName, const QString& placeholder) {
+    auto* made = new QLineEdit;
+    made->setObjectName(name);
+    made->setAccessibleName(accessibleName);
+    made->setPlaceholderText(placeholder);
+    return made;
+}
+
+QLayout* field(const QString& label, QWidget* input) {
+    input->setAccessibleName(label);
+    return column({caption(label), input}, 4);
 }
 
 QComboBox* choice(const char* name, const QString& accessibleName) {

@@ -6,7 +6,9 @@
 #include <QFrame>
 #include <QPushButton>
 
+class QCheckBox;
 class QComboBox;
+class QLineEdit;
 
 // The small pieces from which views are put together, so that they all space and look alike.
 namespace kshelf::ui {
@@ -30,6 +32,13 @@ QFrame* banner(const char* name, Tone tone, const QString& iconName, TextBlock* 
 QWidget* splitter(const std::vector<QWidget*>& panes, const QList<int>& widths, int growing);
 /// `kind` is "primary", "danger", "link", "title" or empty. `name` is its object name.
 QPushButton* button(const QString& text, const char* name, const char* kind = "");
+/// A link that shows a path of the knowledge base, and gives way when room is short.
+QPushButton* pageLink(const std::string& path);
+/// The label is plain text, and gives way when room is short.
+QCheckBox* checkBox(const QString& name, const QString& label);
+QLineEdit* textField(const QString& name, const QString& accessibleName, const QString& placeholder = {});
+/// An input under its caption.
+QLayout* field(const QString& label, QWidget* input);
 /// An empty drop-down list.
 QComboBox* choice(const char* name, const QString& accessibleName);
 /// An icon that triggers the action.

@@ -64,6 +64,8 @@ signals:
     /// To export a sample's kernel. An `op` that is not empty asks for that operator's scaffold.
     void exportRequested(const std::string& path, const std::string& kernel, const QString& op);
     void editRequested(const QString& diskPath, int line);
+    /// To revise a selection file in the Route view.
+    void selectionRequested(const QString& diskPath);
 
 protected:
     /// For the status bar.

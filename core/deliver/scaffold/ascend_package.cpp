@@ -48,9 +48,9 @@ std::vector<std::size_t> tilingFunctionsOf(const Program& program, const Kernel&
 
 void addEntryType(std::string& code, const std::string& name, const std::string& type) {
     const ascendc::Unit unit = ascendc::splitUnit(code, {}).value_or(ascendc::Unit());
-    for (auto item = unit.items.rbegin(); item != unit.items.rend(); ++item) {
-        if (item->name == name && contains(item->qualifiers, "__global__"))
-            code.insert(code.find("__global__", item->span.begin),
+    for (const ascendc::Item& item : reversed(unit.items)) {
+        if (item.name == name && contains(item.qualifiers, "__global__"))
+            code.insert(code.find("__global__", item.span.begin),
                         type == "mix" ? "__mix__(1, 2) " : "__" + type + "__ ");
     }
 }

@@ -49,8 +49,8 @@ private:
     /// The argument that fills a gap stays a plain name, so the launch can still be audited.
     std::string gap(const std::string& name, const std::string& what) {
         m_gaps.push_back(what);
-        line(name + " = None  # TODO: " + what + '.');
-        line("if " + name + " is None:");
+        line(name + " = ...  # TODO: " + what + '.');
+        line("if " + name + " is ...:");
         line(fmt::format("    raise NotImplementedError(\"TODO in {}_wrapper: {}\")", m_op, what));
         return name;
     }

@@ -6,6 +6,7 @@
 #include "core/base/regex.h"
 #include "core/deliver/scaffold/dialects.h"
 #include "core/kernel/languages.h"
+#include "core/kernel/launch_form.h"
 
 namespace kshelf {
 
@@ -17,6 +18,14 @@ const Strings& npuArches() {
 const Strings& kernelTypes() {
     static const Strings types{"vector", "cube", "mix"};
     return types;
+}
+
+bool needsKernelType(const Kernel& kernel) {
+    return kernel.dialect == ascendcDialect && entryTypeOf(kernel).empty();
+}
+
+bool isNamedAfterOperator(const Kernel& kernel) {
+    return kernel.anatomy != nullptr;
 }
 
 Result<Scaffold> planScaffold(const Sample& sample, const Kernel& kernel, const ScaffoldOptions& options) {
@@ -31,10 +40,10 @@ Result<Scaffold> planScaffold(const Sample& sample, const Kernel& kernel, const 
         return scaffold::ascendPackage(sample, kernel, options);
     if (!options.npuArch.empty() || !options.kernelType.empty())
         return badInput(phrase("an NPU architecture and a kernel type are for Ascend C only"));
-    if (kernel.anatomy && options.kernelName.value_or(options.op + "_kernel") != options.op + "_kernel")
+    if (isNamedAfterOperator(kernel) && options.kernelName.value_or(options.op + "_kernel") != options.op + "_kernel")
         return badInput(
             phrase("a PyPTO-Pro deliverable's kernel is named after its operator, so it takes no other name"));
-    auto plan = planExport(sample, kernel, kernel.anatomy ? options.op + "_kernel" : options.kernelName);
+    auto plan = planExport(sample, kernel, isNamedAfterOperator(kernel) ? options.op + "_kernel" : options.kernelName);
     if (!plan)
         return Failure(plan.error());
     Scaffold made{std::move(*plan)};

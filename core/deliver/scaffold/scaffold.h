@@ -26,6 +26,10 @@ struct Scaffold {
 
 const Strings& npuArches();
 const Strings& kernelTypes();
+/// An Ascend C entry that is marked only `__aicore__`.
+bool needsKernelType(const Kernel& kernel);
+/// Whether a scaffold calls this kernel `<op>_kernel`.
+bool isNamedAfterOperator(const Kernel& kernel);
 
 Result<Scaffold> planScaffold(const Sample& sample, const Kernel& kernel, const ScaffoldOptions& options);
 Result<std::vector<ExportWrite>> planWrites(const Scaffold& scaffold, const std::string& workspace);

@@ -55,12 +55,21 @@ std::string SelectionStatus::describeUsage() const {
                              : phrase("has errors");
 }
 
-std::string OperatorStatus::describeAudit() const {
+std::string OperatorStatus::title() const {
+    return name.empty() ? phrase("Other exports") : name;
+}
+
+Findings OperatorStatus::auditFindings() const {
     const Rules own = statusRules();
-    const auto count = std::count_if(findings.begin(), findings.end(), [&](const Finding& finding) {
-        return !anyOf(own, [&](const Rule& rule) { return rule.name == finding.rule; });
+    Findings audited = findings;
+    std::erase_if(audited, [&](const Finding& finding) {
+        return anyOf(own, [&](const Rule& rule) { return rule.name == finding.rule; });
     });
-    if (count > 0)
+    return audited;
+}
+
+std::string OperatorStatus::describeAudit() const {
+    if (const std::size_t count = auditFindings().size(); count > 0)
         return phrase("findings: {}", count);
     return wrappers.empty() ? phrase("no PyPTO-Pro wrapper was found, so none was audited")
                             : phrase("`{}` keeps to the boundary", join(wrappers, "`, `"));

@@ -42,6 +42,9 @@ struct OperatorStatus {
     Strings wrappers;
     Findings findings;
 
+    std::string title() const;
+    /// Those of `findings` that are about its code.
+    Findings auditFindings() const;
     std::string describeAudit() const;
 };
 

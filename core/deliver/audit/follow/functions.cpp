@@ -53,9 +53,9 @@ Value Follower::define(const Node& statement) {
     Value value = definition.is("class_definition")
                       ? defineClass(definition)
                       : Value{{.kind = Kind::Function, .node = &definition, .object = closure}};
-    for (auto child = statement.children.rbegin(); child != statement.children.rend(); ++child) {
-        if (child->is("decorator"))
-            value = decorate(child->at(0), value);
+    for (const Node& child : reversed(statement.children)) {
+        if (child.is("decorator"))
+            value = decorate(child.at(0), value);
     }
     return value;
 }

@@ -1,0 +1,131 @@
+#include "core/base/regex.h"
+#include "tests/support/check.h"
+#include "tests/support/dialect_shelf.h"
+#include "tests/support/process.h"
+
+using namespace kshelf;
+using namespace kshelf::test;
+
+namespace {
+
+constexpr const char* program = "ws/mine_verify/mine.asc";
+constexpr const char* build = "ws/mine_verify/CMakeLists.txt";
+
+/// Plain C++ once its attributes are defined away, so it can stand in for a kernel on the CPU.
+constexpr const char* cpuKernel = R"(#include <cmath>
+#include <cstdlib>
+__global__ __vector__ void twice(__gm__ float* x, __gm__ float* y)
+{
+    for (int i = 0; i < 200; ++i) {
+        y[i] = std::getenv("WRONG") ? x[i] : std::getenv("ONE_NAN") && i == 7 ? NAN : 2 * x[i];
+    }
+}
+)";
+
+/// Fills in the sizes, and turns the launch into a call. The reference is filled in too, unless $UNFILLED is set.
+Run compileForCpu(const DialectShelf& shelf) {
+    std::string code = shelf.read(program);
+    code = Regex(R"(verify::todo<size_t>\(".*?"\))").replaced(code, "200");
+    code = Regex(R"(verify::todo<uint32_t>\(".*?"\))").replaced(code, "1");
+    shelf.write("cpu/main.cpp", Regex("<<<.*?>>>").replaced(code, ""));
+    shelf.edit(
+        "cpu/main.cpp", "todo<void>(\"the reference\");",
+        "if (std::getenv(\"UNFILLED\")) todo<void>(\"the reference\");\nfor (size_t i = 0; i < x.size(); ++i) y[i] = 2 * x[i];");
+    shelf.write("cpu/acl/acl.h", dialectFixture("acl-stand-in"));
+    return run(KSHELF_COMPILER,
+               {"-std=c++17", "-Wall", "-Werror", "-D__global__=", "-D__vector__=", "-D__gm__=", "-Icpu",
+                "-Iws/mine_verify", "cpu/main.cpp", "-o", "cpu/main"},
+               shelf.path());
+}
+
+} // namespace
+
+class AscendPackageTest final : public QObject {
+    Q_OBJECT
+
+private slots:
+    void theHostCodePassesOnlyARightResult() {
+        const DialectShelf shelf;
+        shelf.write("src/twice.asc", cpuKernel);
+        CHECK_OK(shelf.scaffold("twice.asc", "twice", {"mine"}));
+        const Run compiled = compileForCpu(shelf);
+        QVERIFY2(compiled.exit == 0, compiled.err.c_str());
+        const auto outcomeWith = [&](const std::string& variable) {
+            const Run ran = run(shelf.path("cpu/main"), {}, shelf.path(), {variable});
+            return fmt::format("{}: {}{}", ran.exit, ran.out, ran.err);
+        };
+        CHECK_TEXT(
+            outcomeWith("RIGHT=1"),
+            "0: [PRECISION PASS] 200/200 elements passed (max_diff=0)\nSample run successfully with kernel call!\n");
+        CHECK_HAS(outcomeWith("WRONG=1"), "1: [PRECISION FAIL] 200/200 elements failed");
+        CHECK_HAS(outcomeWith("ONE_NAN=1"), "1: [PRECISION FAIL] 1/200 elements failed");
+        CHECK_HAS(outcomeWith("UNFILLED=1"), "1: [TODO] fill in the reference");
+        for (const std::string call :
+             {"aclInit", "aclrtSetDevice", "aclrtCreateStream", "aclrtMalloc", "aclrtMemcpy", "aclrtSynchronizeStream",
+              "aclrtFree", "aclrtDestroyStream", "aclrtResetDeviceForce", "aclFinalize"}) {
+            const std::string outcome = outcomeWith("FAILING_CALL=" + call);
+            QVERIFY2(outcome.starts_with("1: ") && contains(outcome, "[ACL ERROR] " + call) &&
+                         !contains(outcome, "successfully"),
+                     outcome.c_str());
+        }
+    }
+
+    void thePackageHasItsTilingAndNoOtherHostCode() {
+        const DialectShelf shelf;
+        CHECK_OK(shelf.scaffold("shift.asc", "shift", {.op = "mine", .npuArch = "dav-3510"}));
+        CHECK_HAS(shelf.read(program), "ShiftTiling MakeTiling()");
+        CHECK_LACKS(shelf.read(program), "HOST_ROUNDS");
+        CHECK_HAS(shelf.read(build), "$<$<COMPILE_LANGUAGE:ASC>:--npu-arch=dav-3510>");
+        CHECK_HAS(shelf.read(build), "tiling_api register platform m dl");
+        const auto scriptSays = [&](const std::string& toolkit) {
+            return run(shelf.path("ws/mine_verify/run.sh"), {}, shelf.path(),
+                       {"ASCEND_HOME_PATH=", "ASCEND_INSTALL_PATH=" + toolkit})
+                .err;
+        };
+        CHECK_HAS(scriptSays(""), "Set ASCEND_INSTALL_PATH");
+        CHECK_HAS(scriptSays(shelf.path("src")), "neither bin/setenv.bash nor set_env.sh");
+    }
+
+    void anUntypedEntryNeedsItsType() {
+        const DialectShelf shelf;
+        CHECK_HAS(shelf.scaffold("shift.asc", "legacy", {"mine"}).error().cause, "--kernel-type");
+        CHECK_HAS(shelf.scaffold("shift.asc", "shift", {.op = "mine", .npuArch = "x86"}).error().cause, "dav-2201");
+        CHECK_OK(shelf.scaffold("shift.asc", "legacy", {.op = "mine", .kernelType = "cube"}));
+        CHECK_HAS(shelf.read(program), "__cube__ __global__ __aicore__ void legacy");
+        CHECK_TEXT(shelf.audited(), "");
+    }
+
+    void oneDefectFiresItsRule_data() {
+        for (const char* name : {"file", "from", "to", "rules"})
+            QTest::addColumn<QString>(name);
+        const auto add = [](const char* name, const char* file, const char* from, const char* to, const char* rules) {
+            QTest::newRow(name) << file << from << to << rules;
+        };
+        add("legacy build", build, "add_executable", "ascendc_library", "asc-legacy-build");
+        add("a comment on it", build, "add_executable", "# ascendc_library(a)\nadd_executable", "");
+        add("pointer type", program, "uint8_t\\* x_device", "float* x_device", "asc-pointer-type");
+        add("no sync", program, "CHECK_ACL\\(aclrtSynchronizeStream.*", "", "asc-missing-sync");
+        add("untyped", program, "__vector__", "__aicore__", "asc-untyped-entry");
+        add("unchecked", program, "CHECK_ACL\\(aclFinalize\\(\\)\\)", "aclFinalize()", "asc-unchecked-result");
+        add("no verdict", program, "\\[PRECISION ", "[", "asc-no-verdict");
+        add("the plain reset", program, "aclrtResetDeviceForce", "aclrtResetDevice", "");
+    }
+
+    void oneDefectFiresItsRule() {
+        QFETCH(QString, file);
+        QFETCH(QString, from);
+        QFETCH(QString, to);
+        QFETCH(QString, rules);
+        const DialectShelf shelf;
+        CHECK_OK(shelf.scaffold("shift.asc", "shift", {"mine"}));
+        CHECK_TEXT(shelf.audited(), "");
+        const std::string before = shelf.read(file.toStdString());
+        const std::string after = Regex(from.toStdString()).replaced(before, to.toStdString());
+        QVERIFY(after != before);
+        shelf.write(file.toStdString(), after);
+        CHECK_TEXT(shelf.audited(), rules);
+    }
+};
+
+QTEST_GUILESS_MAIN(AscendPackageTest)
+#include "ascend_package_test.moc"

@@ -1,0 +1,112 @@
+#include "tests/support/check.h"
+#include "tests/support/dialect_shelf.h"
+#include "tests/support/process.h"
+
+using namespace kshelf;
+using namespace kshelf::test;
+
+namespace {
+
+/// What CPython says of the files below a folder. They are compiled, and never run.
+std::string compileErrors(const std::string& folder) {
+    const Run compiled = run(KSHELF_PYTHON, {"-m", "compileall", "-q", "."}, folder);
+    return compiled.exit == 0 ? "" : "failed: " + compiled.out + compiled.err;
+}
+
+Scaffold demoScaffold(const std::string& stem) {
+    const Sample sample = findSample(std::make_shared<const Snapshot>(":/demo-kb"), stem).value();
+    return planScaffold(sample, *sample.kernels.at(0), {"mine"}).value();
+}
+
+} // namespace
+
+class ScaffoldTest final : public QObject {
+    Q_OBJECT
+
+private slots:
+    void everyDemoScaffoldCompilesAndPassesTheStrictAudit() {
+        const Shelf shelf;
+        std::size_t count = 0;
+        for (const Sample& sample : analysed(catalogueOf(std::make_shared<const Snapshot>(":/demo-kb"))).samples) {
+            for (const Kernel* kernel : sample.kernels) {
+                const auto made = planScaffold(sample, *kernel, {"op" + std::to_string(++count)});
+                CHECK_OK(made);
+                for (const Scaffold::File& file : made->files) {
+                    CHECK_LACKS(file.text, "VALIDATED");
+                    shelf.write(file.path, file.text);
+                }
+            }
+        }
+        CHECK_TEXT(compileErrors(shelf.path()), "");
+        const Audit audit = auditPaths({"custom"}, shelf.path(), {});
+        CHECK_TEXT(messagesOf(findingsOf(audit.outcomes)), "");
+        QCOMPARE(audit.wrapperCount(), count);
+        QVERIFY(count >= 12);
+    }
+
+    void theWrapperComesFromTheSignature() {
+        const Scaffold made = demoScaffold("matrix_add_impl");
+        CHECK_TEXT(made.files.at(0).path + ' ' + made.files.at(1).path,
+                   "custom/mine/test_mine.py custom/mine/mine_golden.py");
+        for (const char* part : {"def mine_kernel(", "def mine_wrapper(first, second):",
+                                 "total = torch.empty((first.shape[0], first.shape[1])", "def test_mine_aligned",
+                                 "def test_mine_tail(", "def test_mine_tail2d", "def test_mine_multitile"})
+            CHECK_HAS(made.files[0].text, part);
+        CHECK_LACKS(made.files[0].text, "the operands must have the same shape");
+        CHECK_HAS(made.files[1].text, "raise NotImplementedError");
+        CHECK_HAS(demoScaffold("int8_matmul_impl").files.at(1).text, "torch.int32");
+    }
+
+    void whatCannotBeDerivedIsAGap() {
+        const Scaffold made = demoScaffold("matmul_atomic_sum_impl");
+        CHECK_HAS(made.gaps, "the core count");
+        CHECK_HAS(made.files.at(0).text, "if cores is ...:\n        raise NotImplementedError");
+    }
+
+    void allFilesAreWrittenOrNone() {
+        const Shelf shelf;
+        shelf.write("custom/mine/mine_golden.py", "my own");
+        const Strings call{"export", "rms_norm_impl", "--scaffold", "--op", "mine", "--to", "."};
+        QCOMPARE(kshelfIn(shelf.path(), call).exit, 1);
+        CHECK_TEXT(filesBelow(shelf.path()).paths, "custom/mine/mine_golden.py");
+        CHECK_TEXT(shelf.read("custom/mine/mine_golden.py"), "my own");
+    }
+
+    void pyascGetsItsVerificationProgram() {
+        const DialectShelf shelf;
+        for (const std::string kernel : {"queued_copy", "plain_copy"}) {
+            const auto made = shelf.scaffold("copies.py", kernel, {"my_" + kernel});
+            CHECK_OK(made);
+            for (const char* part :
+                 {"[cores, rt.current_stream()]", "torch.allclose", "config.set_platform", "\"Model\", \"NPU\""})
+                CHECK_HAS(made->files.at(0).text, part);
+            CHECK_LACKS(made->files[0].text, "def drive");
+        }
+        CHECK_TEXT(compileErrors(shelf.path("ws")), "");
+        CHECK_TEXT(shelf.audited(), "");
+        shelf.edit("ws/" + filesBelow(shelf.path("ws")).paths.at(0), "[cores, rt.current_stream()]",
+                   "[rt.current_stream(), cores]");
+        CHECK_TEXT(shelf.audited(), "launch-form");
+    }
+
+    void tritonGetsAModelAndATest() {
+        const DialectShelf shelf;
+        const auto made = shelf.scaffold("doubling.py", "doubling", {"mine"});
+        CHECK_OK(made);
+        for (const char* part : {"class ModelNew(torch.nn.Module)", "triton.cdiv(count", "def test_mine"})
+            CHECK_HAS(made->files.at(0).text, part);
+        CHECK_TEXT(compileErrors(shelf.path("ws")), "");
+        CHECK_TEXT(shelf.audited(), "");
+        shelf.append("ws/" + made->files[0].path, "# STATUS: VALIDATED on a5 (2026-01-01)\n");
+        CHECK_TEXT(shelf.audited(), "inherited-claim");
+    }
+
+    void aHelperAndABadNameAreRefused() {
+        const DialectShelf shelf;
+        CHECK_HAS(shelf.scaffold("doubling.py", "twice", {"mine"}).error().cause, "no scaffold");
+        CHECK_HAS(shelf.scaffold("doubling.py", "doubling", {"../up"}).error().cause, "cannot name an operator");
+    }
+};
+
+QTEST_GUILESS_MAIN(ScaffoldTest)
+#include "scaffold_test.moc"

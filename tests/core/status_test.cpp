@@ -1,0 +1,135 @@
+#include "core/base/paths.h"
+#include "core/deliver/scaffold/scaffold.h"
+#include "core/deliver/selection_file.h"
+#include "core/deliver/workspace/status.h"
+#include "core/select/sample_ref.h"
+#include "tests/support/check.h"
+#include "tests/support/shelf.h"
+
+using namespace kshelf;
+using namespace kshelf::test;
+
+namespace {
+
+constexpr const char* sample = "kb/examples/samples/norms/rms_norm_impl.py";
+constexpr const char* deliverable = "ws/custom/norm/test_norm.py";
+constexpr const char* selection = "ws/custom/norm/KB_SELECTION.json";
+constexpr const char* usage = "ws/custom/norm/KB_USAGE.json";
+
+/// One operator with a scaffold, a selection and a usage file, in which no rule finds anything.
+class Workspace final : public Shelf {
+public:
+    Workspace() {
+        copyDemo("kb");
+        const Sample source = findSample(snapshot(), "rms_norm_impl").value();
+        auto writes = planWrites(planScaffold(source, *source.kernels.at(0), {"norm"}).value(), path("ws")).value();
+        writes.push_back(
+            planSelection(*snapshot(), {"norm", ".", {.topologies = {"row-reduction"}}}, path("ws")).value());
+        for (const ExportWrite& planned : writes)
+            write(pathBelow(path(), planned.path).value_or(""), planned.text);
+        Data invariants = Data::list();
+        for (const std::string page : {"vec", "arch-a5", "wrapper-boundary"})
+            invariants.add(Data::object()
+                               .set("reference", "constraints/" + page + ".md")
+                               .set("invariant", "It holds.")
+                               .set("implementation", Data::object()
+                                                          .set("file", "test_norm.py")
+                                                          .set("symbol", "norm_kernel")
+                                                          .set("status", "implemented")));
+        write(usage, Data::object()
+                         .set("schema_version", 3)
+                         .set("op", "norm")
+                         .set("class_id", ".")
+                         .set("invariants", invariants)
+                         .toJson());
+    }
+
+    SnapshotPtr snapshot() const { return std::make_shared<const Snapshot>(path("kb")); }
+    OperatorStatus status() const { return statusOf(path("ws"), snapshot(), {}).value().operators.at(0); }
+
+    Strings rules() const {
+        Strings names;
+        for (const Finding& finding : status().findings)
+            appendOnce(names, finding.rule);
+        std::sort(names.begin(), names.end());
+        return names;
+    }
+};
+
+} // namespace
+
+class StatusTest final : public QObject {
+    Q_OBJECT
+
+private slots:
+    void aSoundWorkspaceHasNoFinding() {
+        const Workspace workspace;
+        const OperatorStatus op = workspace.status();
+        CHECK_TEXT(messagesOf(op.findings), "");
+        CHECK_TEXT(
+            (Strings{op.exports.at(0).describe(), op.selections.at(0).describe(), op.selections[0].describeUsage(),
+                     op.describeAudit()}),
+            "unchanged | valid, complete, fresh | covers every selected page | `norm_wrapper` keeps to the boundary");
+        workspace.remove(usage);
+        CHECK_TEXT(workspace.rules(), "");
+    }
+
+    void oneEditFiresItsRule_data() {
+        for (const char* name : {"file", "from", "to", "rules"})
+            QTest::addColumn<QString>(name);
+        const auto add = [](const char* name, const char* file, const char* from, const char* to, const char* rules) {
+            QTest::newRow(name) << file << from << to << rules;
+        };
+        add("a repeated key", selection, "{", R"({"op": "norm",)", "selection-shape");
+        add("schema 2's key", selection, "{", R"({"topology": "scan",)", "selection-shape");
+        add("a wrong flag", selection, R"("no_matching_pattern": true)", R"("no_matching_pattern": false)",
+            "selection-shape");
+        add("an unknown property", selection, R"("properties": {)", R"("properties": {"fast": true)",
+            "selection-shape");
+        add("an unrouted property", selection, R"("properties": {)", R"("properties": {"tail_blocks": true)",
+            "selection-incomplete");
+        add("a changed page", "kb/constraints/vec.md", "#", "# New", "selection-stale");
+        add("another page", "kb/constraints/sync.md", "#", "# New", "");
+        add("verified", usage, R"("implemented")", R"("verified")", "usage-shape");
+        add("no justification", usage, R"("implemented")", R"("deviated")", "usage-shape");
+        add("no such symbol", usage, "norm_kernel", "other_kernel", "usage-shape");
+        add("no such file", usage, "test_norm.py", "other.py", "usage-shape");
+        add("a page left out", usage, "constraints/vec.md", "constraints/arch-a5.md", "usage-incomplete");
+        add("the kernel edited", deliverable, "import pypto_pro.language as pl\n",
+            "import pypto_pro.language as pl\nMINE = 1\n", "export-edited");
+        add("the wrapper edited", deliverable, "x must be contiguous", "x is not contiguous", "");
+        add("the source's kernel", sample, "auto_mutex=True", "auto_mutex=1", "export-outdated");
+        add("the source's driver", sample, "npu:0", "npu:1", "");
+        add("the source renamed", sample, "def rms_norm_kernel", "def other_kernel", "export-source-missing");
+        add("a host cast", deliverable, "    y = torch.empty", "    x = x.half()\n    y = torch.empty", "host-cast");
+    }
+
+    void oneEditFiresItsRule() {
+        QFETCH(QString, file);
+        QFETCH(QString, from);
+        QFETCH(QString, to);
+        QFETCH(QString, rules);
+        const Workspace workspace;
+        const std::string before = workspaceVersion(workspace.path("ws"));
+        workspace.edit(file.toStdString(), from.toStdString(), to.toStdString());
+        CHECK_TEXT(workspace.rules(), rules);
+        QCOMPARE(workspaceVersion(workspace.path("ws")) != before, file.startsWith("ws/"));
+    }
+
+    void aChangeOfLineEndsIsCalledThat() {
+        const Workspace workspace;
+        workspace.write("kb/constraints/vec.md", withLineEnds(workspace.read("kb/constraints/vec.md"), "\r\n"));
+        CHECK_HAS(messagesOf(workspace.status().findings), "only in its line ends");
+    }
+
+    void aChangeUpstreamHasItsDiff() {
+        const Workspace workspace;
+        workspace.edit(sample, "auto_mutex=True", "auto_mutex=1");
+        CHECK_HAS(workspace.status().exports.at(0).diff, "-@pl.jit(auto_mutex=1)");
+        workspace.remove(sample);
+        CHECK_TEXT(workspace.status().exports.at(0).describe(), "gone upstream");
+    }
+};
+
+QTEST_GUILESS_MAIN(StatusTest)
+#include "status_test.moc"
