@@ -73,7 +73,10 @@ private slots:
         for (const char* expression : {"9**9**9", "1 // 0", "x.shape[0]", "missing", "1 << 400"})
             CHECK_TEXT(addressOf(expression), "unknown");
         CHECK_TEXT(addressOf("A", "A = B\nB = A"), "unknown");
-        CHECK_TEXT(addressOf("f(1)", "def f(n):\n    return f(n + 1) + f(n + 2)"), "unknown");
+        const Anatomy endless =
+            anatomyOf(tileKernel("a = pl.make_tile(T, addr=f(1))", "def f(n):\n    return f(n + 1) + f(n + 2)"));
+        QVERIFY(!hasCompleteMemory(endless));
+        CHECK_HAS(endless.unresolved.at(0).what, "recursive");
         const Anatomy anatomy = anatomyOf(tileKernel("a = pl.make_tile(T, addr=x.shape[0])"));
         QVERIFY(!hasCompleteMemory(anatomy));
         QCOMPARE(anatomy.unresolved.at(0).line, 6);

@@ -13,7 +13,6 @@ constexpr const char* build = "ws/mine_verify/CMakeLists.txt";
 
 /// Plain C++ once its attributes are defined away, so it can stand in for a kernel on the CPU.
 constexpr const char* cpuKernel = R"(#include <cmath>
-#include <cstdlib>
 __global__ __vector__ void twice(__gm__ float* x, __gm__ float* y)
 {
     for (int i = 0; i < 200; ++i) {
@@ -33,8 +32,8 @@ Run compileForCpu(const DialectShelf& shelf) {
         "if (std::getenv(\"UNFILLED\")) todo<void>(\"the reference\");\nfor (size_t i = 0; i < x.size(); ++i) y[i] = 2 * x[i];");
     shelf.write("cpu/acl/acl.h", dialectFixture("acl-stand-in"));
     return run(KSHELF_COMPILER,
-               {"-std=c++17", "-Wall", "-Werror", "-D__global__=", "-D__vector__=", "-D__gm__=", "-Icpu",
-                "-Iws/mine_verify", "cpu/main.cpp", "-o", "cpu/main"},
+               {"-std=c++17", "-Wall", "-Werror", "-D__global__=", "-D__vector__=", "-D__gm__=", "-includecstdlib",
+                "-Icpu", "-Iws/mine_verify", "cpu/main.cpp", "-o", "cpu/main"},
                shelf.path());
 }
 

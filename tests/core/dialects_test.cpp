@@ -34,7 +34,7 @@ private slots:
         const DialectShelf shelf;
         shelf.write(
             "src/examples/kernel-index.md",
-            "| Technique | dtype | Evidence | State |\n|---|---|---|---|\n| shifting | fp32 | [shift](../shift.asc) | validated |\n");
+            "| technique | dtype | implementation | state |\n|---|---|---|---|\n| shifting | fp32 | [shift](../shift.asc) | validated |\n");
         const Catalogue catalogue = shelf.catalogue("src");
         CHECK_TEXT(catalogue.samples.at(0).kernelNames(), "shift | legacy");
         QCOMPARE(catalogue.samples[0].evidence.state, State::Unproven);

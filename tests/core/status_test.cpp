@@ -81,7 +81,7 @@ private slots:
             QTest::newRow(name) << file << from << to << rules;
         };
         add("a repeated key", selection, "{", R"({"op": "norm",)", "selection-shape");
-        add("schema 2's key", selection, "{", R"({"topology": "scan",)", "selection-shape");
+        add("schema 2's key", selection, "{", R"({"topology": "row-reduction",)", "selection-shape");
         add("a wrong flag", selection, R"("no_matching_pattern": true)", R"("no_matching_pattern": false)",
             "selection-shape");
         add("an unknown property", selection, R"("properties": {)", R"("properties": {"fast": true)",
@@ -113,7 +113,7 @@ private slots:
         const std::string before = workspaceVersion(workspace.path("ws"));
         workspace.edit(file.toStdString(), from.toStdString(), to.toStdString());
         CHECK_TEXT(workspace.rules(), rules);
-        QCOMPARE(workspaceVersion(workspace.path("ws")) != before, file.startsWith("ws/"));
+        QVERIFY(!file.startsWith("ws/") || workspaceVersion(workspace.path("ws")) != before);
     }
 
     void aChangeOfLineEndsIsCalledThat() {

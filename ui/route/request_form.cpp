@@ -7,6 +7,7 @@
 
 #include <QBoxLayout>
 #include <QCheckBox>
+#include <QGridLayout>
 #include <QLineEdit>
 #include <QPushButton>
 
@@ -20,16 +21,22 @@ const char* exampleFor(std::string_view key) {
 
 } // namespace
 
-RequestForm::RequestForm() : Sheet({16, 14, 14, 16}) {
+RequestForm::RequestForm() : m_upper(new Sheet({16, 14, 14, 12})), m_lower(new Sheet({16, 10, 14, 10})) {
     setObjectName("requestForm");
-    setAccessibleName(say("Request"));
-    setFocusPolicy(Qt::NoFocus);
-    setMinimumWidth(220);
+    m_upper->setAccessibleName(say("Topology"));
+    m_lower->setAccessibleName(say("Properties"));
+    m_upper->setFocusPolicy(Qt::NoFocus);
+    m_lower->setFocusPolicy(Qt::NoFocus);
+    // The notes make the topologies long, so they scroll alone and the properties stay in view.
+    QVBoxLayout* both = column({m_upper, panel("footer", column({m_lower}))});
+    both->setStretch(0, 1);
+    setLayout(both);
+    setMinimumWidth(300);
 }
 
 void RequestForm::present(const TopologyMap& map) {
     // The fields are kept while the map is the same, so that focus and half-typed text stay.
-    if (widget() != nullptr && map.json.toJson() == m_map.json.toJson())
+    if (m_upper->widget() != nullptr && map.json.toJson() == m_map.json.toJson())
         return;
     m_map = map;
     refill();
@@ -44,29 +51,15 @@ void RequestForm::setRequest(Request request) {
 void RequestForm::refill() {
     m_faults.clear();
     m_topologies.clear();
-    rebuild(
+    m_upper->rebuild(
         [this] {
             addStrays();
             addTopologies();
-            addProperties();
-            QLineEdit* target = textField("routeTarget", say("Target"), Request::defaultTarget);
-            target->setText(qs(m_request.target));
-            connect(target, &QLineEdit::textEdited, this, [this](const QString& text) {
-                m_request.target = text.trimmed().toStdString();
-                emit changed();
-            });
-            section(say("Target"), 6)->addWidget(target);
         },
         true);
-    setFocusProxy(widget()->findChild<QCheckBox*>());
-}
-
-QCheckBox* RequestForm::addBox(QVBoxLayout* list, const QString& name, const QString& label, const std::string& note) {
-    QCheckBox* box = checkBox(name, label);
-    list->addLayout(note.empty()
-                        ? column({box})
-                        : column({box, row({new TextBlock(qs(note), Face::Small, Ink::Muted)}, 0, {24, 0, 0, 0})}, 1));
-    return box;
+    m_lower->rebuild([this] { addProperties(); }, true);
+    m_lower->setFixedHeight(std::min(m_lower->widget()->sizeHint().height(), 300));
+    setFocusProxy(m_upper->widget()->findChild<QCheckBox*>());
 }
 
 // A loaded file, or an earlier map, can hold what this map has no field for.
@@ -78,15 +71,17 @@ void RequestForm::addStrays() {
         return;
     QPushButton* dropping = button(say("Drop what this map lacks"), "dropUnknown");
     connect(dropping, &QPushButton::clicked, this, [this] { setRequest(knownPartOf(m_map, m_request)); });
-    section({})->addWidget(dropping);
+    m_upper->section({})->addWidget(dropping);
 }
 
 void RequestForm::addTopologies() {
-    QVBoxLayout* list = section(say("Topology"), 7);
-    for (const Route& topology : m_map.topologies)
-        m_topologies[topology.key] = addBox(list, "route:" + qs(topology.key), qs(topology.key), topology.note);
+    QVBoxLayout* list = m_upper->section(say("Topology"), 7);
+    for (const Route& topology : m_map.topologies) {
+        m_topologies[topology.key] = checkBox("route:" + qs(topology.key), qs(topology.key));
+        list->addLayout(explained(m_topologies[topology.key], qs(topology.note)));
+    }
     if (m_map.contractVersion() != 2)
-        m_topologies[""] = addBox(list, "route:none", say("None of these fits"), {});
+        list->addWidget(m_topologies[""] = checkBox("route:none", say("None of these fits")));
     for (const auto& [key, box] : m_topologies) {
         box->setChecked(key.empty() ? m_request.noTopology : contains(m_request.topologies, key));
         connect(box, &QCheckBox::clicked, this, [this, topology = key](bool wanted) { choose(topology, wanted); });
@@ -105,27 +100,52 @@ void RequestForm::choose(const std::string& topology, bool wanted) {
     emit changed();
 }
 
+QLineEdit* RequestForm::listField(const std::string& key) {
+    QLineEdit* input = textField("property:" + qs(key), qs(key), say("such as {}", exampleFor(key)));
+    input->setText(qs(propertyText(m_request.properties[key])));
+    connect(input, &QLineEdit::textEdited, this, [this, key, input] { typeList(key, input); });
+    return input;
+}
+
 void RequestForm::addProperties() {
-    QVBoxLayout* list = section(say("Properties"), 7);
-    Strings keys = m_map.propertyKeys;
-    std::stable_partition(keys.begin(), keys.end(), isListProperty);
-    for (const std::string& key : keys) {
-        const QString name = "property:" + qs(key);
+    auto* boxes = new QGridLayout;
+    auto* fields = new QGridLayout;
+    boxes->setSpacing(6);
+    boxes->setColumnStretch(0, 1);
+    boxes->setColumnStretch(1, 1);
+    fields->setSpacing(4);
+    const auto addField = [fields](QLineEdit* input) {
+        auto* label = new TextBlock(input->accessibleName());
+        label->setMinimumWidth(std::min(label->sizeHint().width() + 6, 140));
+        const int line = fields->count() / 2;
+        input->setProperty("compact", true);
+        fields->addLayout(column({label}, 0, {0, 4, 0, 0}), line, 0);
+        fields->addWidget(input, line, 1);
+    };
+    for (const std::string& key : m_map.propertyKeys) {
         if (isListProperty(key)) {
-            QLineEdit* input = textField(name, qs(key), say("such as {}", exampleFor(key)));
-            input->setText(qs(propertyText(m_request.properties[key])));
-            connect(input, &QLineEdit::textEdited, this, [this, key, input] { typeList(key, input); });
-            list->addLayout(column({new TextBlock(qs(key)), input}, 3, {0, 0, 0, 3}));
+            addField(listField(key));
             continue;
         }
-        const Route* modifier = findIf(m_map.modifiers, [&](const Route& each) { return each.key == key; });
-        QCheckBox* box = addBox(list, name, qs(key), modifier != nullptr ? modifier->note : std::string());
+        QCheckBox* box = checkBox("property:" + qs(key), qs(key));
+        if (const Route* modifier = findIf(m_map.modifiers, [&](const Route& each) { return each.key == key; }))
+            box->setToolTip(plainToolTip(qs(modifier->note)));
         box->setChecked(m_request.holds(key));
         connect(box, &QCheckBox::clicked, this, [this, key](bool holds) {
             m_request.properties.set(key, holds);
             emit changed();
         });
+        boxes->addWidget(box, boxes->count() / 2, boxes->count() % 2);
     }
+    QLineEdit* target = textField("routeTarget", say("Target"), Request::defaultTarget);
+    target->setText(qs(m_request.target));
+    connect(target, &QLineEdit::textEdited, this, [this](const QString& text) {
+        m_request.target = text.trimmed().toStdString();
+        emit changed();
+    });
+    addField(target);
+    fields->setColumnStretch(1, 1);
+    m_lower->section(say("Properties"))->addLayout(column({boxes, fields}, 10));
 }
 
 void RequestForm::typeList(const std::string& key, QLineEdit* input) {

@@ -9,7 +9,7 @@ class QLineEdit;
 namespace kshelf::ui {
 
 /// The topologies and properties of the opened map, and a target.
-class RequestForm final : public Sheet {
+class RequestForm final : public QWidget {
     Q_OBJECT
 
 public:
@@ -27,12 +27,15 @@ signals:
 private:
     void addTopologies();
     void addProperties();
+    QLineEdit* listField(const std::string& key);
     void addStrays();
-    QCheckBox* addBox(QVBoxLayout* list, const QString& name, const QString& label, const std::string& note);
+
     void choose(const std::string& topology, bool wanted);
     void typeList(const std::string& key, QLineEdit* input);
     void refill();
 
+    Sheet* m_upper;
+    Sheet* m_lower;
     TopologyMap m_map;
     Request m_request;
     std::map<std::string, std::string> m_faults;

@@ -42,7 +42,7 @@ RouteView::RouteView(Settings& settings)
     m_results->addWidget(panel("page", column({m_empty})));
     m_results->addWidget(
         splitter({panel("page", column({m_routing})), panel("page", column({m_samples}))}, {500, 400}, 0));
-    QVBoxLayout* whole = column({splitter({panel("side", column({m_form})), m_results}, {310, 900}, 1), footer()});
+    QVBoxLayout* whole = column({splitter({panel("side", column({m_form})), m_results}, {330, 900}, 1), footer()});
     whole->setStretch(0, 1);
     setLayout(whole);
     setFocusProxy(m_form);
@@ -118,7 +118,7 @@ void RouteView::reroute() {
         const bool unasked = request.topologies.empty() && !request.noTopology && checked.error().path.empty();
         m_routingJob.cancel();
         m_empty->explain(
-            unasked ? say("What shape has the computation?") : say("This cannot be routed"),
+            unasked ? say("What is the shape of the computation?") : say("This cannot be routed"),
             unasked
                 ? say("Tick each topology that fits, and the properties that hold. The constraints to read, the patterns to consider and the nearest samples appear here.")
                 : qs(checked.error().message()));

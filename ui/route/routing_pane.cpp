@@ -107,7 +107,7 @@ QLayout* RoutingPane::gateLines(const Gate& gate) {
     box->setChecked(gate.open);
     connect(box, &QCheckBox::clicked, this,
             [this, gate](bool open) { emit gateSet(gate.path, open, open != gate.byTarget); });
-    return column({box, row({new TextBlock(qs(gate.prose), Face::Small, Ink::Muted)}, 0, {24, 0, 0, 0})}, 1);
+    return explained(box, qs(gate.prose));
 }
 
 RoutingPane::Reasons RoutingPane::keptPatterns() const {

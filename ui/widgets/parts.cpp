@@ -125,6 +125,11 @@ QCheckBox* checkBox(const QString& name, const QString& label) {
     return made;
 }
 
+QLayout* explained(QCheckBox* box, const QString& note) {
+    return note.isEmpty() ? column({box})
+                          : column({box, row({new TextBlock(note, Face::Small, Ink::Muted)}, 0, {24, 0, 0, 0})}, 1);
+}
+
 QLineEdit* textField(const QString& name, const QString& accessibleName, const QString& placeholder) {
     auto* made = new QLineEdit;
     made->setObjectName(name);

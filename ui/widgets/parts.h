@@ -36,6 +36,8 @@ QPushButton* button(const QString& text, const char* name, const char* kind = ""
 QPushButton* pageLink(const std::string& path);
 /// The label is plain text, and gives way when room is short.
 QCheckBox* checkBox(const QString& name, const QString& label);
+/// The box, with a note under its label.
+QLayout* explained(QCheckBox* box, const QString& note);
 QLineEdit* textField(const QString& name, const QString& accessibleName, const QString& placeholder = {});
 /// An input under its caption.
 QLayout* field(const QString& label, QWidget* input);

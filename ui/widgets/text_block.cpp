@@ -49,11 +49,12 @@ void TextBlock::setText(const QString& text) {
     m_selection.setBlockFormat(paragraph);
     QTextCharFormat code;
     code.setFont(fontFor(m_face == Face::Small ? Face::SmallCode : Face::Code));
-    const bool marksCode = (m_face == Face::Body || m_face == Face::Small) && shown.count('`') % 2 == 0;
+    const bool marksCode =
+        (m_face == Face::Body || m_face == Face::Small || m_face == Face::Strong) && shown.count('`') % 2 == 0;
     const QStringList pieces = marksCode ? shown.split('`') : QStringList{shown};
     for (qsizetype i = 0; i < pieces.size(); ++i)
         m_selection.insertText(pieces[i], i % 2 == 1 ? code : QTextCharFormat());
-    setAccessibleName(shown);
+    setAccessibleName(pieces.join(QString()));
     updateGeometry();
     update();
 }
