@@ -154,7 +154,7 @@ private slots:
     void limitsAreToldWhereTheCodeHasThem() {
         CHECK_HAS(limitsIn("pl.set_validshape(a, [x.shape[0], x.shape[1]])\npl.load(a, x, [0, 0])"),
                   "columns up to 64");
-        CHECK_HAS(limitsIn("for i in pl.range(x.shape[0] // 8):\n    pl.load(a, x, [i * 8, 0])"), "multiple of 8");
+        CHECK_HAS(limitsIn("for i in pl.range(x.shape[0] // 8):\n    pl.load(a, x, [i * 8, 0])"), "rows in multiples of 8");
         const Sample tails = demoSample("matrix_add_impl");
         QVERIFY(tails.kernels.at(0)->anatomy->handlesTails);
         QVERIFY(tails.kernels.at(0)->anatomy->limits.empty());
@@ -206,7 +206,7 @@ private slots:
         };
         const ComparedKernel left{norm, *norm.kernels.at(0)};
         const Comparison two = compareKernels(left, {softmax, *softmax.kernels.at(0)}, nullptr);
-        CHECK_TEXT(differing(two), "signature | evidence | memory | operations");
+        CHECK_TEXT(differing(two), "signature | memory | operations");
         CHECK_HAS(two.diff, "+def row_softmax_kernel");
         const Comparison same = compareKernels(left, left, nullptr);
         CHECK_TEXT(join(differing(same), "") + same.diff, "");

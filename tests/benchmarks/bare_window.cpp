@@ -1,0 +1,23 @@
+#include "tests/benchmarks/stopwatch.h"
+
+#include <QApplication>
+#include <QMainWindow>
+#include <QWebEngineView>
+#include <unistd.h>
+
+#include <cstdio>
+
+/// The least that a Qt program with a web view can do, for the start of ours to be held against.
+int main(int argc, char** argv) {
+    if (geteuid() == 0)
+        qputenv("QTWEBENGINE_CHROMIUM_FLAGS", "--no-sandbox");
+    const QApplication application(argc, argv);
+    QMainWindow window;
+    auto* view = new QWebEngineView;
+    view->setUrl(QUrl("about:blank"));
+    window.setCentralWidget(view);
+    window.resize(1400, 860);
+    window.show();
+    kshelf::test::waitForPaint(&window, [] { return true; });
+    std::printf("{\"bare_window\": %f}\n", kshelf::test::secondsSinceStart());
+}
