@@ -41,3 +41,13 @@ if(KSHELF_DESKTOP)
     list(FILTER all_tests INCLUDE REGEX ^ui/)
     set_tests_properties(${all_tests} PROPERTIES RESOURCE_LOCK display)
 endif()
+
+# Run by hand (docs/measurements.md). They are built here so that they cannot rot.
+if(KSHELF_DESKTOP)
+    foreach(name bare_window timed_window)
+        add_executable(${name} benchmarks/${name}.cpp)
+        set_target_properties(${name} PROPERTIES RUNTIME_OUTPUT_DIRECTORY ${CMAKE_CURRENT_BINARY_DIR})
+    endforeach()
+    target_link_libraries(bare_window PRIVATE kshelf_options Qt6::WebEngineWidgets)
+    target_link_libraries(timed_window PRIVATE kshelf_ui)
+endif()

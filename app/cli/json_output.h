@@ -4,10 +4,10 @@
 #include "core/deliver/export_write.h"
 #include "core/select/catalogue.h"
 
-struct ShownKernel;
-
 // The JSON that scripts rely on: fields may be added, never changed or removed.
 namespace kshelf::cli {
+
+struct ShownKernel;
 
 Data problemJson(const Finding& finding);
 Data listJson(const Catalogue& catalogue, const std::vector<const Sample*>& samples);

@@ -41,12 +41,10 @@ Result<Exit> searchAll(const Arguments& arguments, Console& console) {
     if (!snapshot)
         return Failure(snapshot.error());
     console.warnings((*snapshot)->findings());
-    const Corpus corpus(std::make_shared<const Catalogue>(analysed(catalogueOf(*snapshot))));
-    for (const Corpus::Entry& entry : corpus.entries()) {
-        if (const Error* problem = entry.file->problem())
-            console.warning(problem->message());
-    }
-    const auto results = search(corpus, SearchQuery(text, corpus.terms()), limit);
+    std::vector<Error> unreadable;
+    const auto results = searchOnce(**snapshot, text, limit, unreadable);
+    for (const Error& problem : unreadable)
+        console.warning(problem.message());
     if (arguments.format() == "json") {
         console.document(Data::object().set("results", listOf(results, resultJson)).toJson());
         return Exit::Done;

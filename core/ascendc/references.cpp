@@ -133,11 +133,10 @@ private:
             (m_code.token(i).span.begin == m_item.nameSpan.begin && m_item.kind != Item::Kind::MacroCall &&
              m_code[0] != "using"))
             return;
-        if (m_code[i - 1] == "::") {
-            add(m_code, i);
-        } else if (m_pending.contains(name) || m_members.contains(name) || m_locals[name] > 0) {
+        const bool isQualified = m_code[i - 1] == "::";
+        if (!isQualified && (m_pending.contains(name) || m_members.contains(name) || m_locals[name] > 0))
             return;
-        } else if (!declares(m_code, i)) {
+        if (isQualified || !declares(m_code, i)) {
             add(m_code, i);
         } else if (m_parentheses > 0 && !m_conditional[i]) {
             m_pending.insert(name);

@@ -50,7 +50,7 @@ std::string realPath(const std::string& path) {
 }
 
 Result<std::string> readBytes(const std::string& path, const std::string& shownAs) {
-    constexpr auto mostBytes = static_cast<qint64>(limits::fileMebibytes << 20U);
+    constexpr auto mostBytes = static_cast<qint64>(limits::fileMebibytes) << 20U;
     const QFileInfo info = infoOf(path);
     if (!info.exists())
         return badInput(phrase("no such file"), shownAs);
@@ -60,10 +60,13 @@ Result<std::string> readBytes(const std::string& path, const std::string& shownA
     if (info.size() > mostBytes)
         return badInput(phrase("is larger than the limit of {} MiB", limits::fileMebibytes), shownAs);
     QFile file(info.filePath());
-    const QByteArray bytes = file.open(QIODevice::ReadOnly) ? file.read(info.size()) : QByteArray();
-    if (file.error() != QFile::NoError)
+    std::string bytes(info.size(), '\0');
+    const qint64 count =
+        file.open(QIODevice::ReadOnly | QIODevice::Unbuffered) ? file.read(bytes.data(), info.size()) : -1;
+    if (count < 0)
         return badInput(phrase("cannot be read: {}", file.errorString().toStdString()), shownAs);
-    return bytes.toStdString();
+    bytes.resize(count);
+    return bytes;
 }
 
 Result<DecodedText> readText(const std::string& path, const std::string& shownAs) {
@@ -113,6 +116,8 @@ FileList filesBelow(const std::string& folder) {
             const std::string name = entry.fileName().toStdString();
             if (isOneOf(name, {".git", ".hg", ".svn", "__pycache__"}) || (entry.isSymLink() && !entry.exists()))
                 continue;
+            if (!entry.isDir() && entry.isSymLink())
+                list.links.push_back(prefix + name);
             if (!entry.isDir())
                 list.paths.push_back(prefix + name);
             else if (!entry.isSymLink())
@@ -121,6 +126,7 @@ FileList filesBelow(const std::string& folder) {
         }
     }
     std::sort(list.paths.begin(), list.paths.end());
+    std::sort(list.links.begin(), list.links.end());
     return list;
 }
 

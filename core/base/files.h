@@ -31,6 +31,7 @@ std::string versionOf(const std::string& path);
 
 struct FileList {
     Strings paths; ///< Sorted, relative to the folder.
+    Strings links; ///< Those of them that are symbolic links.
     bool complete = true;
 };
 

@@ -5,18 +5,22 @@
 namespace kshelf {
 
 std::string joinPath(std::string_view folder, std::string_view relative) {
-    const std::string whole = folder.empty() || relative.starts_with('/')
-                                  ? std::string(relative)
-                                  : join({std::string(folder), std::string(relative)}, "/");
-    const bool absolute = whole.starts_with('/');
-    Strings segments;
-    for (const auto segment : split(whole, '/')) {
-        if (segment == ".." && !segments.empty() && segments.back() != "..")
-            segments.pop_back();
-        else if (!segment.empty() && segment != "." && !(absolute && segment == ".."))
-            segments.emplace_back(segment);
+    if (relative.starts_with('/'))
+        folder = {};
+    const bool absolute = (folder.empty() ? relative : folder).starts_with('/');
+    std::vector<std::string_view> segments;
+    for (const std::string_view part : {folder, relative}) {
+        for (const auto segment : split(part, '/')) {
+            if (segment == ".." && !segments.empty() && segments.back() != "..")
+                segments.pop_back();
+            else if (!segment.empty() && segment != "." && !(absolute && segment == ".."))
+                segments.push_back(segment);
+        }
     }
-    return (absolute ? "/" : "") + join(segments, "/");
+    std::string joined = absolute ? "/" : "";
+    for (const std::string_view& segment : segments)
+        joined.append(&segment == segments.data() ? "" : "/").append(segment);
+    return joined;
 }
 
 std::string folderOf(std::string_view path) {
@@ -37,8 +41,9 @@ std::string stemOf(std::string_view path) {
 }
 
 std::string extensionOf(std::string_view path) {
-    const std::string name = fileNameOf(path);
-    return lower(name.substr(std::min(stemOf(path).size() + 1, name.size())));
+    const std::string_view name = path.substr(path.rfind('/') + 1);
+    const auto dot = name.rfind('.');
+    return dot == 0 || dot == std::string_view::npos ? std::string() : lower(name.substr(dot + 1));
 }
 
 bool leavesFolder(std::string_view path) {

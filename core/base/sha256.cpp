@@ -12,9 +12,10 @@ std::string sha256(std::string_view bytes) {
     std::array<unsigned char, 32> digest{};
     if (EVP_Digest(bytes.data(), bytes.size(), digest.data(), nullptr, EVP_sha256(), nullptr) != 1)
         throw std::runtime_error("OpenSSL cannot compute SHA-256");
+    constexpr std::string_view digits = "0123456789abcdef";
     std::string hex;
     for (const unsigned char byte : digest)
-        hex += fmt::format("{:02x}", byte);
+        hex += {digits[byte / 16], digits[byte % 16]};
     return hex;
 }
 

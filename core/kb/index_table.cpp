@@ -41,6 +41,19 @@ IndexRow arranged(const markdown::Row& row, const std::vector<std::size_t>& posi
     return result;
 }
 
+/// Their names, and whether the table can be read without them.
+std::pair<Strings, bool> missingColumns(const std::vector<Column>& columns, const std::vector<std::size_t>& positions) {
+    Strings missing;
+    bool usable = true;
+    for (std::size_t column = 0; column < columns.size(); ++column) {
+        if (positions[column] == absent) {
+            missing.push_back(columns[column].name);
+            usable = usable && !columns[column].essential;
+        }
+    }
+    return {missing, usable};
+}
+
 } // namespace
 
 std::vector<IndexRow> readIndexRows(const SourceFile& file, const std::vector<Column>& columns, Findings& findings) {
@@ -51,14 +64,7 @@ std::vector<IndexRow> readIndexRows(const SourceFile& file, const std::vector<Co
     bool found = false;
     for (const markdown::Table& table : file.page().tables) {
         const auto positions = positionsOf(columns, table);
-        Strings missing;
-        bool usable = true;
-        for (std::size_t column = 0; column < columns.size(); ++column) {
-            if (positions[column] == absent) {
-                missing.push_back(columns[column].name);
-                usable = usable && !columns[column].essential;
-            }
-        }
+        const auto [missing, usable] = missingColumns(columns, positions);
         if (!usable && missing.size() * 2 > columns.size())
             continue; // a table about something else
         found = true;
@@ -66,8 +72,9 @@ std::vector<IndexRow> readIndexRows(const SourceFile& file, const std::vector<Co
             report(table.line, usable ? phrase("this table has no column \"{}\"", join(missing, "\", \""))
                                       : phrase("this table has no column \"{}\", so its rows are not read",
                                                join(missing, "\", \"")));
-        for (const markdown::Row& row : usable ? table.rows : std::vector<markdown::Row>()) {
-            if (allOf(row.cells, [](const markdown::Cell& cell) { return cell.text.empty() && cell.links.empty(); }))
+        for (const markdown::Row& row : table.rows) {
+            if (!usable ||
+                allOf(row.cells, [](const markdown::Cell& cell) { return cell.text.empty() && cell.links.empty(); }))
                 continue;
             rows.push_back(arranged(row, positions));
             if (!rows.back().wellFormed)

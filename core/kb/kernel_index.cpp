@@ -1,6 +1,7 @@
 #include "core/base/paths.h"
 #include "core/base/phrase.h"
 #include "core/base/regex.h"
+#include "core/base/work.h"
 #include "core/kb/claims.h"
 #include "core/kb/index_table.h"
 #include "core/kb/indexes.h"
@@ -90,15 +91,16 @@ std::vector<KernelRow> readKernelIndex(const SourceFile& file, Findings& finding
         {"state", {"state", "status"}},
         {"retained evidence", {"evidence"}},
     };
-    std::vector<KernelRow> rows;
-    std::map<std::string, int> firstLines;
-    for (const IndexRow& row : readIndexRows(file, columns, findings)) {
-        const KernelRow& added = rows.emplace_back(kernelRow(row, file.path()));
+    const auto written = readIndexRows(file, columns, findings);
+    std::vector<KernelRow> rows(written.size());
+    forEachInParallel(rows.size(), [&](std::size_t i) { rows[i] = kernelRow(written[i], file.path()); });
+    std::map<std::string_view, int> firstLines;
+    for (const KernelRow& added : rows) {
         const auto [first, isNew] = firstLines.emplace(added.path, added.line);
         if (!isNew && !added.path.empty())
             findings.push_back({.rule = tableShapeRule,
                                 .path = file.path(),
-                                .line = row.line,
+                                .line = added.line,
                                 .message = phrase("{} is already listed at line {}", added.path, first->second)});
     }
     return rows;

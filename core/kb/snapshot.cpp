@@ -31,6 +31,7 @@ Snapshot::Snapshot(std::string folder, const Snapshot* previous) : m_folder(std:
     }
     FileList listed = filesBelow(m_folder);
     m_paths = std::move(listed.paths);
+    m_links = std::move(listed.links);
     if (!listed.complete)
         m_findings.push_back({.rule = "unreadable-file",
                               .path = ".",
@@ -103,7 +104,24 @@ void Snapshot::watch(const std::string& path) const {
     m_readings.emplace(path, std::move(reading));
 }
 
+SourcePtr Snapshot::knownFile(const std::string& path) const {
+    if (!has(path) || std::binary_search(m_links.begin(), m_links.end(), path))
+        return nullptr;
+    const std::scoped_lock lock(m_filesMutex);
+    const auto found = m_readings.find(path);
+    return found != m_readings.end() ? found->second.file : nullptr;
+}
+
+SourcePtr Snapshot::glance(const std::string& path) const {
+    if (!has(path) || std::binary_search(m_links.begin(), m_links.end(), path))
+        return file(path);
+    SourcePtr known = knownFile(path);
+    return known ? known : std::make_shared<const SourceFile>(path, readText(m_folder + '/' + path, path));
+}
+
 SourcePtr Snapshot::file(const std::string& path) const {
+    if (SourcePtr known = knownFile(path))
+        return known;
     const std::string real = realPath(joinPath(m_folder, path));
     if (leavesFolder(path) || (!real.empty() && real != m_folder && !pathBelow(m_folder, real)))
         return outsideFile(path);

@@ -46,6 +46,8 @@ public:
     /// Never null. A path that leads out of the folder, by `..` or by a link, gives a file with a problem.
     SourcePtr file(const std::string& path) const;
 
+    /// As `file`, for a single pass over all `paths` just after they were listed: the file is not kept.
+    SourcePtr glance(const std::string& path) const;
     /// As `file`, but it also reads from the sibling `pypto-*` folders, which pages link to.
     SourcePtr nearbyFile(const std::string& path) const;
     /// The real path of something in this folder or in such a sibling; empty for anything else, or nothing.
@@ -61,12 +63,15 @@ private:
         SourcePtr file;
     };
 
+    /// Null unless it is an ordinary file in this folder that has been read.
+    SourcePtr knownFile(const std::string& path) const;
     SourcePtr readOnce(const std::string& path, const std::string& diskPath) const;
     SourcePtr index(const std::string& path, const std::string& cost);
 
     std::string m_folder;
     bool m_isKnowledgeBase = false;
     Strings m_paths;
+    Strings m_links;
 
     Findings m_findings;
     TopologyMap m_map;

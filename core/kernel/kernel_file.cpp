@@ -99,6 +99,11 @@ Result<KernelFile> readKernelFile(std::string_view text, const std::string& path
         file.definitions.push_back(std::move(definition.kernel));
     }
     file.statements = std::move(outline.statements);
+    // These are kept for as long as the file is, and are most of its weight.
+    file.statements.shrink_to_fit();
+    file.definitions.shrink_to_fit();
+    for (Statement& statement : file.statements)
+        statement.names.reads.shrink_to_fit();
     return file;
 }
 

@@ -23,18 +23,32 @@ std::size_t cellsWrittenIn(std::string_view line) {
 
 std::string slugOf(std::string_view heading) {
     static const Regex dropped(R"([^\p{L}\p{Nd}\p{Nl}\p{M}\p{Pc} -])");
-    std::string slug = dropped.replaced(lower(composed(heading)), "");
+    std::string slug = lower(composed(heading));
+    if (slug.find_first_not_of("abcdefghijklmnopqrstuvwxyz0123456789_- ") != std::string::npos)
+        slug = dropped.replaced(slug, "");
     std::replace(slug.begin(), slug.end(), ' ', '-');
     return slug;
 }
 
+/// Most of a page's nodes. They matter only in a table, or near a `§`.
+bool isProse(cmark_node* node) {
+    const auto type = cmark_node_get_type(node);
+    return type == CMARK_NODE_TEXT || type == CMARK_NODE_SOFTBREAK || type == CMARK_NODE_EMPH ||
+           type == CMARK_NODE_STRONG;
+}
+
 class Reader final {
 public:
-    explicit Reader(std::string_view text) : m_text(text), m_lines(text) {}
+    explicit Reader(std::string_view text) : m_text(text), m_lines(text), m_citesSections(contains(text, "§")) {}
 
     Document run() {
         const Tree tree = parseTree(m_text);
-        traverse(tree.get(), [this](cmark_node* node, bool entering) { entering ? enter(node) : leave(node); });
+        traverse(tree.get(), [this](cmark_node* node, bool entering) {
+            if (m_citesSections || m_cell != nullptr || !isProse(node))
+                entering ? enter(node) : leave(node);
+        });
+        m_document.codeSpans.shrink_to_fit();
+        m_document.links.shrink_to_fit();
         return std::move(m_document);
     }
 
@@ -74,7 +88,7 @@ private:
         }
         if (kind == "code")
             m_document.codeSpans.push_back({std::string(literalOf(node)), m_paragraph});
-        if (m_linkDepth > 0)
+        if (m_linkDepth > 0 || !m_citesSections)
             return;
         for (const Citation& citation : m_citations.advance(node)) {
             if (citation.followsLink)
@@ -159,6 +173,8 @@ private:
             return;
         for (int line = lines.first; line <= lines.last; ++line) {
             const std::string_view text = trim(m_lines.text(line));
+            if (!contains(text, "|"))
+                continue;
             const bool fenced = text.starts_with('|') && text.ends_with('|');
             const bool blank = text.find_first_not_of("|-: \t") == std::string_view::npos;
             if (!blank && (followsTable ? cellsWrittenIn(text) > 2 || text.starts_with('|') : fenced)) {
@@ -200,6 +216,7 @@ private:
 
     std::string_view m_text;
     LineIndex m_lines;
+    bool m_citesSections;
     Document m_document;
     Span m_block;
     LineRange m_paragraph;

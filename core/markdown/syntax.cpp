@@ -7,18 +7,26 @@
 
 #include <algorithm>
 #include <mutex>
+#include <shared_mutex>
 
 namespace kshelf::markdown {
 
 Tree parseTree(std::string_view text) {
-    // cmark-gfm keeps its extensions' special characters in a global table while it parses.
-    static std::mutex parsing;
-    const std::scoped_lock lock(parsing);
-    cmark_gfm_core_extensions_ensure_registered();
+    // While it parses, cmark-gfm keeps the special characters of these two extensions in a global table. Most pages
+    // need neither, and can be parsed side by side.
+    const bool needsTable =
+        contains(text, "~~") || contains(text, "://") || contains(text, "www.") || contains(text, "@");
+    static std::shared_mutex table;
+    const auto alone = needsTable ? std::unique_lock(table) : std::unique_lock<std::shared_mutex>();
+    const auto together = needsTable ? std::shared_lock<std::shared_mutex>() : std::shared_lock(table);
+    static std::once_flag registering;
+    std::call_once(registering, cmark_gfm_core_extensions_ensure_registered);
     const std::unique_ptr<cmark_parser, decltype(&cmark_parser_free)> parser(
         cmark_parser_new(CMARK_OPT_FOOTNOTES | CMARK_OPT_STRIKETHROUGH_DOUBLE_TILDE), cmark_parser_free);
-    for (const char* extension : {"table", "strikethrough", "autolink", "tasklist"})
-        cmark_parser_attach_syntax_extension(parser.get(), cmark_find_syntax_extension(extension));
+    for (const char* extension : {"table", "strikethrough", "autolink", "tasklist"}) {
+        if (needsTable || isOneOf(extension, {"table", "tasklist"}))
+            cmark_parser_attach_syntax_extension(parser.get(), cmark_find_syntax_extension(extension));
+    }
 
     const std::string_view frontMatter = frontMatterOf(text);
     const std::string blankLines(std::count(frontMatter.begin(), frontMatter.end(), '\n'), '\n');
@@ -26,7 +34,8 @@ Tree parseTree(std::string_view text) {
     cmark_parser_feed(parser.get(), blankLines.data(), blankLines.size());
     cmark_parser_feed(parser.get(), text.data(), text.size());
     Tree tree(cmark_parser_finish(parser.get()), cmark_node_free);
-    cmark_consolidate_text_nodes(tree.get());
+    if (needsTable)
+        cmark_consolidate_text_nodes(tree.get()); // the search for web addresses splits them
     return tree;
 }
 

@@ -1,6 +1,7 @@
 #pragma once
 
 #include "core/read/place.h"
+#include "core/read/searchable.h"
 #include "core/select/catalogue.h"
 
 namespace kshelf {
@@ -14,24 +15,11 @@ struct Backlink {
 /// All the text of a knowledge base, ready to be searched and followed backwards.
 class Corpus final {
 public:
-    struct Entry {
-        SourcePtr file;
-        std::string title;
-        std::string folded;             ///< The text with ASCII letters in lower case, so offsets agree.
-        const Sample* sample = nullptr; ///< If the file is one.
-    };
-
-    /// Names for one thing, from terminology.md.
-    struct Term {
-        Strings english;
-        Strings chinese;
-    };
-
     explicit Corpus(CataloguePtr catalogue, Progress* progress = nullptr);
 
     const Catalogue& catalogue() const { return *m_catalogue; }
     const Snapshot& snapshot() const { return *m_catalogue->snapshot; }
-    const std::vector<Entry>& entries() const { return m_entries; }
+    const std::vector<Searchable>& entries() const { return m_entries; }
     const std::vector<Term>& terms() const { return m_terms; }
     std::size_t pageCount() const;
     /// From other pages, one per line that links.
@@ -39,14 +27,14 @@ public:
 
 private:
     struct Source {
-        const Entry* page;
+        const Searchable* page;
         const markdown::Link* link;
     };
 
     std::multimap<std::string, Source> linkSources() const;
 
     CataloguePtr m_catalogue;
-    std::vector<Entry> m_entries;
+    std::vector<Searchable> m_entries;
     std::vector<Term> m_terms;
     Lazy<std::multimap<std::string, Source>> m_linkSources;
 };
@@ -58,7 +46,5 @@ std::string titleOf(const SourceFile& file);
 
 /// A line of Markdown without its most usual markup.
 std::string plainLine(std::string_view line);
-
-std::string foldAscii(std::string_view text);
 
 } // namespace kshelf

@@ -1,119 +1,17 @@
 #include "core/read/search.h"
 
 #include "core/base/algorithms.h"
-#include "core/base/paths.h"
 #include "core/base/work.h"
-#include "core/kb/layout.h"
-#include "core/kb/links.h"
+#include "core/read/hits.h"
 #include "core/select/sample_ref.h"
 
 #include <algorithm>
+#include <set>
 
 namespace kshelf {
 namespace {
 
 using Kind = SearchResult::Kind;
-
-constexpr std::size_t mostLinesOfAFile = 3;
-constexpr std::size_t mostLinesTried = 200;
-constexpr int callBonus = 20;
-
-/// A match before its title and snippet are made, which is done only for the best.
-struct Hit {
-    int score = 0;
-    Kind kind = Kind::Text;
-    const Corpus::Entry* entry = nullptr;
-    int line = 1;
-    std::string_view title;
-    std::string_view text;
-    const Kernel* kernel = nullptr;
-    const RouterTask* task = nullptr;
-};
-
-std::size_t firstOf(const SearchQuery::Word& word, std::string_view folded, std::size_t from = 0) {
-    std::size_t first = std::string_view::npos;
-    for (const SearchQuery::Spelling& spelling : word) {
-        // A spelling need not be looked for past an earlier one.
-        const std::size_t end = first == std::string_view::npos ? first : folded.find('\n', first);
-        first = std::min(first, spelling.findIn(folded.substr(0, end), from));
-    }
-    return first;
-}
-
-void addTitleHits(const Corpus::Entry& entry, const SearchQuery& query, std::vector<Hit>& hits) {
-    const std::string& path = entry.file->path();
-    const int score =
-        std::max({query.scoreTitle(entry.title), query.scoreTitle(stemOf(path)), query.scoreTitle(fileNameOf(path))});
-    if (entry.sample != nullptr) {
-        for (const Kernel* kernel : entry.sample->kernels) {
-            if (const int named = query.scoreTitle(kernel->name); named > score)
-                hits.push_back({named, Kind::Kernel, &entry, kernel->line, kernel->name, entry.title, kernel});
-        }
-    }
-    if (score > 0)
-        hits.push_back({score, entry.sample != nullptr ? Kind::Kernel : Kind::Page, &entry, 1, entry.title});
-    if (!isPage(path))
-        return;
-    const auto& headings = entry.file->page().headings;
-    for (std::size_t i = 0; i < headings.size(); ++i) {
-        if (i == 0 && score > 0) {
-            hits.back().line = headings.front().line;
-            continue;
-        }
-        // "Masks" is the exact title of "14.2 Masks".
-        const std::string_view text = headings[i].text;
-        const std::string_view bare = text.substr(std::min(text.find_first_not_of("0123456789. "), text.size()));
-        if (const int headed = std::max(query.scoreTitle(text), query.scoreTitle(bare)); headed > 0)
-            hits.push_back({headed, Kind::Heading, &entry, headings[i].line, text, entry.title});
-    }
-}
-
-void addTextHits(const Corpus::Entry& entry, const SearchQuery& query, std::vector<Hit>& hits) {
-    const std::string_view folded = entry.folded;
-    const auto& words = query.words();
-    if (!allOf(words, [&](const SearchQuery::Word& word) { return firstOf(word, folded) != std::string_view::npos; }))
-        return;
-    const auto& longest = *std::max_element(words.begin(), words.end(), [](const auto& a, const auto& b) {
-        return a.front().text.size() < b.front().text.size();
-    });
-    const std::string call = words.back().front().text + '(';
-    const LineIndex lines(folded);
-    std::vector<Hit> found;
-    for (auto at = firstOf(longest, folded); at != std::string_view::npos && found.size() < mostLinesTried;) {
-        const int line = lines.lineAt(at);
-        const Span span = lines.span(line);
-        int score = std::max(query.scoreLine(span.in(folded)), rank::wordsInFile);
-        score += contains(call, ".") && entry.file->path().ends_with(".py") && contains(span.in(folded), call)
-                     ? callBonus
-                     : 0;
-        const bool repeatsTitle = anyOf(hits, [&](const Hit& hit) {
-            return hit.line == line && hit.score > score && (hit.kind != Kind::Kernel || hit.kernel != nullptr);
-        });
-        if (!repeatsTitle)
-            found.push_back({score, Kind::Text, &entry, line, entry.title, span.in(entry.file->text())});
-        at = firstOf(longest, folded, span.end);
-    }
-    std::stable_sort(found.begin(), found.end(), [](const Hit& a, const Hit& b) { return a.score > b.score; });
-    for (std::size_t i = 0;
-         i < found.size() && i < mostLinesOfAFile && (found[i].score > rank::wordsInFile || (i == 0 && hits.empty()));
-         ++i) {
-        found[i].score -= static_cast<int>(i); // each file's best line comes before any file's second
-        hits.push_back(found[i]);
-    }
-}
-
-std::vector<Hit> hitsIn(const Corpus::Entry& entry, const SearchQuery& query, const Snapshot& snapshot) {
-    std::vector<Hit> hits;
-    addTitleHits(entry, query, hits);
-    if (entry.file->path() == layout::router) {
-        for (const RouterTask& task : snapshot.tasks()) {
-            if (const int score = query.scoreTitle(task.task); score > 0)
-                hits.push_back({score, Kind::Task, &entry, task.line, task.task, task.referenceText, nullptr, &task});
-        }
-    }
-    addTextHits(entry, query, hits);
-    return hits;
-}
 
 /// What a page is about: its first line of prose.
 std::string openingOf(const SourceFile& page, int titleLine) {
@@ -125,36 +23,102 @@ std::string openingOf(const SourceFile& page, int titleLine) {
     return {};
 }
 
-SearchResult resultOf(const Hit& hit, const SearchQuery& query, const Snapshot& snapshot) {
-    const SourceFile& file = *hit.entry->file;
-    const Sample* sample = hit.entry->sample;
-    std::string text = hit.kind == Kind::Text && isPage(file.path()) ? plainLine(hit.text) : squeeze(hit.text);
-    if (hit.kind == Kind::Text && query.spellingsIn(text).empty())
-        text = squeeze(hit.text); // the match is in the markup, such as a link's target
-    if (hit.kind == Kind::Page && isPage(file.path()))
-        text = openingOf(file, hit.line);
-    if (hit.kind == Kind::Kernel && hit.kernel == nullptr)
-        text = join(sample->kernelNames(), ", ");
-    const Strings words = query.spellingsIn(text);
-    SearchResult result{
-        .kind = hit.kind,
-        .path = file.path(),
-        .line = hit.line,
-        .title = marked(std::string(hit.title), hit.kind == Kind::Text ? Strings() : query.spellingsIn(hit.title)),
-        .snippet = snippetOf(text.empty() ? file.path() : text, words),
-        .opens = {.path = file.path()},
-        .sample = sample,
-        .score = hit.score};
+Sample sampleFor(const Searchable& file, const Snapshot& snapshot) {
+    Sample sample{.row = file.row, .source = file.file};
+    if (!file.isPage && !file.parts.empty() && file.file->code())
+        sample.kernels = file.file->code()->kernels();
+    sample.evidence = file.row != nullptr ? evidenceFor(snapshot, *file.row) : Evidence();
+    return sample;
+}
+
+/// What stands under a result's title.
+std::string detailOf(const Hit& hit, const Searchable& file, const SearchQuery& query) {
+    if (hit.kind != Kind::Text)
+        return hit.part ? file.title() : file.isPage ? openingOf(*file.file, hit.line) : std::string();
+    const std::string_view line = LineIndex(file.file->text()).text(hit.line);
+    std::string plain = file.isPage ? plainLine(line) : std::string();
+    // The match may be in the markup, such as a link's target.
+    return query.spellingsIn(plain).empty() ? squeeze(line) : plain;
+}
+
+/// Nothing if a name turns out to be no kernel's.
+std::optional<SearchResult> resultOf(const Hit& hit, const Searchable& file, const SearchQuery& query,
+                                     const Snapshot& snapshot) {
+    const std::string& path = file.file->path();
+    // Only a sample's own result needs its code parsed.
+    const Sample sample = hit.kind == Kind::Kernel || file.row == nullptr ? sampleFor(file, snapshot) : Sample();
+    SearchResult result{.kind = hit.kind,
+                        .path = path,
+                        .line = hit.line,
+                        .opens = {.path = path},
+                        .isSample = file.row != nullptr || !sample.kernels.empty(),
+                        .state = sample.evidence.state,
+                        .score = hit.score};
+    std::string title = hit.part && hit.kind != Kind::Task ? file.parts[*hit.part].text : file.title();
+    std::string detail = detailOf(hit, file, query);
+    if (hit.kind == Kind::Kernel && hit.part) {
+        const auto* kernel =
+            findIf(sample.kernels, [&](const Kernel* each) { return each->name == title && each->line == hit.line; });
+        if (kernel == nullptr)
+            return std::nullopt;
+        result.state = standingOf(sample.evidence, *kernel).state;
+        result.kernel = referenceTo(**kernel, sample);
+    } else if (hit.kind == Kind::Kernel) {
+        result.kind = result.isSample ? Kind::Kernel : Kind::Page;
+        detail = join(sample.kernelNames(), ", ");
+    } else if (hit.kind == Kind::Task) {
+        const RouterTask& task = snapshot.tasks()[hit.part.value_or(0)];
+        title = task.task;
+        detail = task.referenceText;
+        result.opens = task.references.empty() ? Place{.path = path, .line = hit.line}
+                                               : placeOf(snapshot, task.references.front());
+    }
+    const Strings words = query.spellingsIn(detail);
     if (hit.kind == Kind::Text || hit.kind == Kind::Heading)
-        result.opens = {.path = file.path(), .line = hit.line, .words = hit.kind == Kind::Text ? words : Strings()};
-    if (sample != nullptr)
-        result.state = standingOf(sample->evidence, hit.kernel).state;
-    if (hit.kernel != nullptr)
-        result.kernel = referenceTo(*hit.kernel, *sample);
-    if (hit.task != nullptr)
-        result.opens = hit.task->references.empty() ? Place{.path = file.path(), .line = hit.line}
-                                                    : placeOf(snapshot, hit.task->references.front());
+        result.opens = {.path = path, .line = hit.line, .words = hit.kind == Kind::Text ? words : Strings()};
+    result.title = marked(title, hit.kind == Kind::Text ? Strings() : query.spellingsIn(title));
+    result.snippet = snippetOf(detail.empty() ? path : detail, words);
     return result;
+}
+
+/// Best first. It goes in batches, so that the hits so far tell what a later file would have to beat.
+std::vector<Hit> rankedHits(std::size_t fileCount, std::size_t limit,
+                            const std::function<std::vector<Hit>(std::size_t file, int floor)>& hitsOf) {
+    std::vector<Hit> hits;
+    int floor = 0;
+    for (std::size_t start = 0, batch = 64; start < fileCount; start += std::exchange(batch, 2 * batch)) {
+        std::vector<std::vector<Hit>> found(std::min(batch, fileCount - start));
+        forEachInParallel(found.size(), [&](std::size_t i) { found[i] = hitsOf(start + i, floor); });
+        for (std::size_t i = 0; i < found.size(); ++i) {
+            for (const Hit& hit : found[i])
+                hits.emplace_back(hit).file = start + i;
+        }
+        std::stable_sort(hits.begin(), hits.end(), [](const Hit& a, const Hit& b) {
+            return a.score != b.score ? a.score > b.score : a.kind < b.kind;
+        });
+        std::size_t certain = 0;
+        if (const Hit* last = findIf(hits, [&](const Hit& hit) { return hit.isCertain && ++certain == limit; })) {
+            floor = last->score;
+            hits.resize(last - hits.data() + 1);
+        }
+    }
+    return hits;
+}
+
+std::vector<SearchResult> bestOf(const std::vector<Hit>& hits, std::size_t limit,
+                                 const std::function<std::optional<SearchResult>(const Hit&)>& resultFor) {
+    std::vector<SearchResult> results;
+    std::set<std::pair<std::size_t, int>> kernelLines;
+    for (std::size_t start = 0; start < hits.size() && results.size() < limit;) {
+        std::vector<std::optional<SearchResult>> made(std::min(limit - results.size(), hits.size() - start));
+        forEachInParallel(made.size(), [&](std::size_t i) { made[i] = resultFor(hits[start + i]); });
+        for (std::optional<SearchResult>& result : made) {
+            const Hit& hit = hits[start++];
+            if (result && (hit.isCertain || kernelLines.emplace(hit.file, hit.line).second))
+                results.push_back(std::move(*result));
+        }
+    }
+    return results;
 }
 
 } // namespace
@@ -165,21 +129,34 @@ const char* resultKindName(Kind kind) {
 }
 
 std::vector<SearchResult> search(const Corpus& corpus, const SearchQuery& query, std::size_t limit) {
-    if (query.isEmpty())
-        return {};
-    std::vector<std::vector<Hit>> byEntry(corpus.entries().size());
-    forEachInParallel(byEntry.size(),
-                      [&](std::size_t i) { byEntry[i] = hitsIn(corpus.entries()[i], query, corpus.snapshot()); });
-    std::vector<Hit> hits;
-    for (const auto& some : byEntry)
-        append(hits, some);
-    std::stable_sort(hits.begin(), hits.end(), [](const Hit& a, const Hit& b) {
-        return a.score != b.score ? a.score > b.score : a.kind < b.kind;
+    const auto& files = corpus.entries();
+    const auto hits = rankedHits(query.isEmpty() ? 0 : files.size(), limit, [&](std::size_t i, int floor) {
+        return hitsIn(files[i], query, corpus.snapshot(), floor);
     });
-    std::vector<SearchResult> results;
-    for (std::size_t i = 0; i < hits.size() && i < limit; ++i)
-        results.push_back(resultOf(hits[i], query, corpus.snapshot()));
-    return results;
+    return bestOf(hits, limit,
+                  [&](const Hit& hit) { return resultOf(hit, files[hit.file], query, corpus.snapshot()); });
+}
+
+std::vector<SearchResult> searchOnce(const Snapshot& snapshot, std::string_view text, std::size_t limit,
+                                     std::vector<Error>& unreadable) {
+    const SearchQuery query(text, termsOf(snapshot));
+    const auto files = searchedFiles(snapshot);
+    std::vector<SourcePtr> kept(files.size());
+    const auto hits = rankedHits(query.isEmpty() ? 0 : files.size(), limit, [&](std::size_t i, int floor) {
+        const Searchable file(snapshot.glance(files[i].path), files[i].row);
+        auto found = hitsIn(file, query, snapshot, floor);
+        if (file.file->problem() != nullptr ||
+            anyOf(found, [&](const Hit& hit) { return hit.score > floor || hit.kind != Kind::Text; }))
+            kept[i] = file.file;
+        return kept[i] ? found : std::vector<Hit>();
+    });
+    for (const SourcePtr& file : kept) {
+        if (file && file->problem() != nullptr)
+            unreadable.push_back(*file->problem());
+    }
+    return bestOf(hits, limit, [&](const Hit& hit) {
+        return resultOf(hit, Searchable(kept[hit.file], files[hit.file].row), query, snapshot);
+    });
 }
 
 Place placeOf(const Snapshot& snapshot, const RouterTask::Reference& reference) {

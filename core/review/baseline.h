@@ -5,6 +5,7 @@
 #include "core/kb/snapshot.h"
 
 #include <map>
+#include <tuple>
 
 namespace kshelf {
 
@@ -25,7 +26,9 @@ private:
         std::string rule;
         std::string lineHash;
 
-        auto operator<=>(const Key&) const = default;
+        bool operator<(const Key& other) const {
+            return std::tie(path, rule, lineHash) < std::tie(other.path, other.rule, other.lineHash);
+        }
     };
     struct Entry {
         long long count = 0;

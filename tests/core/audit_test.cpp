@@ -35,11 +35,9 @@ std::vector<Case> cases() {
     std::vector<Case> found;
     for (const Strings& match : Regex(R"((?ms)^== ([^:\n]+): ?([^\n]*)\n(.*?)(?=^== |\z))").all(text)) {
         const std::string& body = match[3];
-        found.push_back({match[1], match[2],
-                         (body.starts_with("import") ? ""
-                          : body.starts_with(' ')    ? head + opening
-                                                     : head) +
-                             body});
+        found.push_back(
+            {match[1], match[2],
+             join({body.starts_with("import") ? "" : head, body.starts_with(' ') ? opening : "", body}, "")});
     }
     return found;
 }
@@ -122,7 +120,7 @@ private slots:
         for (int level = 1; level <= 400; ++level) {
             const std::string start = "def f" + std::to_string(level) + "(n): return ";
             const std::string inner = "f" + std::to_string(level - 1) + "(n)";
-            doubling.append(level <= 40 ? start + inner + '+' + inner + '\n' : "");
+            doubling.append(level <= 40 ? fmt::format("{0}{1}+{1}\n", start, inner) : "");
             chain.append(start).append(inner).append("\n");
         }
         for (const std::string& code : {doubling + "def op_wrapper(x, y): op_kernel[f40(1)](x, y)\n",

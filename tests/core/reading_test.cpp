@@ -1,9 +1,12 @@
 #include "core/base/algorithms.h"
+#include "core/markdown/headings.h"
 #include "core/read/page.h"
 #include "core/read/search.h"
 #include "core/read/tasks.h"
 #include "tests/support/check.h"
 #include "tests/support/shelf.h"
+
+#include <random>
 
 using namespace kshelf;
 using namespace kshelf::test;
@@ -128,6 +131,61 @@ private slots:
         const SearchResult best = search(corpus, SearchQuery("pl.row_max", corpus.terms()), 1).at(0);
         CHECK_HAS(LineIndex(shelf.read(best.path)).text(best.line), "pl.row_max(");
         CHECK_HAS(best.snippet.marks.at(0).in(best.snippet.text), "pl.row_max");
+    }
+
+    void aSingleSearchAndAShortListGiveTheSameResults() {
+        const Shelf shelf;
+        shelf.copyDemo();
+        for (int i = 0; i < 300; ++i)
+            shelf.write(fmt::format("notes/{}.md", i),
+                        fmt::format("# Note {}\n\n## {}\n\n{} rows\n", i, i % 70 == 69 ? "Tial masks" : "More",
+                                    i % 9 == 8 ? "tails of" : "detailed"));
+        const Corpus corpus = corpusOf(shelf);
+        const auto listed = [](const std::vector<SearchResult>& results, std::size_t most) {
+            Strings lines;
+            for (std::size_t i = 0; i < results.size() && i < most; ++i)
+                lines.push_back(fmt::format("{}:{} {} {}", results[i].path, results[i].line, results[i].title.text,
+                                            results[i].snippet.text));
+            return lines;
+        };
+        for (const char* words :
+             {"tail", "t", "kernel", "rows detailed", "maskz", "尾块", "pl.load", "silu", "note 29"}) {
+            const SearchQuery query(words, corpus.terms());
+            const Strings best = listed(search(corpus, query, 100'000), 7);
+            QVERIFY2(!best.empty(), words);
+            std::vector<Error> unreadable;
+            CHECK_TEXT(listed(search(corpus, query, 7), 7), best);
+            CHECK_TEXT(listed(searchOnce(corpus.snapshot(), words, 7, unreadable), 7), best);
+        }
+        CHECK_HAS(found(corpus, "silu_kernel").at(0), "kernel examples/samples/activations");
+    }
+
+    void skimmedHeadingsAreThoseOfAFullParse() {
+        const Strings lines{
+            "",         "",           "",          "text",      "text",  "# One",   "## Two *it* `a_b` ##",
+            "#no",      "####### no", "#",         "```",       "```py", "~~~",     "````",
+            "  ```",    "- item",     "  # in",    "---",       "===",   "> quote", "> # in",
+            "    code", "<div>",      "| a | b |", "|---|---|", "1. x",  "[a]: b",  "# [a]",
+            "\t```",    "尾块",       "  "};
+        std::mt19937 chance(7);
+        int skimmed = 0;
+        for (int round = 0; round < 4000; ++round) {
+            std::string text;
+            for (int line = 0; line < 7; ++line)
+                text += lines[chance() % lines.size()] + '\n';
+            const auto quick = markdown::skimHeadings(text);
+            if (!quick)
+                continue;
+            ++skimmed;
+            Strings skim{text};
+            Strings full{text};
+            for (const markdown::HeadingLine& heading : *quick)
+                skim.push_back(placeOf(heading.text, heading.line));
+            for (const markdown::Heading& heading : markdown::parse(text).headings)
+                full.push_back(placeOf(heading.text, heading.line));
+            CHECK_TEXT(skim, full);
+        }
+        QVERIFY(skimmed > 500);
     }
 
     void tasksAreFilteredAndLeadToTheirSection() {

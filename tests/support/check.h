@@ -4,6 +4,8 @@
 
 #include <QtTest/qtest.h>
 
+#include <fmt/format.h>
+
 namespace kshelf::test {
 
 inline QString shown(std::string_view text) {

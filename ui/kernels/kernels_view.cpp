@@ -87,8 +87,8 @@ void KernelsView::addDetailCommands(QWidget* facets, QWidget* results) {
         connect(m_enlarging, &QAction::toggled, pane, &QWidget::setHidden);
 }
 
-void KernelsView::setPlatform(std::shared_ptr<const Platform> platform) {
-    m_detail->setPlatform(std::move(platform));
+void KernelsView::setPlatform(const std::shared_ptr<const Platform>& platform) {
+    m_detail->setPlatform(platform);
 }
 
 void KernelsView::present(CataloguePtr catalogue) {

@@ -121,8 +121,8 @@ void PagesView::present(CataloguePtr catalogue) {
     m_tabs->reset({}, 0);
 }
 
-void PagesView::presentText(CorpusPtr corpus) {
-    m_corpus = std::move(corpus);
+void PagesView::presentText(const CorpusPtr& corpus) {
+    m_corpus = corpus;
     m_start->present(m_corpus);
     showVisit();
 }

@@ -24,7 +24,7 @@ public:
     explicit PagesView(Settings& settings);
 
     void present(CataloguePtr catalogue) override;
-    void presentText(CorpusPtr corpus) override;
+    void presentText(const CorpusPtr& corpus) override;
     void focusSearch() override;
     QVariantMap state() const override;
     void restore(const QVariantMap& state) override;

@@ -75,8 +75,8 @@ void ReviewView::present(CataloguePtr catalogue) {
         [this](Review review) { presentReview(std::move(review)); });
 }
 
-void ReviewView::setPlatform(std::shared_ptr<const Platform> platform) {
-    m_platform = std::move(platform);
+void ReviewView::setPlatform(const std::shared_ptr<const Platform>& platform) {
+    m_platform = platform;
     present(m_latest);
 }
 

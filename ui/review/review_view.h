@@ -22,7 +22,7 @@ public:
 
     void present(CataloguePtr catalogue) override;
     void focusSearch() override;
-    void setPlatform(std::shared_ptr<const Platform> platform) override;
+    void setPlatform(const std::shared_ptr<const Platform>& platform) override;
     QVariantMap state() const override;
     void restore(const QVariantMap& state) override;
 

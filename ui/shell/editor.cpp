@@ -11,9 +11,9 @@ namespace {
 
 /// The desktop's own opener is not among them: it might run a script instead of showing it.
 QString installedEditor() {
-    for (const QString command : {"code --goto {file}:{line}", "codium --goto {file}:{line}", "zed {file}:{line}",
-                                  "subl {file}:{line}", "kate --line {line} {file}", "gnome-text-editor +{line} {file}",
-                                  "gedit +{line} {file}", "gvim +{line} {file}", "mousepad {file}", "notepad {file}"}) {
+    for (QString command : {"code --goto {file}:{line}", "codium --goto {file}:{line}", "zed {file}:{line}",
+                            "subl {file}:{line}", "kate --line {line} {file}", "gnome-text-editor +{line} {file}",
+                            "gedit +{line} {file}", "gvim +{line} {file}", "mousepad {file}", "notepad {file}"}) {
         if (!QStandardPaths::findExecutable(command.section(' ', 0, 0)).isEmpty())
             return command;
     }

@@ -127,7 +127,7 @@ ListItem Palette::itemOf(const SearchResult& result) {
         item.mark = markOf(result.state);
     else
         item.note = qs(placeOf(result.path, result.kind == SearchResult::Kind::Text ? result.line : 0));
-    item.open = [this, place = result.opens, kernel = result.kernel, isSample = result.sample != nullptr] {
+    item.open = [this, place = result.opens, kernel = result.kernel, isSample = result.isSample] {
         end();
         emit isSample ? sampleRequested(place.path, kernel, place.line) : placeRequested(place);
     };

@@ -17,7 +17,7 @@ public:
     /// Absolute, with `~` expanded. Empty if nothing is typed.
     QString folder() const;
     /// Leaves the typed text alone if it means that folder already.
-    void setFolder(const QString& folder);
+    void setFolder(const QString& wanted);
     void browse();
 
 signals:

@@ -33,9 +33,9 @@ public:
     /// A new reading: first of the rows alone, then analysed, then after each change on disk.
     virtual void present(std::shared_ptr<const Catalogue> catalogue) = 0;
     /// The text of that reading, a little later.
-    virtual void presentText(std::shared_ptr<const Corpus>) {}
+    virtual void presentText(const std::shared_ptr<const Corpus>&) {}
     /// The user's platform file, or null for the built-in capacities.
-    virtual void setPlatform(std::shared_ptr<const Platform>) {}
+    virtual void setPlatform(const std::shared_ptr<const Platform>&) {}
     /// What Find does here.
     virtual void focusSearch() = 0;
     /// Texts, numbers and lists of texts, to be restored after the first reading of the same knowledge base.

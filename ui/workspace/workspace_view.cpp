@@ -81,8 +81,8 @@ void WorkspaceView::present(CataloguePtr catalogue) {
     look(true);
 }
 
-void WorkspaceView::setPlatform(std::shared_ptr<const Platform> platform) {
-    m_platform = std::move(platform);
+void WorkspaceView::setPlatform(const std::shared_ptr<const Platform>& platform) {
+    m_platform = platform;
     look(true);
 }
 

@@ -26,7 +26,7 @@ public:
     explicit WorkspaceView(Settings& settings);
 
     void present(CataloguePtr catalogue) override;
-    void setPlatform(std::shared_ptr<const Platform> platform) override;
+    void setPlatform(const std::shared_ptr<const Platform>& platform) override;
     void focusSearch() override;
     QVariantMap state() const override;
     void restore(const QVariantMap& state) override;

@@ -72,26 +72,7 @@ void addTo(Outcomes& outcomes, const Outcomes& more) {
     }
 }
 
-} // namespace
-
-std::size_t Audit::wrapperCount() const {
-    std::size_t count = 0;
-    for (const AuditedFile& file : files)
-        count += file.wrappers.size();
-    return count;
-}
-
-Rules auditRules() {
-    Rules rules = wrapperRules();
-    append(rules, tileRules());
-    append(rules, packageRules());
-    rules.push_back(unreadableSource());
-    return rules;
-}
-
-Audit auditPaths(const Strings& paths, const std::string& folder, const AuditOptions& options, Progress* progress) {
-    Audit audit;
-    Outcome unreadable{.rule = unreadableSource()};
+std::vector<Task> tasksFor(const Strings& paths, const std::string& folder, Audit& audit, Outcome& unreadable) {
     std::map<std::string, Task> byPath;
     for (const std::string& path : paths) {
         if (!isFolder(onDisk(folder, path))) {
@@ -113,6 +94,30 @@ Audit auditPaths(const Strings& paths, const std::string& folder, const AuditOpt
     tasks.reserve(byPath.size());
     for (auto& [path, task] : byPath)
         tasks.push_back(std::move(task));
+    return tasks;
+}
+
+} // namespace
+
+std::size_t Audit::wrapperCount() const {
+    std::size_t count = 0;
+    for (const AuditedFile& file : files)
+        count += file.wrappers.size();
+    return count;
+}
+
+Rules auditRules() {
+    Rules rules = wrapperRules();
+    append(rules, tileRules());
+    append(rules, packageRules());
+    rules.push_back(unreadableSource());
+    return rules;
+}
+
+Audit auditPaths(const Strings& paths, const std::string& folder, const AuditOptions& options, Progress* progress) {
+    Audit audit;
+    Outcome unreadable{.rule = unreadableSource()};
+    std::vector<Task> tasks = tasksFor(paths, folder, audit, unreadable);
     forEachInParallel(
         tasks.size(), [&](std::size_t index) { perform(tasks[index], folder, options); }, progress);
 

@@ -87,7 +87,10 @@ struct Buffer {
     bool isTile = false;
     std::size_t index = 0;
 
-    auto operator<=>(const Buffer&) const = default;
+    bool operator==(const Buffer&) const = default;
+    bool operator<(const Buffer& other) const {
+        return std::pair(isTile, index) < std::pair(other.isTile, other.index);
+    }
 };
 using Buffers = std::vector<Buffer>;
 

@@ -302,14 +302,13 @@ void Device::settleDirections() {
             return std::binary_search(buffers.begin(), buffers.end(), Buffer{false, index});
         };
         const bool reads = among(read) || port.accumulated;
-        if (port.kind == Port::Kind::Scalar || port.kind == Port::Kind::Tiling)
+        const bool isValue = port.kind == Port::Kind::Scalar || port.kind == Port::Kind::Tiling;
+        if (isValue || (reads && !among(written) && !among(m_escaped) && !m_lostStore))
             port.direction = Direction::In;
         else if (reads && among(written))
             port.direction = Direction::InOut;
         else if (among(written) && !among(m_escaped))
             port.direction = Direction::Out;
-        else if (reads && !among(m_escaped) && !m_lostStore)
-            port.direction = Direction::In;
     }
 }
 

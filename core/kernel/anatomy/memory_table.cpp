@@ -78,10 +78,10 @@ std::vector<MemoryRow> rowsOf(const Anatomy& anatomy, const SpaceMap& map) {
     }
     for (const std::size_t index : map.unplaced) {
         const Tile& tile = anatomy.tiles[index];
-        const auto address = tile.slotList.size() == 1 ? tile.slotList.front().address : std::nullopt;
+        const bool hasAddress = tile.slotList.size() == 1 && tile.slotList.front().address;
         rows.push_back({.kind = Kind::Unknown,
                         .name = tile.name,
-                        .address = address ? hexAddress(*address) : "?",
+                        .address = hasAddress ? hexAddress(tile.slotList.front().address.value_or(0)) : "?",
                         .bytes = tile.bytes ? std::to_string(*tile.bytes) : "?",
                         .type = describeType(tile),
                         .note = phrase("unknown, line {}", tile.line),
