@@ -1,8 +1,11 @@
 find_package(Qt6 6.4 REQUIRED COMPONENTS Network Test)
 find_program(PYTHON python3 REQUIRED)
+if(NOT MSVC)
+    add_compile_options(-O0) # the code under test is optimised; the tests build in half the time without
+endif()
 
 kshelf_sources(support_sources support)
-list(FILTER support_sources EXCLUDE REGEX /desk[^/]*$)
+list(FILTER support_sources EXCLUDE REGEX "/desk[^/]*$|/preload/")
 add_library(kshelf_test_support STATIC ${support_sources})
 target_link_libraries(kshelf_test_support PUBLIC kshelf_core Qt6::Test)
 target_compile_definitions(kshelf_test_support PUBLIC
@@ -27,6 +30,11 @@ endfunction()
 
 kshelf_tests(core kshelf_test_support)
 kshelf_tests(app kshelf_test_support)
+target_link_libraries(fuzz_findings_test PRIVATE kshelf_fuzz_targets)
+add_library(write_fault MODULE support/preload/write_fault.cpp)
+target_link_libraries(write_fault PRIVATE kshelf_options ${CMAKE_DL_LIBS})
+add_dependencies(limits_test write_fault)
+set_source_files_properties(app/limits_test.cpp PROPERTIES COMPILE_DEFINITIONS KSHELF_WRITE_FAULT="$<TARGET_FILE:write_fault>")
 if(KSHELF_DESKTOP)
     find_program(XVFB_RUN xvfb-run REQUIRED)
     file(GLOB desk_sources CONFIGURE_DEPENDS support/desk*.cpp)

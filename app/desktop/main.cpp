@@ -41,6 +41,7 @@ int main(int argc, char** argv) {
 
     ui::restartIfEngineAborts(argv);
     QApplication application(argc, argv);
+    QApplication::setDesktopFileName("org.kernelshelf.KernelShelf");
     const QStringList arguments = QApplication::arguments();
     if (arguments.size() > 2 || arguments.value(1).startsWith("--")) {
         std::fprintf(stderr, "kernelshelf: expected at most one PATH\n\n%s\n", usage);

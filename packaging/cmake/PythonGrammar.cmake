@@ -28,3 +28,4 @@ endif()
 
 add_library(python_grammar STATIC ${grammar_folder}/package/src/parser.c ${grammar_folder}/package/src/scanner.c)
 target_include_directories(python_grammar PRIVATE ${grammar_folder}/package/src)
+set(python_grammar_licence ${grammar_folder}/package/LICENSE)

@@ -26,4 +26,12 @@ Run run(const std::string& program, const Strings& arguments, const std::string&
             process.readAllStandardError().toStdString()};
 }
 
+Run obeyingPermissions(Strings command, const std::string& folder) {
+    const std::string without = "--bounding-set=-dac_override,-dac_read_search";
+    const bool drops = run("setpriv", {without, "true"}, folder).exit == 0;
+    if (drops)
+        command.insert(command.begin(), without);
+    return run(drops ? "setpriv" : "env", command, folder);
+}
+
 } // namespace kshelf::test

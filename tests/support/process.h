@@ -16,6 +16,9 @@ struct Run {
 Run run(const std::string& program, const Strings& arguments, const std::string& folder, const Strings& variables = {},
         std::string_view input = {});
 
+/// Bound by file permissions even as root, where the system allows that.
+Run obeyingPermissions(Strings command, const std::string& folder);
+
 inline Run kshelfIn(const std::string& folder, const Strings& arguments, const Strings& variables = {}) {
     return run(KSHELF_PROGRAM, arguments, folder, variables);
 }

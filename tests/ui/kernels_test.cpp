@@ -81,7 +81,7 @@ private slots:
         CHECK_TEXT(QApplication::clipboard()->text().trimmed(),
                    desk.find<ui::CodeView>("exportPreview")->toPlainText());
         for (const char* told :
-             {"Validated", "inherits no validation", "`total` is zeroed", "NOT A DELIVERY SHAPE", "driver: a test"})
+             {"Validated", "inherits no validation", "total is zeroed", "NOT A DELIVERY SHAPE", "driver: a test"})
             CHECK_HAS(desk.wordsIn("exportBriefing"), told);
         QTest::keyClicks(desk.find("exportName"), " 2");
         TRY_HAS(desk.wordsIn("exportOutcome"), "not a Python identifier");

@@ -185,7 +185,9 @@ std::shared_ptr<const Anatomy> Dissector::anatomyOf(const Definition& definition
         return nullptr;
     if (!m_reader)
         m_reader = std::make_unique<Reader>(m_module, m_outline, m_trial);
-    return std::make_shared<const Anatomy>(m_reader->read(definition));
+    // A copy has none of the room that its lists grew while they were filled.
+    const Anatomy anatomy = m_reader->read(definition);
+    return std::make_shared<const Anatomy>(anatomy);
 }
 
 std::string faultOfSetting(const Knob& knob, std::string_view value) {

@@ -1,0 +1,6 @@
+add_library(kshelf_fuzz_targets STATIC targets.cpp entry.cpp)
+target_link_libraries(kshelf_fuzz_targets PUBLIC kshelf_core)
+if(KSHELF_FUZZER)
+    add_executable(fuzzer entry.cpp)
+    target_link_libraries(fuzzer PRIVATE kshelf_fuzz_targets -fsanitize=fuzzer)
+endif()

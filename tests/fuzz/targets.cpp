@@ -1,0 +1,108 @@
+#include "tests/fuzz/targets.h"
+
+#include "core/checks/tiles/tile_checks.h"
+#include "core/deliver/audit/package_audit.h"
+#include "core/deliver/audit/wrapper_audit.h"
+#include "core/deliver/origin_line.h"
+#include "core/deliver/scaffold/scaffold.h"
+#include "core/kb/snapshot.h"
+#include "core/kb/stamp.h"
+#include "core/kernel/anatomy/dataflow.h"
+#include "core/kernel/anatomy/memory_table.h"
+#include "core/markdown/headings.h"
+#include "core/read/search.h"
+#include "core/select/query.h"
+
+#include <stdexcept>
+
+namespace kshelf::test {
+
+namespace {
+
+void require(bool holds, const char* promise) {
+    if (!holds)
+        throw std::logic_error(promise);
+}
+
+SourcePtr fileOf(const char* path, std::string_view bytes) {
+    return std::make_shared<const SourceFile>(path, decode(bytes, path));
+}
+
+void header(std::string_view bytes) {
+    const SourcePtr file = fileOf("a.py", bytes);
+    require(!file->header().record || file->header().record->line > 0, "a record has a line");
+    require(file->problem() != nullptr || file->stamp().actual.size() == 64, "a text has a hash");
+    if (const auto origin = readOrigin(file->text()))
+        require(readOrigin(formatOrigin(*origin)).has_value(), "an origin line can be written again");
+}
+
+void table(std::string_view bytes) {
+    const SourcePtr file = fileOf("examples/kernel-index.md", bytes);
+    Findings findings;
+    for (const KernelRow& row : readKernelIndex(*file, findings))
+        require(row.line > 0, "a row has a line");
+    readValidationRecords(*file, readPatternIndex(*file, findings), findings);
+    readRouter(*file, findings);
+    if (const auto skimmed = markdown::skimHeadings(file->text()))
+        require(skimmed->size() == file->page().headings.size(), "skimming finds every heading");
+}
+
+void query(std::string_view bytes) {
+    static const Searchable page(fileOf("a.md", "# Tail masks\n\n尾块 and `pl.load(a)`.\n"), nullptr);
+    const Query filter(bytes);
+    require(Query(filter.text()).terms().size() == filter.terms().size(), "a query can be written again");
+    const SearchQuery words(bytes, {{{"tail"}, {"尾块"}}});
+    require(words.scoreTitle(page.title()) == 0 || words.mayFit(lettersOf(page.title()), 0),
+            "the letters rule out no title");
+    if (!words.isEmpty())
+        require(words.scoreLine(page.folded) <= words.bestLineScore(WordSieve(page.folded)),
+                "the sieve rules out no line");
+    snippetOf(page.folded, words.spellingsIn(page.folded));
+}
+
+void exportAll(const SourcePtr& file) {
+    constexpr std::size_t mostKernels = 3;
+    Sample sample{.source = file};
+    analyse(sample);
+    for (std::size_t i = 0; i < sample.kernels.size() && i < mostKernels; ++i) {
+        const Kernel& kernel = *sample.kernels[i];
+        if (const auto plan = planExport(sample, kernel, "renamed"))
+            require(recordedHash(plan->text).empty() && readOrigin(plan->text),
+                    "an export has an origin, and no stamp");
+        if (const auto made =
+                planScaffold(sample, kernel, {.op = "op", .kernelType = needsKernelType(kernel) ? "mix" : ""}))
+            require(!made->gaps.empty(), "a scaffold leaves the reference to its author");
+        if (kernel.anatomy) {
+            dataflowOf(*kernel.anatomy);
+            memoryMarkdown(*kernel.anatomy, builtInPlatforms().front());
+            tileFindings(file->path(), kernel, nullptr);
+        }
+    }
+}
+
+void ascendC(std::string_view bytes) {
+    const SourcePtr file = fileOf("a.asc", bytes);
+    exportAll(file);
+    if (file->code())
+        auditPackageFiles({file});
+}
+
+void audit(std::string_view bytes) {
+    if (const auto result = auditWrappers(*fileOf("custom/op/test_op.py", bytes)))
+        require(result->outcomes.size() == wrapperRules().size(), "every rule has an outcome");
+}
+
+} // namespace
+
+const std::map<std::string, FuzzTarget>& fuzzTargets() {
+    static const std::map<std::string, FuzzTarget> targets{
+        {"header", header},
+        {"table", table},
+        {"query", query},
+        {"ascendc", ascendC},
+        {"export", [](std::string_view bytes) { exportAll(fileOf("a.py", bytes)); }},
+        {"audit", audit}};
+    return targets;
+}
+
+} // namespace kshelf::test
