@@ -23,6 +23,9 @@ Colour colourOf(Severity severity) {
 void printSource(std::string_view line, const Finding& finding, Console& console) {
     constexpr int charactersBefore = 70;
     constexpr std::size_t charactersAfter = 70;
+    constexpr int furthestColumn = 2'000; // a generated line can hold thousands of findings, each a long walk away
+    if (finding.column > furthestColumn)
+        return;
     std::size_t start = 0;
     std::size_t caret = 0;
     for (int column = 1; column < finding.column && caret < line.size(); ++column) {

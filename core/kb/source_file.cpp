@@ -1,6 +1,8 @@
 #include "core/kb/source_file.h"
 
+#include "core/kb/links.h"
 #include "core/kb/stamp.h"
+#include "core/markdown/excess.h"
 
 namespace kshelf {
 
@@ -19,7 +21,10 @@ const char* hashStateName(HashState state) {
 }
 
 SourceFile::SourceFile(std::string path, Result<DecodedText> content)
-    : m_path(std::move(path)), m_content(std::move(content)) {}
+    : m_path(std::move(path)), m_content(std::move(content)) {
+    if (const auto fits = isPage(m_path) ? markdown::checkLimits(text(), m_path) : Result<void>(); !fits)
+        m_content = Failure(fits.error());
+}
 
 const SourceFile::Stamp& SourceFile::stamp() const {
     return m_stamp.get([this] {

@@ -208,7 +208,13 @@ private:
             }
         }
         link.line = m_lines.lineAt(offset);
-        link.column = m_lines.columnAt(offset);
+        // Counted on from the link before, as a line can hold thousands.
+        const bool continues =
+            !m_document.links.empty() && m_document.links.back().line == link.line && m_linkOffset <= offset;
+        link.column = continues ? m_document.links.back().column +
+                                      static_cast<int>(characterCount(Span{m_linkOffset, offset}.in(m_text)))
+                                : m_lines.columnAt(offset);
+        m_linkOffset = offset;
         link.sections = sectionsIn(link.text);
 
         m_document.links.push_back(std::move(link));
@@ -225,6 +231,7 @@ private:
     Row m_row;
     Cell* m_cell = nullptr;
     std::size_t m_firstCellLink = 0;
+    std::size_t m_linkOffset = 0;
     int m_struck = 0;
     int m_linkDepth = 0;
     bool m_nearTable = false;

@@ -93,7 +93,11 @@ private slots:
                 "def op_wrapper(x):\n    k(f(x))\n",
             "");
         add("deep JSON", "topology-map.json", repeated("[", 50'000), "nested deeper");
-        add("deep quotes", "constraints/vec.md", repeated("> ", 50'000) + repeated("[", 50'000), "");
+        add("deep quotes", "constraints/vec.md", repeated("> ", 50'000) + repeated("[", 50'000), "nested deeper");
+        add("a wide table", "constraints/vec.md",
+            repeated("|a", 5'000) + "|\n" + repeated("|-", 5'000) + "|\n" + repeated("x\n", 5'000), "cells");
+        add("open images", "constraints/vec.md", repeated("![[]()", 50'000), "images");
+        add("a line of links", "constraints/vec.md", repeated("[a](vec.md) ", 30'000), "");
         add("many headings", "constraints/vec.md", repeated("# Same\n\n[a](#same)\n", 20'000), "");
         add("deep braces", source, "__global__ __vector__ void k() " + repeated("{", 50'000) + repeated("}", 50'000),
             "");

@@ -96,7 +96,7 @@ public:
             return kshelfIn(path(), call, variables).json();
         };
         const auto add = [&](const Data& list, const Strings& keys) {
-            lines.push_back(list.items().empty() ? "nothing" : "");
+            lines.push_back(list.items().empty() ? "<none>" : "");
             for (const Data& item : list.items()) {
                 for (const std::string& key :
                      isOneOf(item["rule"].text(), {"encoding", "selection-stale"}) ? Strings() : keys)
@@ -111,7 +111,7 @@ public:
         add(json({"show", "./loose.py", "--platform", "chip.ini"})["kernels"], {"name", "memory", "flows"});
         add(json({"route", "--topology", "quantized-matmul"})["candidate_patterns"], {"path", "validation"});
         add(json({"status", "ws"})["rules"], {"rule", "result"});
-        return shown(join(lines, "\n"));
+        return shown(Regex("line.: [0-9]+").replaced(join(lines, "\n"), ""));
     }
 };
 
@@ -126,7 +126,7 @@ class VariantsTest final : public QObject {
     Q_OBJECT
 
 private slots:
-    void initTestCase() { CHECK_LACKS(cleanResults(), "nothing"); }
+    void initTestCase() { CHECK_LACKS(cleanResults(), "<none>"); }
 
     void aVariantGivesTheCleanResult_data() {
         QTest::addColumn<QString>("name");

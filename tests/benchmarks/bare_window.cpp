@@ -2,7 +2,9 @@
 
 #include <QApplication>
 #include <QMainWindow>
+#include <QStatusBar>
 #include <QWebEngineView>
+
 #include <unistd.h>
 
 #include <cstdio>
@@ -17,7 +19,8 @@ int main(int argc, char** argv) {
     view->setUrl(QUrl("about:blank"));
     window.setCentralWidget(view);
     window.resize(1400, 860);
+    QWidget* painted = window.statusBar(); // the window itself is covered, and gets no paint event
     window.show();
-    kshelf::test::waitForPaint(&window, [] { return true; });
+    kshelf::test::waitForPaint(painted, [] { return true; });
     std::printf("{\"bare_window\": %f}\n", kshelf::test::secondsSinceStart());
 }

@@ -40,7 +40,7 @@ def window_figures(command: list[str], scratch: Path) -> dict[str, float]:
     with tempfile.TemporaryDirectory(dir=scratch) as settings:
         variables = {**os.environ, "XDG_CONFIG_HOME": settings, "STARTED_NS": str(time.time_ns())}
         figures: dict[str, float] = json.loads(
-            subprocess.run(command, check=True, capture_output=True, env=variables).stdout)
+            subprocess.run(command, check=True, capture_output=True, env=variables, timeout=120).stdout)
     return figures
 
 
