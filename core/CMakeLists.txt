@@ -7,3 +7,9 @@ target_link_libraries(kshelf_core
             python_grammar PkgConfig::TreeSitter)
 set_source_files_properties(base/version.cpp PROPERTIES COMPILE_DEFINITIONS KSHELF_VERSION="${PROJECT_VERSION}")
 kshelf_precompile(kshelf_core <QString>)
+
+# The parsers make many small allocations, and spend a quarter of their time in glibc's malloc.
+find_library(MIMALLOC mimalloc)
+if(MIMALLOC AND LINUX AND NOT CMAKE_CXX_FLAGS MATCHES -fsanitize)
+    target_link_options(kshelf_core INTERFACE LINKER:--push-state,--no-as-needed,${MIMALLOC},--pop-state)
+endif()

@@ -18,6 +18,10 @@ std::vector<std::string_view> pythonLines(std::string_view text) {
     std::size_t start = 0;
     for (std::size_t offset = 0; offset < text.size();) {
         const std::size_t end = offset;
+        if (text[offset] >= ' ' && text[offset] <= '~') {
+            ++offset;
+            continue;
+        }
         if (!endsLine(nextCharacter(text, offset)))
             continue;
         if (text.substr(end).starts_with("\r\n"))
@@ -32,6 +36,7 @@ std::vector<std::string_view> pythonLines(std::string_view text) {
 
 std::string codeHash(std::string_view text) {
     std::string code;
+    code.reserve(text.size());
     for (const std::string_view line : pythonLines(text)) {
         const std::string_view content = trimStart(line);
         if (content.empty() || content.front() == '#')
@@ -45,7 +50,11 @@ std::string codeHash(std::string_view text) {
 
 std::string recordedHash(std::string_view text) {
     static const Regex stamp(R"((*LF)(?m)^#\s*VALIDATED-CODE-SHA256:\s*([0-9a-f]{64})\s*$)");
-    const auto match = contains(text, "VALIDATED-CODE-SHA256") ? stamp.first(text) : std::nullopt;
+    const auto label = text.find("VALIDATED-CODE-SHA256");
+    // It is nearly always the first label, so the rest of the file need not be converted for the pattern.
+    auto match = label != std::string_view::npos ? stamp.first(text.substr(0, text.find('\n', label))) : std::nullopt;
+    if (!match && label != std::string_view::npos)
+        match = stamp.first(text);
     return match ? (*match)[1] : std::string();
 }
 

@@ -34,7 +34,7 @@ std::string slugOf(std::string_view heading) {
 bool isProse(cmark_node* node) {
     const auto type = cmark_node_get_type(node);
     return type == CMARK_NODE_TEXT || type == CMARK_NODE_SOFTBREAK || type == CMARK_NODE_EMPH ||
-           type == CMARK_NODE_STRONG;
+           type == CMARK_NODE_STRONG || (type == CMARK_NODE_CODE && !contains(literalOf(node), "/"));
 }
 
 class Reader final {
@@ -47,7 +47,7 @@ public:
             if (m_citesSections || m_cell != nullptr || !isProse(node))
                 entering ? enter(node) : leave(node);
         });
-        m_document.codeSpans.shrink_to_fit();
+        m_document.headings.shrink_to_fit();
         m_document.links.shrink_to_fit();
         return std::move(m_document);
     }
@@ -86,8 +86,8 @@ private:
             for (const char* prefix : {"fn-", "fnref-"})
                 m_document.anchors.push_back(prefix + std::string(literalOf(node)));
         }
-        if (kind == "code")
-            m_document.codeSpans.push_back({std::string(literalOf(node)), m_paragraph});
+        if (kind == "code" && contains(literalOf(node), "/"))
+            m_document.pathSpans.push_back({std::string(literalOf(node)), m_paragraph});
         if (m_linkDepth > 0 || !m_citesSections)
             return;
         for (const Citation& citation : m_citations.advance(node)) {

@@ -53,7 +53,7 @@ struct Document {
     std::vector<Heading> headings;
     Strings anchors; ///< Those of HTML tags and footnotes.
     std::vector<Link> links;
-    std::vector<CodeSpan> codeSpans;
+    std::vector<CodeSpan> pathSpans; ///< The inline code that holds a `/`.
     std::vector<Table> tables;
     std::vector<int> strayRows; ///< Lines written as table rows that belong to no table.
     std::vector<LineRange> codeBlocks;

@@ -19,7 +19,7 @@ Evidence withFiles(std::vector<SourcePtr> files) {
             evidence.cautions.push_back(phrase(
                 "{} is saved as {}. Its stamp is compared with the decoded text here; upstream's checker will disagree.",
                 name, encodingName(file->encoding())));
-        if (const HeaderPart* note = file->header().restampNote())
+        if (const HeaderPart* note = contains(file->text(), "RE-STAMP") ? file->header().restampNote() : nullptr)
             evidence.cautions.push_back(
                 phrase("The stamp of {} was moved without a new run, which is weaker evidence. {}: {}", name,
                        note->label, squeeze(note->text)));

@@ -25,6 +25,17 @@ FileTree::FileTree() {
 }
 
 void FileTree::present(const Strings& paths) {
+    m_wanted = paths;
+    if (isVisible())
+        fill(m_wanted);
+}
+
+void FileTree::showEvent(QShowEvent* event) {
+    fill(m_wanted);
+    QTreeWidget::showEvent(event);
+}
+
+void FileTree::fill(const Strings& paths) {
     if (paths == m_paths)
         return;
     std::set<std::string> unfolded;

@@ -25,12 +25,15 @@ signals:
 
 protected:
     void keyPressEvent(QKeyEvent* event) override;
+    void showEvent(QShowEvent* event) override;
 
 private:
+    void fill(const Strings& paths);
     QTreeWidgetItem* itemFor(const std::string& path, bool isFolder);
     void choose(QTreeWidgetItem* item);
 
     Strings m_paths;
+    Strings m_wanted; ///< Thousands of items are not made before they can be seen.
     std::string m_marked;
     std::map<std::string, QTreeWidgetItem*> m_items;
 };

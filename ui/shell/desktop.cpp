@@ -8,7 +8,7 @@
 namespace kshelf::ui {
 
 Desktop::Desktop(Settings& settings, const QString& path) : m_settings(settings) {
-    applyTheme(settings.text(Settings::theme));
+    prepareTheme(settings.text(Settings::theme));
     openWindow(path);
     connect(
         &settings, &Settings::changed, this,
@@ -26,8 +26,8 @@ Desktop::~Desktop() = default;
 void Desktop::openWindow(const QString& path) {
     applyLanguage(m_settings.text(Settings::language));
     // The old one goes last, or the program would end with it.
-    const auto old = std::exchange(m_window, std::make_unique<MainWindow>(m_settings));
-    m_window->start(path);
+    const auto old = std::exchange(m_window, std::make_unique<MainWindow>(m_settings, path));
+    applyTheme(m_settings.text(Settings::theme));
     m_window->show();
 }
 

@@ -40,9 +40,10 @@ CataloguePtr withKernels(const Catalogue& catalogue, Progress& progress) {
 
 } // namespace
 
-Library::Library() {
+Library::Library(const QString& path) {
     m_pollTimer.setSingleShot(true);
     connect(&m_pollTimer, &QTimer::timeout, this, &Library::poll);
+    open(path);
 }
 
 void Library::open(const QString& path) {
@@ -53,13 +54,22 @@ void Library::open(const QString& path) {
                         emit opening ? loneFileOpened(path) : failed(qs(opening.error().message()));
                         return;
                     }
-                    m_job.start(
-                        [rows = opening->catalogue](Progress& progress) { return withKernels(*rows, progress); },
-                        [this, inside = opening->pathInside](CataloguePtr whole) {
-                            publish(std::move(whole));
-                            emit opened(inside);
-                        });
                     publish(opening->catalogue);
+                    // Once the rows are painted, which the analysis would compete with.
+                    QTimer::singleShot(0, this, [this, rows = opening->catalogue, inside = opening->pathInside] {
+                        analyse(rows, inside);
+                    });
+                });
+    emit busyChanged();
+}
+
+void Library::analyse(const CataloguePtr& rows, const std::string& pathInside) {
+    if (rows != m_catalogue || m_job.isRunning())
+        return;
+    m_job.start([rows](Progress& progress) { return withKernels(*rows, progress); },
+                [this, pathInside](CataloguePtr whole) {
+                    publish(std::move(whole));
+                    emit opened(pathInside);
                 });
     emit busyChanged();
 }

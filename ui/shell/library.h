@@ -14,7 +14,8 @@ class Library final : public QObject {
     Q_OBJECT
 
 public:
-    Library();
+    /// It starts on `path` at once, so that the reading goes on while the window is built.
+    explicit Library(const QString& path);
 
     /// Takes a knowledge base, a file in one, a checkout around one, a plain folder of kernels, or a lone source file.
     void open(const QString& path);
@@ -43,6 +44,7 @@ signals:
     void busyChanged();
 
 private:
+    void analyse(const CataloguePtr& rows, const std::string& pathInside);
     void publish(CataloguePtr catalogue);
     void poll();
     void setGone(bool gone);

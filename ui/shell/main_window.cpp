@@ -38,10 +38,11 @@ QString droppedPath(const QDropEvent& event) {
 
 } // namespace
 
-MainWindow::MainWindow(Settings& settings)
-    : m_settings(settings), m_switcher(button(say("Open…"), "switcher", "title")), m_notices(new Notices),
-      m_views(makeViews(settings)), m_sideBar(new SideBar(m_views.all)), m_stack(new QStackedWidget),
-      m_palette(new Palette(this)), m_status(new StatusBar(m_library)) {
+MainWindow::MainWindow(Settings& settings, const QString& path)
+    : m_settings(settings), m_library(path.isEmpty() ? settings.recentFolders().value(0, demoFolder) : path),
+      m_switcher(button(say("Open…"), "switcher", "title")), m_notices(new Notices), m_views(makeViews(settings)),
+      m_sideBar(new SideBar(m_views.all)), m_stack(new QStackedWidget), m_palette(new Palette(this)),
+      m_status(new StatusBar(m_library)) {
     setWindowTitle("Kernel Shelf");
     setWindowIcon(icon("app"));
     setAcceptDrops(true);
@@ -63,13 +64,13 @@ MainWindow::MainWindow(Settings& settings)
     showView(m_views.kernels);
 
     connect(&m_library, &Library::changed, this, &MainWindow::presentLibrary);
-    connect(&m_library, &Library::opened, this, [this](const std::string& path) {
+    connect(&m_library, &Library::opened, this, [this](const std::string& inside) {
         if (const std::string& folder = m_library.catalogue()->snapshot->folder(); folder != demoFolder)
             m_settings.addRecentFolder(qs(folder));
-        if (m_library.catalogue()->find(path) != nullptr && !path.empty())
-            showSample(path, {}, 0);
-        else if (isPage(path))
-            showPlace({path});
+        if (m_library.catalogue()->find(inside) != nullptr && !inside.empty())
+            showSample(inside, {}, 0);
+        else if (isPage(inside))
+            showPlace({inside});
     });
     connect(&m_library, &Library::loneFileOpened, this, &MainWindow::exportFile);
     connect(&m_library, &Library::failed, m_notices, &Notices::showFailure);
@@ -187,10 +188,6 @@ void MainWindow::restoreSession() {
         if (session["view"] == view->objectName())
             showView(view);
     }
-}
-
-void MainWindow::start(const QString& path) {
-    open(path.isEmpty() ? m_settings.recentFolders().value(0, demoFolder) : path);
 }
 
 void MainWindow::open(const QString& path) {

@@ -23,10 +23,9 @@ class MainWindow final : public QMainWindow {
     Q_OBJECT
 
 public:
-    explicit MainWindow(Settings& settings);
-
     /// Opens `path`; if that is empty, the last knowledge base; and if there is none or it fails, the demo.
-    void start(const QString& path);
+    MainWindow(Settings& settings, const QString& path);
+
     /// Empty until something is open.
     QString folder() const;
     /// Stores what the next start on the same knowledge base comes back to.

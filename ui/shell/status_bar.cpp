@@ -40,6 +40,7 @@ StatusBar::StatusBar(Library& library) : m_summary(statusLabel("summary")), m_ne
     // The bar shows only after a first tick, so quick work never flashes it.
     auto* ticker = new QTimer(this);
     ticker->setInterval(150);
+    ticker->start();
     connect(ticker, &QTimer::timeout, this, [&library, bar, busy] {
         if (const Progress* progress = library.progress()) {
             bar->setMaximum(progress->total);

@@ -82,12 +82,16 @@ const Theme& theme() {
     return themeFor(isDark(QApplication::palette()));
 }
 
-void applyTheme(const QString& choice) {
-    if (qApp->styleSheet().isEmpty()) {
+void prepareTheme(const QString& choice) {
+    if (QApplication::font() != fontFor(Face::Body)) {
         QApplication::setStyle("Fusion");
         QApplication::setFont(fontFor(Face::Body));
     }
     QApplication::setPalette(paletteOf(themeFor(choice == "dark" || (choice != "light" && systemIsDark()))));
+}
+
+void applyTheme(const QString& choice) {
+    prepareTheme(choice);
     std::string styleSheet;
     for (const std::string& name : entriesIn(":/styles")) {
         if (name.ends_with(".qss"))

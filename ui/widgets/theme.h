@@ -29,6 +29,8 @@ const Theme& theme();
 
 /// "light", "dark", or anything else for the system's.
 void applyTheme(const QString& choice);
+/// Its font and palette alone. Widgets are put together much faster before there is a style sheet.
+void prepareTheme(const QString& choice);
 
 /// A style sheet with each `@name` replaced by that colour of the theme.
 QString withThemeColours(QString styleSheet);

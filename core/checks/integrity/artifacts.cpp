@@ -77,7 +77,7 @@ Artifacts::Presence Artifacts::lookFor(const std::string& path, const Strings& b
 std::size_t Artifacts::check(const SourceFile& page, BranchScope scope, Outcome& outcome) {
     static const Regex artifact(R"(^(?:custom|tools)/[\w./{},-]+$)");
     std::size_t cited = 0;
-    for (const markdown::CodeSpan& span : page.page().codeSpans) {
+    for (const markdown::CodeSpan& span : page.page().pathSpans) {
         if ((!span.text.starts_with("custom/") && !span.text.starts_with("tools/")) || !artifact.finds(span.text))
             continue;
         ++cited;
