@@ -6,7 +6,11 @@ namespace kshelf {
 
 bool claimsResult(std::string_view text) {
     static const Regex claim(R"((?i)STATUS:\s*VALIDATED|max_abs_diff\s*=|\bPASS\b\.\s|verified on .* NPU)");
-    return claim.finds(text);
+    // Nearly every line lacks these, which is much cheaper to see.
+    const std::string lowered = lower(text);
+    const bool mayClaim = contains(lowered, "validated") || contains(lowered, "max_abs_diff") ||
+                          contains(lowered, "pass.") || contains(lowered, "verified on");
+    return mayClaim && claim.finds(text);
 }
 
 bool hasProvenanceMarker(std::string_view text) {

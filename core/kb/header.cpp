@@ -21,7 +21,9 @@ std::vector<Prose> proseRuns(std::string_view text) {
     std::vector<Prose> runs(1);
     std::string_view openQuote;
     int number = 0;
-    for (std::string_view line : splitLines(text)) {
+    for (std::size_t start = 0; start < text.size();) {
+        std::string_view line = text.substr(start, text.find('\n', start) - start);
+        start += line.size() + 1;
         ++number;
         if (openQuote.empty() && runs.size() == 1 && (line.starts_with(R"(""")") || line.starts_with("'''"))) {
             openQuote = line.substr(0, 3);
@@ -46,7 +48,8 @@ bool isClaim(const ProseLine& line) {
     // Upstream's test also fires on a pass over the data, which records nothing.
     static const Regex noun(
         R"((?i)\b(?:a|one|single|first|second|third|last|each|per|same|extra|this|that)[\s-]+pass\.)");
-    return line.number <= claimLines && claimsResult(noun.replaced(line.text, "") + '\n');
+    return line.number <= claimLines && claimsResult(std::string(line.text) + '\n') &&
+           claimsResult(noun.replaced(line.text, "") + '\n');
 }
 
 bool isStatus(std::string_view line) {
@@ -72,7 +75,7 @@ std::size_t licenceLength(const Prose& prose) {
     bool inNotice = false;
     for (std::size_t i = 0; i < prose.size() && !startsRecord(prose[i].text); ++i) {
         const bool paragraphBreak = prose[i].text.empty() || (i > 0 && prose[i].number != prose[i - 1].number + 1);
-        inNotice = readsAsLicence(prose[i].text) || (inNotice && !paragraphBreak);
+        inNotice = (inNotice && !paragraphBreak) || readsAsLicence(prose[i].text);
         if (length > 0 && isRule(prose[i].text))
             return i + 1;
         if (inNotice)
@@ -90,7 +93,7 @@ std::optional<HeaderPart> partStartedBy(std::string_view line) {
         return HeaderPart{.kind = Kind::Stamp, .text = std::string(line)};
     if (isStatus(line))
         return HeaderPart{.kind = Kind::Status, .text = std::string(line)};
-    if (const auto match = note.first(line);
+    if (const auto match = contains(line, ":") ? note.first(line) : std::nullopt;
         match && (!line.starts_with(' ') || contains((*match)[1], " ") || (*match)[1].size() > 6))
         return HeaderPart{.kind = Kind::Note, .label = (*match)[1], .text = (*match)[2]};
     return std::nullopt;
@@ -132,7 +135,8 @@ void readTargetAndDate(Record& record, const std::string& statement) {
     static const Regex verified(R"((?i)verified on (.*? NPU))");
     if (const auto match = date.first(statement))
         record.date = (*match)[1];
-    if (const auto match = status.finds(statement) ? status.first(statement) : verified.first(statement))
+    const auto stated = status.first(statement);
+    if (const auto match = stated ? stated : verified.first(statement))
         record.target = (*match)[1];
 }
 

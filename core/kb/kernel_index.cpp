@@ -22,6 +22,8 @@ Claim claimOf(const std::string& cell) {
     const Strings words = wordsOf(cell);
     if (!words.empty() && words.front() == "study")
         return Claim::Study;
+    if (words == Strings{"validated"} && !contains(cell, "?"))
+        return Claim::Validated;
     if (excluded.finds(cell))
         return Claim::Other;
     if (contains(words, "study"))

@@ -17,11 +17,9 @@ std::vector<std::string_view> pythonLines(std::string_view text) {
     std::vector<std::string_view> lines;
     std::size_t start = 0;
     for (std::size_t offset = 0; offset < text.size();) {
-        const std::size_t end = offset;
-        if (text[offset] >= ' ' && text[offset] <= '~') {
+        while (offset + 1 < text.size() && text[offset] >= ' ' && text[offset] <= '~')
             ++offset;
-            continue;
-        }
+        const std::size_t end = offset;
         if (!endsLine(nextCharacter(text, offset)))
             continue;
         if (text.substr(end).starts_with("\r\n"))

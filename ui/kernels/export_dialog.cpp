@@ -42,7 +42,10 @@ ExportDialog::ExportDialog(Sample sample, const QString& kernelReference, const 
     layOut();
     presentKernel();
     resize(QSize(1140, 720).boundedTo(parent->size() - QSize(60, 50)));
-    (workspace.isEmpty() ? static_cast<QWidget*>(m_workspace) : m_name)->setFocus();
+    if (workspace.isEmpty())
+        m_workspace->setFocus();
+    else
+        (op.isEmpty() ? static_cast<QWidget*>(m_name) : m_export)->setFocus();
 
     connect(m_chooser, &QComboBox::currentIndexChanged, this, [this] {
         presentKernel();

@@ -81,7 +81,7 @@ void RequestForm::addTopologies() {
         list->addLayout(explained(m_topologies[topology.key], qs(topology.note)));
     }
     if (m_map.contractVersion() != 2)
-        list->addWidget(m_topologies[""] = checkBox("route:none", say("None of these fits")));
+        list->addWidget(m_topologies[""] = checkBox("route:none", say("None of these fits")), 0, Qt::AlignLeft);
     for (const auto& [key, box] : m_topologies) {
         box->setChecked(key.empty() ? m_request.noTopology : contains(m_request.topologies, key));
         connect(box, &QCheckBox::clicked, this, [this, topology = key](bool wanted) { choose(topology, wanted); });
@@ -108,11 +108,10 @@ QLineEdit* RequestForm::listField(const std::string& key) {
 }
 
 void RequestForm::addProperties() {
-    auto* boxes = new QGridLayout;
+    QVBoxLayout* left = column({}, 6);
+    QVBoxLayout* right = column({}, 6);
     auto* fields = new QGridLayout;
-    boxes->setSpacing(6);
-    boxes->setColumnStretch(0, 1);
-    boxes->setColumnStretch(1, 1);
+
     fields->setSpacing(4);
     const auto addField = [fields](QLineEdit* input) {
         auto* label = new TextBlock(input->accessibleName());
@@ -135,7 +134,7 @@ void RequestForm::addProperties() {
             m_request.properties.set(key, holds);
             emit changed();
         });
-        boxes->addWidget(box, boxes->count() / 2, boxes->count() % 2);
+        (left->count() > right->count() ? right : left)->addWidget(box, 0, Qt::AlignLeft);
     }
     QLineEdit* target = textField("routeTarget", say("Target"), Request::defaultTarget);
     target->setText(qs(m_request.target));
@@ -145,7 +144,8 @@ void RequestForm::addProperties() {
     });
     addField(target);
     fields->setColumnStretch(1, 1);
-    m_lower->section(say("Properties"))->addLayout(column({boxes, fields}, 10));
+    m_lower->section(say("Properties"))
+        ->addLayout(column({row({column({left, stretch}), column({right, stretch}), stretch}, 16), fields}, 10));
 }
 
 void RequestForm::typeList(const std::string& key, QLineEdit* input) {
