@@ -38,6 +38,20 @@ Result<void> applyFlags(const Arguments& arguments, const TopologyMap& map, Requ
     return checkRequest(map, request);
 }
 
+/// What the old request said, and the new one is silent on.
+Strings lostFrom(const Request& old, const Request& request) {
+    Strings lost = old.properties.keys();
+    std::erase_if(lost,
+                  [&](const std::string& key) { return !old.holds(key) || contains(request.properties.keys(), key); });
+    if (old.target != request.target && request.target == Request::defaultTarget)
+        lost.push_back("the target " + old.target);
+    for (const auto& gate : old.gates) {
+        if (!request.gates.contains(gate.first))
+            lost.push_back("the gate on " + gate.first);
+    }
+    return lost;
+}
+
 /// Without a topology on the command line, the request is that of the file which is being revised.
 Result<Selection> selectionFor(const Arguments& arguments, const Snapshot& snapshot, Console& console) {
     Selection selection{arguments.one("--op").value_or(""), arguments.one("--class").value_or(".")};
@@ -52,6 +66,8 @@ Result<Selection> selectionFor(const Arguments& arguments, const Snapshot& snaps
         selection.request = selectionIn(*old).request;
     if (const auto applied = applyFlags(arguments, snapshot.map(), selection.request); !applied)
         return Failure(applied.error());
+    if (const Strings lost = lostFrom(selectionIn(*old).request, selection.request); !lost.empty())
+        console.warning("With a topology the request starts anew, and these are dropped: " + join(lost, ", "));
     const Routing routing = routeOf(snapshot, selection.request);
     for (const auto& kept : selectionIn(*old).keptPatterns) {
         if (!anyOf(routing.patterns, [&](const RoutedReference& page) { return page.path == kept.first; }))

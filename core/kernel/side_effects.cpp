@@ -12,7 +12,7 @@ bool affects(const Change& change, const Closure& closure, const Surroundings& a
         // `torch.manual_seed(0)` and `vf.store(...)` leave their module as it is; `os.environ.update(...)` does not.
         const bool alters =
             isOneOf(change.method, {"", "update", "setdefault", "append", "extend", "insert", "add", "pop"});
-        return alters && closure.reads(change.path);
+        return alters && closure.reads(change.path) && (change.method.empty() || !around.isDialect(change.name()));
     }
     const bool isKernel = definition != nullptr && definition->role == Role::Kernel;
     return !isKernel && closure.reads(change.name());

@@ -47,6 +47,14 @@ const Statement* Surroundings::definitionOf(std::string_view name) const {
     return binders.empty() ? nullptr : &at(binders.back());
 }
 
+bool Surroundings::isDialect(std::string_view name) const {
+    return contains(m_file.ambientNames, name) || anyOf(bindersOf(name), [&](std::size_t index) {
+               return anyOf(at(index).import.names, [&](const python::ImportedName& imported) {
+                   return imported.bound == name && imported.loads.starts_with(m_file.dialectModule);
+               });
+           });
+}
+
 bool Surroundings::isImported(std::string_view name) const {
     const auto bindsName = [&](const python::Import& import) {
         return anyOf(import.names, [&](const python::ImportedName& imported) { return imported.bound == name; });

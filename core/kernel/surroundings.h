@@ -19,6 +19,8 @@ public:
     /// The statement that binds the name last, or null.
     const Statement* definitionOf(std::string_view name) const;
     bool isImported(std::string_view name) const;
+    /// Whether it names the dialect's own module, or one that its compiler supplies.
+    bool isDialect(std::string_view name) const;
     /// False for the driver, and for a block that would bring another kernel along.
     bool mayKeep(std::size_t index) const;
     /// The function around a statement whose local `name` is, if that local cannot be lifted; else null.

@@ -85,6 +85,14 @@ private slots:
         CHECK_HAS(scriptSays(shelf.path("src")), "neither bin/setenv.bash nor set_env.sh");
     }
 
+    void simtWarnsOfAnArchitectureWithoutIt() {
+        const DialectShelf shelf;
+        shelf.write("src/simt.asc", "__global__ void k(float* y) { y[0] = 1; }\n");
+        QCOMPARE(shelf.scaffold("simt.asc", "k", {"older"}).value().kernel.cautions.size(), 1U);
+        QVERIFY(
+            shelf.scaffold("simt.asc", "k", {.op = "newer", .npuArch = "dav-3510"}).value().kernel.cautions.empty());
+    }
+
     void anUntypedEntryNeedsItsType() {
         const DialectShelf shelf;
         CHECK_HAS(shelf.scaffold("shift.asc", "legacy", {"mine"}).error().cause, "--kernel-type");

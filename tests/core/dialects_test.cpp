@@ -49,6 +49,14 @@ private slots:
             "");
     }
 
+    void aDialectsOwnAddChangesNothing() {
+        const std::string other = kernelDoing("pl.add(x, x, x)", "other") + kernelDoing("pl.exp(SEEN)");
+        CHECK_TEXT(cautionsOf(exportOf(importLine + "SEEN = 1\n" + other, "k")), "");
+        CHECK_HAS(
+            cautionsOf(exportOf(importLine + "from os import SEEN\ndef test_a():\n    SEEN.add(1)\n" + other, "k")),
+            "changes `SEEN`");
+    }
+
     void pyascTakesItsHelpersAndNoDriver() {
         const DialectShelf shelf;
         const std::string code = codeOf(shelf.exported("copies.py", "queued_copy"));

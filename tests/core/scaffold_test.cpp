@@ -1,6 +1,7 @@
 #include "tests/support/check.h"
 #include "tests/support/dialect_shelf.h"
 #include "tests/support/process.h"
+#include "tests/support/tiles.h"
 
 using namespace kshelf;
 using namespace kshelf::test;
@@ -49,7 +50,8 @@ private slots:
         CHECK_TEXT(made.files.at(0).path + ' ' + made.files.at(1).path,
                    "custom/mine/test_mine.py custom/mine/mine_golden.py");
         for (const char* part : {"def mine_kernel(", "def mine_wrapper(first, second):",
-                                 "total = torch.empty((first.shape[0], first.shape[1])", "def test_mine_aligned",
+                                 "total = torch.empty((first.shape[0], first.shape[1])",
+                                 "if second.shape[1] != first.shape[1]:", "def test_mine_aligned",
                                  "def test_mine_tail(", "def test_mine_tail2d", "def test_mine_multitile"})
             CHECK_HAS(made.files[0].text, part);
         CHECK_LACKS(made.files[0].text, "the operands must have the same shape");
@@ -63,6 +65,15 @@ private slots:
         CHECK_HAS(made.files.at(0).text, "if cores is ...:\n        raise NotImplementedError");
     }
 
+    void aTensorThatIsReadBackIsNotTakenForAResult() {
+        const Sample sample = sampleWith(tileKernel(
+            "a = pl.make_tile_group(type=T, addrs=0, mutex_ids=[0]).next()\npl.store(x, a, [0, 0])\npl.load(a, x, [0, 0])\npl.store(y, a, [0, 0])"));
+        const Scaffold made = planScaffold(sample, *sample.kernels.at(0), {"mine"}).value();
+        CHECK_HAS(made.gaps, "those among x that are results");
+        CHECK_HAS(made.files.at(0).text, "return (y, *more_results)");
+        CHECK_TEXT(messagesOf(findingsOf(auditWrappers(made.files[0].text, "test_mine.py").value().outcomes)), "");
+    }
+
     void allFilesAreWrittenOrNone() {
         const Shelf shelf;
         shelf.write("custom/mine/mine_golden.py", "my own");
@@ -74,6 +85,7 @@ private slots:
 
     void pyascGetsItsVerificationProgram() {
         const DialectShelf shelf;
+        shelf.edit("src/copies.py", "set_global_buffer(x)", "set_global_buffer(x + asc.get_block_idx())");
         for (const std::string kernel : {"queued_copy", "plain_copy"}) {
             const auto made = shelf.scaffold("copies.py", kernel, {"my_" + kernel});
             CHECK_OK(made);

@@ -177,6 +177,20 @@ private slots:
         }
     }
 
+    void aReloadReadsOnlyWhatChanged() {
+        const Shelf shelf;
+        shelf.copyDemo();
+        QTest::qSleep(60); // a file younger than a tick of the clock is always read again
+        const Catalogue before = shelf.catalogue();
+        QVERIFY(before.snapshot->isCurrent());
+        shelf.append(demo::softmax, "# edited\n");
+        QVERIFY(!before.snapshot->isCurrent());
+        const Snapshot after(shelf.path(), before.snapshot.get());
+        for (const Sample& sample : before.samples)
+            QCOMPARE(after.file(sample.path()) == sample.source, sample.path() != demo::softmax);
+        QVERIFY(after.file(demo::index) == before.snapshot->file(demo::index));
+    }
+
     void readsNothingOutsideItsFolder() {
         const Shelf shelf;
         shelf.copyDemo("kb");

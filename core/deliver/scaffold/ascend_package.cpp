@@ -95,13 +95,18 @@ Result<Scaffold> ascendPackage(const Sample& sample, const Kernel& kernel, const
     const std::string host = ascendHostCode(kernel, name, tilingFunctions, made.gaps);
     const Strings macros = needs ? buildMacrosOf(sample, program, *needs) : Strings();
     const std::string arch = options.npuArch.empty() ? npuArches().front() : options.npuArch;
+    const bool isSimt = entryTypeOf(kernel) == "simt" || contains(made.kernel.code, "__simt_");
+    if (isSimt && arch != "dav-3510")
+        made.kernel.cautions.push_back(
+            {kernel.line,
+             phrase("`{}` uses SIMT, which the vendor's samples build only for dav-3510, not {}.", kernel.name, arch)});
     const Fields fields{
         {"op", options.op},
         {"kernel", name},
         {"arch", arch},
         {"hardware", hardwareOf(arch)},
         {"gaps", listed(made.gaps)},
-        {"simt", entryTypeOf(kernel) == "simt" || contains(made.kernel.code, "__simt_") ? " --enable-simt" : ""},
+        {"simt", isSimt ? " --enable-simt" : ""},
         {"libraries", anyOf(kernel.parameters, isTilingParameter) ? "tiling_api register platform m dl" : "m dl"},
         {"macros", macros.empty() ? ""
                                   : "# TODO: the kernel depends on " + join(macros, ", ") +

@@ -40,8 +40,10 @@ HostSide hostSideOf(const Kernel& kernel, const std::string& indent, Strings& ga
         if (parameter.isTuned)
             continue;
         side.arguments.push_back(byKeyword ? fmt::format("{0}={0}", name) : name);
-        if (parameter.isTensor && (parameter.isWritten || !parameter.isRead))
+        if (parameter.isTensor && parameter.isWritten)
             side.results.push_back(name);
+        else if (parameter.isTensor && !parameter.isRead)
+            side.results.push_back(todo(fmt::format("{} if it is a result; else delete this item", name), gaps));
         if (parameter.isTensor && !isOutput(parameter)) {
             const std::string shape = todo("the shape of " + name, gaps);
             side.inputs.push_back(name);

@@ -18,20 +18,26 @@ public:
                 addChecks(port);
         }
         Strings arguments;
+        Strings unclear;
         for (const Port& port : m_anatomy.ports) {
             if (port.direction == Direction::Out)
                 allocate(port);
             if (port.kind == Port::Kind::Tiling)
                 gap(port.name, "the tiling object " + port.name + ", built from the inputs' shapes");
             if (port.isMemory() && port.direction != Direction::In)
-                m_results.push_back(port.name);
+                (port.direction == Direction::Out || port.accumulated ? m_results : unclear).push_back(port.name);
             arguments.push_back(port.name);
         }
+        // One that is read back may be scratch, and one that was not followed may be anything.
+        if (!unclear.empty())
+            m_results.push_back(
+                '*' + gap(freeName("more_results", kernel), "a tuple of those among " + join(unclear, ", ") +
+                                                                " that are results, and not inputs or scratch"));
         Strings brackets{"None", cores()};
         for (const std::string& dictionary : kernel.launchDictionaries)
             brackets.push_back(gap(freeName(dictionary, kernel), "the dictionary for " + dictionary));
         line(fmt::format("{}_kernel[{}]({})", op, join(brackets, ", "), join(arguments, ", ")));
-        line("return " + (m_results.empty() ? "None" : join(m_results, ", ")));
+        line("return " + (m_results.empty() ? "None" : unclear.empty() ? join(m_results, ", ") : tupleOf(m_results)));
     }
 
     const std::string& body() const { return m_body; }
@@ -74,6 +80,9 @@ private:
             if (port.shape[axis].kind == Dimension::Kind::Fixed)
                 refuseIf(fmt::format("{} != {}", size, port.shape[axis].size),
                          fmt::format("{} must be {}", size, port.shape[axis].size));
+            if (const std::string first = inputSizeOf(port.shape[axis]); !first.empty() && first != size)
+                refuseIf(fmt::format("{} != {}", size, first),
+                         fmt::format("{} must equal {}: the kernel goes through them in step", size, first));
             for (const Limit& limit : m_anatomy.limits) {
                 if (&m_anatomy.ports[limit.port] == &port && limit.axis == axis)
                     addLimit(size, limit);
@@ -93,10 +102,8 @@ private:
                      fmt::format("{} must be {}: it fills one tile", size, limit.size));
     }
 
-    std::string sizeOf(const Port& output, std::size_t axis) {
-        const Dimension& wanted = output.shape[axis];
-        if (wanted.kind == Dimension::Kind::Fixed)
-            return std::to_string(wanted.size);
+    /// The first size of an input that is known to equal this one. Empty if there is none.
+    std::string inputSizeOf(const Dimension& wanted) const {
         for (const Port& input : m_anatomy.ports) {
             for (std::size_t at = 0; input.direction != Direction::Out && wanted.walk != 0 && at < input.shape.size();
                  ++at) {
@@ -104,6 +111,15 @@ private:
                     return fmt::format("{}.shape[{}]", input.name, at);
             }
         }
+        return {};
+    }
+
+    std::string sizeOf(const Port& output, std::size_t axis) {
+        const Dimension& wanted = output.shape[axis];
+        if (wanted.kind == Dimension::Kind::Fixed)
+            return std::to_string(wanted.size);
+        if (std::string size = inputSizeOf(wanted); !size.empty())
+            return size;
         return gap(freeName(fmt::format("{}_size_{}", output.name, axis), m_kernel),
                    fmt::format("the size of axis {} of {}", axis, output.name));
     }

@@ -135,7 +135,7 @@ private:
                               const Node& at);
     Value callUnknown(const std::string& shown, const CallArguments& arguments, const Node& at);
     Value compile(const Atom& jit, const CallArguments& arguments);
-    Value callBack(const CallArguments& arguments, const Node& at);
+    Value callBack(const std::string& name, const CallArguments& arguments, const Node& at);
 
     HostCode& m_code;
     Origins& m_tensors;

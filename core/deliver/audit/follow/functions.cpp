@@ -215,7 +215,8 @@ Value Follower::callFunction(const Atom& function, const CallArguments& argument
     }
     Value result = frame().yielded.empty() ? frame().returned : sequenceOf(frame().yielded);
     m_frames.pop_back();
-    return result.empty() ? valueOf(Kind::None) : result;
+    // A function that only raises gives nothing, not even None.
+    return result.empty() ? valueOf(m_paths.alive() ? Kind::None : Kind::Unknown) : result;
 }
 
 Value Follower::instantiate(const Atom& type, const CallArguments& arguments, const Node& at) {

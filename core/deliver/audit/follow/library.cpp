@@ -131,8 +131,9 @@ Value Follower::callTorch(const std::string& name, const CallArguments& argument
     }
     if (isOneOf(name, {"torch.Size", "torch.broadcast_shapes"}))
         return sequenceOf(valueOf(Kind::Number));
-    if (isMetadataMethod(word) || isOneOf(word, {"is_tensor", "device", "finfo", "iinfo", "promote_types", "no_grad",
-                                                 "inference_mode", "current_device"}))
+    if (isMetadataMethod(word) ||
+        isOneOf(word, {"is_tensor", "device", "finfo", "iinfo", "promote_types", "no_grad", "inference_mode",
+                       "current_device", "_check", "_check_value", "_check_type"}))
         return valueOf(Kind::Plain);
     const Value given = arguments.all();
     if (word.ends_with("_like"))
@@ -163,7 +164,7 @@ Value Follower::callStandard(const std::string& name, const CallArguments& argum
         return *collected;
     if (looksOnlyAtObject(name))
         return valueOf(name == "len" ? Kind::Number : Kind::Plain);
-    callBack(arguments, at);
+    callBack(name, arguments, at);
     const bool folds = isOneOf(name, {"sum", "min", "max", "math.prod"}) && !arguments.keywords.contains("key");
     if (anyOf(arguments.positional, isTensor) || (folds && isTensor(elementsOf(arguments.at(0), at))))
         recordUse(name.starts_with("operator.") || folds ? Step::Kind::Arithmetic : Step::Kind::Read, at, at.text);
@@ -178,7 +179,7 @@ std::optional<Value> Follower::callCollecting(const std::string& name, const Cal
     if (isOneOf(name, {"range", "divmod"}) && !isTensor(first))
         return sequenceOf(valueOf(Kind::Number));
     if (name == "map")
-        return sequenceOf(callBack(arguments, at));
+        return sequenceOf(callBack(name, arguments, at));
     if (name == "next")
         return elementsOf(first, at);
     if (name == "enumerate")
@@ -200,7 +201,7 @@ std::optional<Value> Follower::callCollecting(const std::string& name, const Cal
     if (!isOneOf(name, {"list", "tuple", "set", "frozenset", "sorted", "reversed", "iter", "filter"}) &&
         !name.starts_with("itertools."))
         return std::nullopt;
-    callBack(arguments, at);
+    callBack(name, arguments, at);
     if (isOneOf(name, {"list", "tuple"}) && first.size() == 1 && first.front().is(Kind::Sequence) &&
         first.front().object->exact)
         return tupleOf(first.front().object->items);
@@ -211,10 +212,10 @@ std::optional<Value> Follower::callCollecting(const std::string& name, const Cal
 }
 
 /// Calls the function that a builtin such as `map` or `sorted` is given, on the elements of its other arguments.
-Value Follower::callBack(const CallArguments& arguments, const Node& at) {
+Value Follower::callBack(const std::string& name, const CallArguments& arguments, const Node& at) {
     const auto key = arguments.keywords.find("key");
     const Value& function = key != arguments.keywords.end() ? key->second : arguments.at(0);
-    const bool mapped = contains(at["function"].text, "map") || contains(at["function"].text, "reduce");
+    const bool mapped = name.ends_with("map") || name.ends_with("reduce");
     if (!mayBe(function, Kind::Function) && !mayBe(function, Kind::Partial) && !mapped)
         return {};
     CallArguments inner{.open = true};

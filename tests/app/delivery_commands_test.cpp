@@ -1,0 +1,80 @@
+#include "core/base/files.h"
+#include "core/base/regex.h"
+#include "tests/support/check.h"
+#include "tests/support/process.h"
+#include "tests/support/shelf.h"
+
+using namespace kshelf;
+using namespace kshelf::test;
+
+class DeliveryCommandsTest final : public QObject {
+    Q_OBJECT
+
+private slots:
+
+    void aRequestGoesToAnAuditedWorkspace() {
+        const Shelf shelf;
+        const Run routed =
+            kshelfIn(shelf.path(), {"route", "--topology", "row-reduction", "--property", "dtypes=float16,float32",
+                                    "--op", "norm", "--to", "ws", "--format", "json"});
+        CHECK_TEXT(routed.json()["required_constraints"].items().at(0)["path"].text(), "constraints/vec.md");
+        CHECK_TEXT(routed.json()["candidate_patterns"].items().at(0)["validation"].text(), "validated");
+        QCOMPARE(kshelfIn(shelf.path(), {"export", "rms_norm_impl", "--scaffold", "--op", "norm", "--to", "ws"}).exit,
+                 0);
+        const Run status = kshelfIn(shelf.path(), {"status", "ws"});
+        QCOMPARE(status.exit, 0);
+        CHECK_HAS(status.out, "valid, complete, fresh");
+        shelf.edit("ws/custom/norm/test_norm.py", "    return y\n", "    return y.float()\n");
+        for (const char* command : {"audit", "status"}) {
+            const Run failed = kshelfIn(shelf.path(), {command, "ws", "--format", "json"});
+            QCOMPARE(failed.exit, 1);
+            CHECK_TEXT(failed.json()["findings"].items().at(0)["rule"].text(), "host-cast");
+        }
+    }
+
+    void restatingARequestNamesWhatItDrops() {
+        const Shelf shelf;
+        const auto route = [&](Strings flags) {
+            flags.insert(flags.begin(), {"route", "--op", "a", "--to", "ws"});
+            return kshelfIn(shelf.path(), flags);
+        };
+        route({"--topology", "scan", "--property", "tail_blocks=true"});
+        CHECK_LACKS(route({"--target", "a3"}).err, "dropped");
+        CHECK_HAS(route({"--topology", "elementwise"}).err, "dropped: tail_blocks, the target a3");
+        const Run unknown = route({"--topology", "softmax"});
+        QCOMPARE(unknown.exit, 2);
+        CHECK_HAS(unknown.err, "row-reduction");
+    }
+
+    void showAndDiffGiveTheAnatomy() {
+        const Shelf shelf;
+        const Data shown =
+            kshelfIn(shelf.path(), {"show", "matrix_add_impl", "--set", "TILE_ROWS=64", "--format", "json"}).json();
+        const Data& kernel = shown["kernels"].items().at(0);
+        QCOMPARE(kernel["memory"].items().at(0)["end"].integer(), 196608);
+        CHECK_TEXT(kernel["parameters"].items().at(2)["direction"].text(), "out");
+        CHECK_TEXT(kernel["flows"].items().at(0)["from"].text(), "GM");
+        CHECK_HAS(kshelfIn(shelf.path(), {"diff", "single_tile_matmul_impl", "k_loop_matmul_impl"}).out,
+                  "+def k_loop_matmul_kernel");
+    }
+
+    void theManPageAndTheCompletionKnowEveryCommand() {
+        const std::string packaging = KSHELF_SOURCE_DIR "/packaging";
+        const auto completed = [&](const std::string& words) {
+            const std::string script = "source kshelf.bash; COMP_WORDS=(\"$0\" " + words +
+                                       "); COMP_CWORD=$((${#COMP_WORDS[@]} - 1)); _kshelf; echo -n ${COMPREPLY[@]}";
+            return run("bash", {"-c", script, KSHELF_PROGRAM}, packaging).out;
+        };
+        CHECK_TEXT(completed("export --sc"), "--scaffold");
+        CHECK_TEXT(completed("check --format s"), "sarif");
+        CHECK_TEXT(completed("explain stale"), "stale-stamp");
+        const std::string commands = completed("''");
+        QVERIFY(split(commands, ' ').size() >= 12);
+        const std::string page = readBytes(packaging + "/man/kshelf.1", {}).value();
+        for (const std::string_view command : split(commands, ' '))
+            QVERIFY2(Regex(fmt::format("(?m)^[.]B[IR]? {}( |$)", command)).finds(page), std::string(command).c_str());
+    }
+};
+
+QTEST_GUILESS_MAIN(DeliveryCommandsTest)
+#include "delivery_commands_test.moc"
