@@ -154,7 +154,8 @@ private slots:
     void limitsAreToldWhereTheCodeHasThem() {
         CHECK_HAS(limitsIn("pl.set_validshape(a, [x.shape[0], x.shape[1]])\npl.load(a, x, [0, 0])"),
                   "columns up to 64");
-        CHECK_HAS(limitsIn("for i in pl.range(x.shape[0] // 8):\n    pl.load(a, x, [i * 8, 0])"), "rows in multiples of 8");
+        CHECK_HAS(limitsIn("for i in pl.range(x.shape[0] // 8):\n    pl.load(a, x, [i * 8, 0])"),
+                  "rows in multiples of 8");
         const Sample tails = demoSample("matrix_add_impl");
         QVERIFY(tails.kernels.at(0)->anatomy->handlesTails);
         QVERIFY(tails.kernels.at(0)->anatomy->limits.empty());

@@ -174,10 +174,10 @@ QWidget* MemoryPane::tableOf(const SpaceMap& map) {
         }
     }
     for (int at = 0; at + 1 < table->columnCount(); ++at) {
-  table->resizeColumnToContents(at);
-  table->setColumnWidth(at, table->columnWidth(at) + 10);
-}
-table->setFixedHeight(table->header()->sizeHint().height() +
+        table->resizeColumnToContents(at);
+        table->setColumnWidth(at, table->columnWidth(at) + 10);
+    }
+    table->setFixedHeight(table->header()->sizeHint().height() +
                           rowHeight * std::min(table->topLevelItemCount(), mostRowsShown) + 4);
     connect(table, &QTreeWidget::itemActivated, this, [this](const QTreeWidgetItem* item) {
         if (const int line = item->data(0, Qt::UserRole).toInt(); line > 0)
