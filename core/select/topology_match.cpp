@@ -46,9 +46,8 @@ std::string inferFromKernel(const Data& rule, const Kernel& kernel) {
     return forbidden.empty() ? found : phrase("{} and no matmul, reduction or indexed move", found);
 }
 
-std::string inferFromWords(const std::string& key, const Data& rule, const std::string& technique) {
-    const Strings words = wordsOf(technique);
-    const auto said = [&](const std::string& word) { return contains(words, word); };
+std::string inferFromWords(const std::string& key, const Data& rule, const Strings& rowWords) {
+    const auto said = [&](const std::string& word) { return contains(rowWords, word); };
     const bool known = rule.type() != Data::Type::Null;
     const Strings wanted = known ? rule["words"].texts() : wordsOf(key);
     if (!anyOf(wanted, said) || (!known && !allOf(wanted, said)))
@@ -56,7 +55,7 @@ std::string inferFromWords(const std::string& key, const Data& rule, const std::
     return phrase("the row says \"{}\"", known ? *findIf(wanted, said) : join(wanted, " "));
 }
 
-TopologyMatch matchOne(const Route& topology, const std::string& technique, const std::vector<const Kernel*>& kernels,
+TopologyMatch matchOne(const Route& topology, const Strings& rowWords, const std::vector<const Kernel*>& kernels,
                        const std::vector<RelatedPattern>& patterns) {
     TopologyMatch match{.key = topology.key};
     Strings reasons;
@@ -73,7 +72,7 @@ TopologyMatch matchOne(const Route& topology, const std::string& technique, cons
             appendOnce(match.kernels, kernel->name);
         }
     }
-    const std::string words = inferFromWords(topology.key, rule, technique);
+    const std::string words = inferFromWords(topology.key, rule, rowWords);
     if (!words.empty())
         reasons.push_back(words);
     match.inferred = !match.kernels.empty() || !words.empty();
@@ -122,9 +121,10 @@ std::map<std::string, std::vector<RelatedPattern>> patternsByLinkedFile(const Sn
 std::vector<TopologyMatch> matchTopologies(const TopologyMap& map, const std::string& technique,
                                            const std::vector<const Kernel*>& kernels,
                                            const std::vector<RelatedPattern>& patterns) {
+    const Strings rowWords = wordsOf(technique);
     std::vector<TopologyMatch> matches;
     for (const Route& topology : map.topologies) {
-        if (TopologyMatch match = matchOne(topology, technique, kernels, patterns); match.cited || match.inferred)
+        if (TopologyMatch match = matchOne(topology, rowWords, kernels, patterns); match.cited || match.inferred)
             matches.push_back(std::move(match));
     }
     return matches;

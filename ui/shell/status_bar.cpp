@@ -37,9 +37,9 @@ StatusBar::StatusBar(Library& library) : m_summary(statusLabel("summary")), m_ne
     addPermanentWidget(busy);
     busy->hide();
 
-    // The bar shows only after a first tick, so quick work never flashes it.
+    // The bar shows only after a first tick, so quick work never flashes it. Each tick repaints the window.
     auto* ticker = new QTimer(this);
-    ticker->setInterval(150);
+    ticker->setInterval(400);
     ticker->start();
     connect(ticker, &QTimer::timeout, this, [&library, bar, busy] {
         if (const Progress* progress = library.progress()) {
