@@ -38,7 +38,7 @@ public:
 private:
     QWidget* footer();
     Selection selection() const;
-    void adopt(const Selection& selection);
+    void adopt(const Selection& chosen);
     void reroute();
     void replan();
     void presentPlan();
