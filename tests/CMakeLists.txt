@@ -48,6 +48,12 @@ if(KSHELF_DESKTOP)
     get_directory_property(all_tests TESTS)
     list(FILTER all_tests INCLUDE REGEX ^ui/)
     set_tests_properties(${all_tests} PROPERTIES RESOURCE_LOCK display)
+    set_property(TEST ${all_tests} PROPERTY ENVIRONMENT_MODIFICATION
+        # Or Qt would use the developer's own bus, or fork to start one, which can deadlock under ASan.
+        DBUS_SESSION_BUS_ADDRESS=set:disabled:
+        # Qt WebEngine 6.4 deletes an object of its own through the wrong type, and ASan cannot excuse one library.
+        ASAN_OPTIONS=path_list_append:new_delete_type_mismatch=0
+        LSAN_OPTIONS=path_list_append:suppressions=${CMAKE_CURRENT_SOURCE_DIR}/support/foreign_leaks.txt)
 endif()
 
 # Run by hand (docs/measurements.md). They are built here so that they cannot rot.

@@ -1,6 +1,7 @@
 #include "core/base/sha256.h"
 
 #include <fmt/core.h>
+#include <openssl/crypto.h>
 #include <openssl/evp.h>
 
 #include <array>
@@ -9,8 +10,10 @@
 namespace kshelf {
 
 std::string sha256(std::string_view bytes) {
+    // Worker threads can outlive the clean-up that OpenSSL would otherwise run at exit.
+    static const bool ready = OPENSSL_init_crypto(OPENSSL_INIT_NO_ATEXIT, nullptr) == 1;
     std::array<unsigned char, 32> digest{};
-    if (EVP_Digest(bytes.data(), bytes.size(), digest.data(), nullptr, EVP_sha256(), nullptr) != 1)
+    if (!ready || EVP_Digest(bytes.data(), bytes.size(), digest.data(), nullptr, EVP_sha256(), nullptr) != 1)
         throw std::runtime_error("OpenSSL cannot compute SHA-256");
     constexpr std::string_view digits = "0123456789abcdef";
     std::string hex;

@@ -7,6 +7,13 @@
 #include <QApplication>
 #include <QLabel>
 
+#ifdef __SANITIZE_ADDRESS__
+/// Keeps the graphics driver loaded: once it is gone, what its globals held looks leaked, and by nobody.
+extern "C" int dlclose(void*) {
+    return 0;
+}
+#endif
+
 namespace kshelf::test {
 namespace {
 
