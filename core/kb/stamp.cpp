@@ -3,9 +3,6 @@
 #include "core/base/regex.h"
 #include "core/base/sha256.h"
 
-#include <cstdint>
-#include <cstring>
-
 namespace kshelf {
 namespace {
 
@@ -14,26 +11,14 @@ bool endsLine(char32_t character) {
            character == 0x2028 || character == 0x2029;
 }
 
-/// Passes over ASCII that cannot end a line, eight bytes at a time, but never over the last byte.
-std::size_t skipPlainAscii(std::string_view text, std::size_t offset) {
-    constexpr std::uint64_t eachByte = 0x0101010101010101;
-    for (std::uint64_t bytes = 0; offset + sizeof bytes < text.size(); offset += sizeof bytes) {
-        std::memcpy(&bytes, &text[offset], sizeof bytes);
-        if (((bytes | (bytes - ' ' * eachByte)) & (0x80 * eachByte)) != 0)
-            break;
-    }
-    while (offset + 1 < text.size() && text[offset] >= ' ' && text[offset] <= '~')
-        ++offset;
-    return offset;
-}
-
 } // namespace
 
 std::vector<std::string_view> pythonLines(std::string_view text) {
     std::vector<std::string_view> lines;
     std::size_t start = 0;
     for (std::size_t offset = 0; offset < text.size();) {
-        offset = skipPlainAscii(text, offset);
+        while (offset + 1 < text.size() && text[offset] >= ' ' && text[offset] <= '~')
+            ++offset;
         const std::size_t end = offset;
         if (!endsLine(nextCharacter(text, offset)))
             continue;
