@@ -91,6 +91,7 @@ void Palette::refresh() {
                     if (std::exchange(m_openWhenFound, false))
                         m_list->openCurrent();
                 });
+    m_job.awaitBriefly();
 }
 
 void Palette::present(const std::vector<SearchResult>& results) {

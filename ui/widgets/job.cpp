@@ -1,6 +1,7 @@
 #include "ui/widgets/job.h"
 
 #include <QCoreApplication>
+#include <QSemaphore>
 #include <QThreadPool>
 
 namespace kshelf::ui {
@@ -19,6 +20,13 @@ QThreadPool& jobPool() {
 
 } // namespace
 
+void Job::awaitBriefly() {
+    constexpr int frame = 16; // ms
+    // Qt delivers a posted result before a pending repaint, which has a lower priority.
+    if (isRunning())
+        m_posted->tryAcquire(1, frame);
+}
+
 void Job::cancel() {
     if (m_progress)
         std::exchange(m_progress, nullptr)->cancelled = true;
@@ -27,7 +35,8 @@ void Job::cancel() {
 void Job::run(std::function<std::function<void()>(Progress&)> work) {
     cancel();
     m_progress = std::make_shared<Progress>();
-    jobPool().start([this, progress = m_progress, work = std::move(work)] {
+    m_posted = std::make_shared<QSemaphore>();
+    jobPool().start([this, progress = m_progress, posted = m_posted, work = std::move(work)] {
         if (progress->cancelled)
             return;
         // Destroying the job cancels it, on the GUI thread, so `this` is alive wherever it is used.
@@ -40,6 +49,7 @@ void Job::run(std::function<std::function<void()>(Progress&)> work) {
                 deliver();
             },
             Qt::QueuedConnection);
+        posted->release();
     });
 }
 

@@ -6,6 +6,8 @@
 
 #include <memory>
 
+class QSemaphore;
+
 namespace kshelf::ui {
 
 /// Work off the GUI thread, of which only the latest counts: starting again drops the earlier result.
@@ -24,6 +26,8 @@ public:
         });
     }
 
+    /// Waits for at most one frame, so that a quick result is painted together with whatever asked for it.
+    void awaitBriefly();
     void cancel();
     bool isRunning() const { return m_progress != nullptr; }
     /// Null unless it is running.
@@ -33,6 +37,7 @@ private:
     void run(std::function<std::function<void()>(Progress&)> work);
 
     std::shared_ptr<Progress> m_progress;
+    std::shared_ptr<QSemaphore> m_posted;
 };
 
 } // namespace kshelf::ui
