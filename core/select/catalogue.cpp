@@ -75,12 +75,16 @@ const Sample* Catalogue::find(std::string_view path) const {
 }
 
 Catalogue catalogueOf(const SnapshotPtr& snapshot, Progress* progress) {
+    return firstRowsOf(snapshot, snapshot->rows().size(), progress);
+}
+
+Catalogue firstRowsOf(const SnapshotPtr& snapshot, std::size_t count, Progress* progress) {
     const LinkedPatterns linked = patternsByLinkedFile(*snapshot);
     const auto& rows = snapshot->rows();
-    Catalogue catalogue{.snapshot = snapshot, .samples = std::vector<Sample>(rows.size())};
+    Catalogue catalogue{.snapshot = snapshot, .samples = std::vector<Sample>(std::min(count, rows.size()))};
     forEachInParallel(
-        rows.size(), [&](std::size_t i) { catalogue.samples[i] = sampleOf(snapshot, &rows[i], rows[i].path, linked); },
-        progress);
+        catalogue.samples.size(),
+        [&](std::size_t i) { catalogue.samples[i] = sampleOf(snapshot, &rows[i], rows[i].path, linked); }, progress);
     std::erase_if(catalogue.samples, [](const Sample& sample) { return !sample.source; });
     catalogue.findings = findingsOf(catalogue);
     return catalogue;

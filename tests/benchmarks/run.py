@@ -70,12 +70,12 @@ def medians_at(scale: int, build: Path, scratch: Path) -> dict[str, float]:
     return medians
 
 
-def print_row(work: str, ours: float, peer: str, theirs: float, bar: float) -> None:
+def print_row(work: str, ours: float, peer: str, theirs: float, bar: float | None) -> None:
     def shown(value: float) -> str:
         return f"{value / 1e6:.0f} MB" if value > 1e5 else f"{value * 1000:,.0f} ms"
 
-    verdict = "met" if ours <= bar * theirs else "**missed**"
-    print(f"| {work} | {shown(ours)} | {peer} | {shown(theirs)} | {ours / theirs:.2f} | {bar:g}, {verdict} |")
+    verdict = "none" if bar is None else f"{bar:g}, {'met' if ours <= bar * theirs else '**missed**'}"
+    print(f"| {work} | {shown(ours)} | {peer} | {shown(theirs)} | {ours / theirs:.2f} | {verdict} |")
 
 
 def main() -> None:
@@ -88,6 +88,7 @@ def main() -> None:
     print_row("A keystroke in the filter", large["filter_key"], "`rg -in`", large["rg"], 0.25)
     print_row("A keystroke in the search", large["search_key"], "`rg -in`", large["rg"], 0.25)
     print_row("Start to first rows painted", large["first_rows"], "a bare window", large["bare_window"], 2)
+    print_row("Start to all rows painted", large["all_rows"], "a bare window", large["bare_window"], None)
     print_row("`check`, time", large["check"], "a tenth of the size", middle["check"], 12)
     print_row("`search`, time", large["search"], "a tenth of the size", middle["search"], 12)
     print_row("`check`, peak memory", large["peak"], "a tenth of the size", middle["peak"], 12)

@@ -19,18 +19,20 @@ namespace {
 /// The median time from a key to the list holding its results, over the letters of `word`.
 double keystrokeSeconds(QLineEdit* field, QAbstractItemView* list, const QString& word) {
     std::vector<double> times;
-    bool answered = false;
-    const auto watching = QObject::connect(list->model(), &QAbstractItemModel::modelReset, [&] { answered = true; });
+    QElapsedTimer clock;
+    qint64 answeredAt = 0;
+    const auto watching =
+        QObject::connect(list->model(), &QAbstractItemModel::modelReset, [&] { answeredAt = clock.nsecsElapsed(); });
     for (const QChar letter : word) {
         QCoreApplication::processEvents();
-        answered = false;
-        QElapsedTimer clock;
+        answeredAt = 0;
         clock.start();
         QKeyEvent key(QEvent::KeyPress, letter.toUpper().unicode(), {}, letter);
         QCoreApplication::sendEvent(field, &key);
-        while (!answered)
+        const qint64 handledAt = clock.nsecsElapsed();
+        while (answeredAt == 0)
             QCoreApplication::processEvents(QEventLoop::WaitForMoreEvents);
-        times.push_back(static_cast<double>(clock.nsecsElapsed()) / 1e9);
+        times.push_back(static_cast<double>(std::max(handledAt, answeredAt)) / 1e9);
     }
     QObject::disconnect(watching);
     std::sort(times.begin(), times.end());
@@ -48,6 +50,10 @@ int main(int argc, char** argv) {
     auto* table = window.findChild<QAbstractItemView*>("sampleTable");
     test::waitForPaint(table->viewport(), [table] { return table->model()->rowCount() > 0; });
     const double firstRows = test::secondsSinceStart();
+    const auto isWhole = [&window] { return window.library().catalogue() != nullptr; };
+    if (!isWhole())
+        test::waitForPaint(table->viewport(), isWhole);
+    const double allRows = test::secondsSinceStart();
 
     const auto* report = window.findChild<QAction*>("report"); // enabled once the rules have run
     while (!window.library().corpus() || !report->isEnabled())
@@ -56,5 +62,6 @@ int main(int argc, char** argv) {
     const double search =
         keystrokeSeconds(window.findChild<QLineEdit*>("palette"),
                          window.findChild<QAbstractItemView*>("paletteResults"), QApplication::arguments().value(2));
-    std::printf("{\"first_rows\": %f, \"filter_key\": %f, \"search_key\": %f}\n", firstRows, filter, search);
+    std::printf("{\"first_rows\": %f, \"all_rows\": %f, \"filter_key\": %f, \"search_key\": %f}\n", firstRows, allRows,
+                filter, search);
 }

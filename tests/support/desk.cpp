@@ -47,10 +47,14 @@ void Desk::close() {
     m_settings.reset();
 }
 
-void Desk::launch(const std::string& argument) {
+void Desk::start(const std::string& argument) {
     close();
     m_settings = std::make_unique<ui::Settings>(shown(path("settings.ini")));
     m_desktop = std::make_unique<ui::Desktop>(*m_settings, shown(argument));
+}
+
+void Desk::launch(const std::string& argument) {
+    start(argument);
     if (!QTest::qWaitForWindowExposed(&window()))
         throw std::runtime_error("the window does not appear");
     waitUntilRead();

@@ -18,7 +18,9 @@ public:
     Desk();
     ~Desk();
 
-    /// Shows a new window, as a new start of the program would, and waits until it has read the knowledge base.
+    /// Shows a new window, as a new start of the program would. It has handled no event yet.
+    void start(const std::string& argument);
+    /// Starts, and waits until the knowledge base is read.
     void launch(const std::string& argument);
     void launch() { launch(path("kb")); }
     void close();

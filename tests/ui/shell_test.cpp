@@ -4,9 +4,14 @@
 
 #include <QAbstractButton>
 #include <QApplication>
+#include <QLabel>
+#include <QLineEdit>
 #include <QMenu>
 #include <QMimeData>
+#include <QSignalSpy>
 #include <QUrl>
+
+#include <fmt/core.h>
 
 using namespace kshelf;
 using namespace kshelf::test;
@@ -49,6 +54,40 @@ private slots:
         CHECK_TEXT(recent->actions().at(1)->text(), desk.path("kb"));
         recent->actions().at(1)->trigger();
         TRY_HAS(desk.window().windowTitle(), "kb – ");
+    }
+
+    void aLongIndexShowsItsFirstRowsWithoutCountingOrFilteringThem() {
+        Desk desk;
+        const std::string sample = desk.read(std::string("kb/") + demo::softmax);
+        for (int number = 0; number < 300; ++number) {
+            desk.write(fmt::format("kb/examples/samples/many/s{}.py", number), sample + "edited = True\n");
+            desk.append(std::string("kb/") + demo::index,
+                        fmt::format("| copy-{0}-x | fp32 | [s](samples/many/s{0}.py) | validated | |\n", number));
+        }
+        desk.start(desk.path("kb"));
+        QStringList firstRows;
+        QString summary;
+        connect(&desk.window().library(), &ui::Library::firstRowsRead, this, [&](const CataloguePtr& rows) {
+            QCOMPARE(rows->samples.back().evidence.state, State::Stale);
+            QVERIFY(!desk.find<QAction>("export")->isEnabled());
+            desk.find<QLineEdit>("query")->setText("copy-299-x");
+            firstRows = desk.rowsOf("sampleTable");
+            summary = desk.find<QLabel>("summary")->text();
+        });
+        desk.waitUntilRead();
+        QCOMPARE(firstRows.size(), 50);
+        CHECK_HAS(summary, "Reading 314 rows.");
+        QCOMPARE(desk.rowsOf("sampleTable"), QStringList{"copy-299-x"});
+        CHECK_HAS(desk.wordsIn("summary"), "1 of 314 samples: 1 stale");
+    }
+
+    void aShortIndexAppearsWhole() {
+        Desk desk;
+        desk.start(desk.path("kb"));
+        const QSignalSpy firstRows(&desk.window().library(), &ui::Library::firstRowsRead);
+        desk.waitUntilRead();
+        QCOMPARE(firstRows.count(), 0);
+        QCOMPARE(desk.rowsOf("sampleTable").size(), 14);
     }
 
     void aPathThatFailsIsNamedAndTheRestWorks() {

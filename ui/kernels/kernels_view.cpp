@@ -92,10 +92,10 @@ void KernelsView::setPlatform(const std::shared_ptr<const Platform>& platform) {
 }
 
 void KernelsView::present(CataloguePtr catalogue) {
-    const bool sameFolder = m_catalogue && m_catalogue->snapshot->folder() == catalogue->snapshot->folder();
     // The model points into the old catalogue until it is reset.
-    const CataloguePtr old = std::exchange(m_catalogue, std::move(catalogue));
-    if (!sameFolder) {
+    const CataloguePtr old = m_catalogue ? m_catalogue : std::exchange(m_firstRows, nullptr);
+    m_catalogue = std::move(catalogue);
+    if (!old || old->snapshot->folder() != m_catalogue->snapshot->folder()) {
         m_wanted.clear();
         m_query->clear();
         return applyQuery();
@@ -106,6 +106,15 @@ void KernelsView::present(CataloguePtr catalogue) {
         m_table->doItemsLayout();
         m_table->verticalScrollBar()->setValue(m_wantedPosition);
     }
+}
+
+void KernelsView::presentFirstRows(const CataloguePtr& rows) {
+    const CataloguePtr old = std::exchange(m_firstRows, rows);
+    m_model->setSamples(select(*rows, Query()));
+    m_results->setCurrentWidget(m_table);
+    m_table->setCurrentIndex(m_model->index(0, 0));
+    setSummary(
+        say("Reading {} rows. These are the first; filters apply once all are read.", rows->snapshot->rows().size()));
 }
 
 QVariantMap KernelsView::state() const {

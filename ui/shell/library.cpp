@@ -12,6 +12,8 @@ namespace kshelf::ui {
 namespace {
 
 constexpr int shortestPause = 400; // ms
+constexpr std::size_t screenfulOfRows = 50;
+constexpr std::size_t mostRowsReadAtOnce = 200;
 
 struct Poll {
     bool gone = false;
@@ -22,16 +24,20 @@ struct Poll {
 struct Opening {
     CataloguePtr catalogue; ///< Null for a lone file.
     std::string pathInside;
+    bool isPartial = false;
 };
 
-Result<Opening> readRows(const std::string& path, Progress& progress) {
+Result<Opening> readRows(const std::string& path, bool mayBePartial, Progress& progress) {
     if (isSourcePath(path) && isFile(path) && !knowledgeBaseAround(path))
         return Opening();
     const auto folder = locateShelf(path);
     if (!folder)
         return Failure(folder.error());
-    return Opening{std::make_shared<const Catalogue>(catalogueOf(std::make_shared<const Snapshot>(*folder), &progress)),
-                   pathBelow(*folder, realPath(path)).value_or("")};
+    const auto snapshot = std::make_shared<const Snapshot>(*folder);
+    const bool isPartial = mayBePartial && snapshot->rows().size() > mostRowsReadAtOnce;
+    return Opening{std::make_shared<const Catalogue>(isPartial ? firstRowsOf(snapshot, screenfulOfRows, &progress)
+                                                               : catalogueOf(snapshot, &progress)),
+                   pathBelow(*folder, realPath(path)).value_or(""), isPartial};
 }
 
 CataloguePtr withKernels(const Catalogue& catalogue, Progress& progress) {
@@ -47,20 +53,32 @@ Library::Library(const QString& path) {
 }
 
 void Library::open(const QString& path) {
-    m_job.start([file = path.toStdString()](Progress& progress) { return readRows(file, progress); },
+    m_job.start([file = path.toStdString(),
+                 nothingIsOpen = !m_catalogue](Progress& progress) { return readRows(file, nothingIsOpen, progress); },
                 [this, path](const Result<Opening>& opening) {
                     if (!opening || !opening->catalogue) {
                         emit busyChanged();
                         emit opening ? loneFileOpened(path) : failed(qs(opening.error().message()));
-                        return;
+                    } else if (opening->isPartial) {
+                        readOtherRows(opening->catalogue->snapshot, opening->pathInside);
+                        emit firstRowsRead(opening->catalogue);
+                    } else {
+                        publishRows(opening->catalogue, opening->pathInside);
                     }
-                    publish(opening->catalogue);
-                    // Once the rows are painted, which the analysis would compete with.
-                    QTimer::singleShot(0, this, [this, rows = opening->catalogue, inside = opening->pathInside] {
-                        analyse(rows, inside);
-                    });
                 });
     emit busyChanged();
+}
+
+void Library::readOtherRows(const SnapshotPtr& snapshot, const std::string& pathInside) {
+    m_job.start(
+        [snapshot](Progress& progress) { return std::make_shared<const Catalogue>(catalogueOf(snapshot, &progress)); },
+        [this, pathInside](const CataloguePtr& rows) { publishRows(rows, pathInside); });
+}
+
+void Library::publishRows(const CataloguePtr& rows, const std::string& pathInside) {
+    publish(rows);
+    // Once the rows are painted, which the analysis would compete with.
+    QTimer::singleShot(0, this, [this, rows, pathInside] { analyse(rows, pathInside); });
 }
 
 void Library::analyse(const CataloguePtr& rows, const std::string& pathInside) {

@@ -30,6 +30,8 @@ public:
     const Progress* progress() const { return m_job.progress(); }
 
 signals:
+    /// The top of a long index, to fill an empty window while the rest is read. `catalogue()` is still null.
+    void firstRowsRead(const kshelf::CataloguePtr& rows);
     /// A new reading is in `catalogue()`.
     void changed();
     void textChanged();
@@ -44,6 +46,8 @@ signals:
     void busyChanged();
 
 private:
+    void readOtherRows(const SnapshotPtr& snapshot, const std::string& pathInside);
+    void publishRows(const CataloguePtr& rows, const std::string& pathInside);
     void analyse(const CataloguePtr& rows, const std::string& pathInside);
     void publish(CataloguePtr catalogue);
     void poll();
