@@ -7,7 +7,12 @@
 #include <QDirIterator>
 #include <QRandomGenerator>
 
+#ifdef Q_OS_LINUX
+#include <sys/stat.h>
+#endif
+
 #include <algorithm>
+#include <optional>
 #include <stdexcept>
 
 namespace kshelf {
@@ -23,6 +28,28 @@ Strings namesIn(const std::string& folder, QDir::Filters kinds) {
         names.push_back(entries.nextFileInfo().fileName().toStdString());
     std::sort(names.begin(), names.end());
     return names;
+}
+
+struct FileStatus {
+    qint64 size = 0;
+    qint64 changed = 0; ///< In ms since the epoch, as `modified` is.
+    qint64 modified = 0;
+};
+
+std::optional<FileStatus> statusOf(const std::string& path) {
+#ifdef Q_OS_LINUX
+    // Qt 6.4 turns each time into local time, which takes a global lock and looks at the time zone's file.
+    const auto milliseconds = [](const timespec& time) {
+        return qint64{time.tv_sec} * 1000 + time.tv_nsec / 1'000'000;
+    };
+    if (struct stat found{}; !path.starts_with(':') && stat(path.c_str(), &found) == 0)
+        return FileStatus{found.st_size, milliseconds(found.st_ctim), milliseconds(found.st_mtim)};
+#endif
+    const QFileInfo info = infoOf(path);
+    if (!info.exists())
+        return std::nullopt;
+    return FileStatus{info.size(), info.metadataChangeTime().toMSecsSinceEpoch(),
+                      info.lastModified().toMSecsSinceEpoch()};
 }
 
 } // namespace
@@ -93,13 +120,12 @@ Strings entriesIn(const std::string& folder) {
 
 std::string versionOf(const std::string& path) {
     constexpr qint64 clockTick = 30; // ms
-    const QFileInfo info = infoOf(path);
-    if (!info.exists())
+    const auto status = statusOf(path);
+    if (!status)
         return {};
-    const qint64 changed = info.metadataChangeTime().toMSecsSinceEpoch();
     // A second write within one tick of the file system's clock would leave the times as they are.
-    const bool unsettled = std::abs(QDateTime::currentMSecsSinceEpoch() - changed) < clockTick;
-    return fmt::format("{} {} {} {}", info.size(), changed, info.lastModified().toMSecsSinceEpoch(),
+    const bool unsettled = std::abs(QDateTime::currentMSecsSinceEpoch() - status->changed) < clockTick;
+    return fmt::format("{} {} {} {}", status->size, status->changed, status->modified,
                        unsettled ? QRandomGenerator::global()->generate64() : 0);
 }
 
