@@ -75,7 +75,9 @@ const Sample* Catalogue::find(std::string_view path) const {
 }
 
 Catalogue catalogueOf(const SnapshotPtr& snapshot, Progress* progress) {
-    return firstRowsOf(snapshot, snapshot->rows().size(), progress);
+    Catalogue catalogue = firstRowsOf(snapshot, snapshot->rows().size(), progress);
+    catalogue.findings = findingsOf(catalogue);
+    return catalogue;
 }
 
 Catalogue firstRowsOf(const SnapshotPtr& snapshot, std::size_t count, Progress* progress) {
@@ -86,7 +88,6 @@ Catalogue firstRowsOf(const SnapshotPtr& snapshot, std::size_t count, Progress* 
         catalogue.samples.size(),
         [&](std::size_t i) { catalogue.samples[i] = sampleOf(snapshot, &rows[i], rows[i].path, linked); }, progress);
     std::erase_if(catalogue.samples, [](const Sample& sample) { return !sample.source; });
-    catalogue.findings = findingsOf(catalogue);
     return catalogue;
 }
 

@@ -23,7 +23,7 @@ using CataloguePtr = std::shared_ptr<const Catalogue>;
 /// Rows with their states. This parses no Python, so it can be shown while `analysed` runs.
 Catalogue catalogueOf(const SnapshotPtr& snapshot, Progress* progress = nullptr);
 
-/// As `catalogueOf`, of at most `count` rows. Only a sample's own facts hold: nothing may be counted from it.
+/// At most `count` rows, and no findings. Only a sample's own facts hold: nothing may be counted from it.
 Catalogue firstRowsOf(const SnapshotPtr& snapshot, std::size_t count, Progress* progress = nullptr);
 
 /// Adds kernels, inferred topologies and unindexed files. Incomplete if cancelled.
