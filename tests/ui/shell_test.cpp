@@ -3,6 +3,7 @@
 #include "ui/widgets/theme.h"
 
 #include <QAbstractButton>
+#include <QAbstractItemView>
 #include <QApplication>
 #include <QLabel>
 #include <QLineEdit>
@@ -25,6 +26,26 @@ void drop(Desk& desk, const std::string& path) {
     QDropEvent dropping({50, 50}, Qt::CopyAction, &data, Qt::LeftButton, {});
     QApplication::sendEvent(&desk.window(), &entering);
     QApplication::sendEvent(&desk.window(), &dropping);
+    desk.waitUntilRead();
+}
+
+void lengthenIndex(Desk& desk) {
+    const std::string sample = desk.read(std::string("kb/") + demo::softmax);
+    for (int number = 0; number < 300; ++number) {
+        desk.write(fmt::format("kb/examples/samples/many/s{}.py", number), sample + "edited = True\n");
+        desk.append(std::string("kb/") + demo::index,
+                    fmt::format("| copy-{0}-x | fp32 | [s](samples/many/s{0}.py) | validated | |\n", number));
+    }
+}
+
+/// Leaves a long index filtered and in the Review view, starts again, and acts while only the first rows are there.
+void returnToLongIndex(Desk& desk, const std::function<void()>& act) {
+    lengthenIndex(desk);
+    desk.launch();
+    desk.find<QLineEdit>("query")->setText("copy-7-x");
+    Desk::press(Qt::Key_4, Qt::ControlModifier);
+    desk.start(desk.path("kb"));
+    QObject::connect(&desk.window().library(), &ui::Library::firstRowsRead, &desk.window(), act);
     desk.waitUntilRead();
 }
 
@@ -58,12 +79,7 @@ private slots:
 
     void aLongIndexShowsItsFirstRowsWithoutCountingOrFilteringThem() {
         Desk desk;
-        const std::string sample = desk.read(std::string("kb/") + demo::softmax);
-        for (int number = 0; number < 300; ++number) {
-            desk.write(fmt::format("kb/examples/samples/many/s{}.py", number), sample + "edited = True\n");
-            desk.append(std::string("kb/") + demo::index,
-                        fmt::format("| copy-{0}-x | fp32 | [s](samples/many/s{0}.py) | validated | |\n", number));
-        }
+        lengthenIndex(desk);
         desk.start(desk.path("kb"));
         QStringList firstRows;
         QString summary;
@@ -79,6 +95,46 @@ private slots:
         CHECK_HAS(summary, "Reading 314 rows.");
         QCOMPARE(desk.rowsOf("sampleTable"), QStringList{"copy-299-x"});
         CHECK_HAS(desk.wordsIn("summary"), "1 of 314 samples: 1 stale");
+    }
+
+    void aLongIndexComesBackAsItWasLeft() {
+        Desk desk;
+        returnToLongIndex(desk, [] {});
+        CHECK_TEXT(desk.currentView(), "reviewView");
+        QCOMPARE(desk.rowsOf("sampleTable"), QStringList{"copy-7-x"});
+    }
+
+    void aQueryTypedOverTheFirstRowsIsKept() {
+        Desk desk;
+        returnToLongIndex(desk, [&] { desk.find<QLineEdit>("query")->setText("copy-299-x"); });
+        CHECK_TEXT(desk.currentView(), "kernelsView");
+        QCOMPARE(desk.rowsOf("sampleTable"), QStringList{"copy-299-x"});
+    }
+
+    void aSamplePickedAmongTheFirstRowsIsKept() {
+        Desk desk;
+        returnToLongIndex(desk, [&] {
+            auto* table = desk.find<QAbstractItemView>("sampleTable");
+            table->setCurrentIndex(table->model()->index(30, 0));
+        });
+        QCOMPARE(desk.find<QAbstractItemView>("sampleTable")->currentIndex().row(), 30);
+    }
+
+    void aLinkFollowedFromTheFirstRowsOpensItsPage() {
+        Desk desk;
+        desk.append("kb/patterns/row-reduce-broadcast.md",
+                    "\n[the first row](../examples/samples/elementwise/matrix_add_impl.py)\n");
+        returnToLongIndex(desk, [&] { desk.find<QAbstractButton>("patternLink")->click(); });
+        CHECK_TEXT(desk.currentView(), "pagesView");
+        TRY_HAS(desk.wordsIn("summary"), "patterns/row-reduce-broadcast.md");
+    }
+
+    void aQueryTypedBeforeAnyRowIsKept() {
+        Desk desk;
+        desk.start(desk.path("kb"));
+        desk.find<QLineEdit>("query")->setText("no-such-word");
+        desk.waitUntilRead();
+        CHECK_HAS(desk.wordsIn("noSamples"), "No sample fits");
     }
 
     void aShortIndexAppearsWhole() {

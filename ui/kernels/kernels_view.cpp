@@ -97,7 +97,8 @@ void KernelsView::present(CataloguePtr catalogue) {
     m_catalogue = std::move(catalogue);
     if (!old || old->snapshot->folder() != m_catalogue->snapshot->folder()) {
         m_wanted.clear();
-        m_query->clear();
+        if (old)
+            m_query->clear();
         return applyQuery();
     }
     const QScopedValueRollback presenting(m_presenting, true);
@@ -121,7 +122,13 @@ QVariantMap KernelsView::state() const {
     return {{"query", m_query->text()}, {"sample", qs(m_wanted)}, {"tab", m_detail->tabs()->currentIndex()}};
 }
 
+bool KernelsView::isInUse() const {
+    return !m_query->text().isEmpty() || m_table->currentIndex().row() > 0 || m_detail->tabs()->currentIndex() > 0;
+}
+
 void KernelsView::restore(const QVariantMap& state) {
+    if (isInUse())
+        return;
     m_query->setText(state["query"].toString());
     m_detail->tabs()->setCurrentIndex(state["tab"].toInt());
     m_wanted = state["sample"].toString().toStdString();

@@ -29,7 +29,10 @@ public:
     void focusSearch() override;
     void setPlatform(const std::shared_ptr<const Platform>& platform) override;
     QVariantMap state() const override;
+    /// Does nothing while `isInUse`.
     void restore(const QVariantMap& state) override;
+    /// Whether the user has typed or chosen anything, which they can before the first reading is done.
+    bool isInUse() const;
 
     void filter(const QString& query);
     /// Selects the sample, clearing the query if that hides it. False if there is none at that path.

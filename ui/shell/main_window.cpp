@@ -152,7 +152,11 @@ void MainWindow::showView(View* view) {
 }
 
 void MainWindow::showPlace(const Place& place) {
-    m_views.pages->open(place);
+    const auto open = [this, place] { m_views.pages->open(place); };
+    if (m_library.catalogue())
+        open();
+    else // the first reading resets the tabs
+        connect(&m_library, &Library::changed, this, open, Qt::SingleShotConnection);
     showView(m_views.pages);
 }
 
@@ -184,9 +188,10 @@ void MainWindow::restoreSession() {
     const QVariantMap session = m_settings.section("session");
     if (session["folder"] != folder())
         return;
+    const bool userHasBegun = currentView() != m_views.kernels || m_views.kernels->isInUse();
     for (View* view : m_views.all) {
         view->restore(m_settings.section(view->objectName()));
-        if (session["view"] == view->objectName())
+        if (!userHasBegun && session["view"] == view->objectName())
             showView(view);
     }
 }
