@@ -1,20 +1,15 @@
 #include "core/checks/integrity/rules.h"
 
-#include <unordered_map>
-
 namespace kshelf::integrity {
 namespace {
 
 void findBrokenAnchors(const Estate& estate, Outcome& outcome) {
     // A forge gives every page these.
     static const Regex builtIn(R"(^(?:(?i:top|readme)|L\d+(?:C\d+)?(?:-L\d+(?:C\d+)?)?)$)");
-    std::unordered_map<std::string_view, SourcePtr> targets;
     for (const PageLink& link : estate.links()) {
         if (link.end.kind != LinkEnd::Kind::File || link.end.fragment.empty() || !isPage(link.end.path))
             continue;
-        SourcePtr& target = targets[link.end.path];
-        if (!target)
-            target = estate.read(link.end.path);
+        const SourcePtr target = estate.read(link.end.path);
         if (target->problem() != nullptr)
             continue;
         ++outcome.examined;
