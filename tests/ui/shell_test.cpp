@@ -86,6 +86,7 @@ private slots:
         connect(&desk.window().library(), &ui::Library::firstRowsRead, this, [&](const CataloguePtr& rows) {
             QCOMPARE(rows->samples.back().evidence.state, State::Stale);
             QVERIFY(!desk.find<QAction>("export")->isEnabled());
+            CHECK_HAS(desk.wordsIn("facets"), "Filters appear once");
             desk.find<QLineEdit>("query")->setText("copy-299-x");
             firstRows = desk.rowsOf("sampleTable");
             summary = desk.find<QLabel>("summary")->text();
@@ -93,6 +94,7 @@ private slots:
         desk.waitUntilRead();
         QCOMPARE(firstRows.size(), 50);
         CHECK_HAS(summary, "Reading 314 rows.");
+        QVERIFY(!desk.wordsIn("facets").contains("Filters appear once"));
         QCOMPARE(desk.rowsOf("sampleTable"), QStringList{"copy-299-x"});
         CHECK_HAS(desk.wordsIn("summary"), "1 of 314 samples: 1 stale");
     }

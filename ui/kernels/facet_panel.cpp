@@ -81,6 +81,10 @@ QString titleOf(Facet facet) {
                                     : say("Dialect");
 }
 
+QHBoxLayout* remark(const QString& words) {
+    return row({new TextBlock(words, Face::Small, Ink::Muted)}, 0, {6, 0, 0, 0});
+}
+
 std::string labelOf(Facet facet, const std::string& value) {
     const auto state = facet == Facet::State ? stateNamed(value) : std::nullopt;
     return state ? stateTitle(*state) : facet == Facet::Dialect ? dialectTitle(value) : value;
@@ -106,6 +110,7 @@ FacetPanel::FacetPanel() : Sheet({8, 14, 8, 8}) {
     setAccessibleName(say("Filters"));
     setFocusPolicy(Qt::NoFocus);
     setMinimumWidth(150);
+    rebuild([this] { section({})->addLayout(remark(say("Filters appear once all rows are read."))); });
 }
 
 void FacetPanel::present(const Catalogue& catalogue, const Query& query) {
@@ -148,8 +153,7 @@ void FacetPanel::addBoxes() {
             m_boxes[&key - m_keys.data()] = box;
         }
         if (group->count() == 1)
-            group->addLayout(
-                row({new TextBlock(say("None could be read."), Face::Small, Ink::Muted)}, 0, {6, 0, 0, 0}));
+            group->addLayout(remark(say("None could be read.")));
     }
 }
 
