@@ -24,6 +24,10 @@ LineRange LineIndex::linesOf(Span span) const {
     return {lineAt(span.begin), lineAt(span.end > span.begin ? span.end - 1 : span.begin)};
 }
 
+Range LineIndex::rangeOf(Span span) const {
+    return {{lineAt(span.begin), columnAt(span.begin)}, {lineAt(span.end), columnAt(span.end)}};
+}
+
 Span LineIndex::span(int line) const {
     if (line < 1 || line > count())
         return {m_text.size(), m_text.size()};

@@ -12,6 +12,23 @@ struct Span {
 
     std::string_view in(std::string_view text) const { return text.substr(begin, end - begin); }
     bool holds(std::size_t offset) const { return offset >= begin && offset < end; }
+    bool operator==(const Span&) const = default;
+};
+
+/// Lines and columns start at 1, and columns count characters.
+struct Position {
+    int line = 0;
+    int column = 0;
+
+    bool operator==(const Position&) const = default;
+};
+
+/// From `begin` up to, but not including, `end`.
+struct Range {
+    Position begin;
+    Position end;
+
+    bool operator==(const Range&) const = default;
 };
 
 /// Lines `first` to `last`, both included. Lines start at 1.
@@ -32,6 +49,7 @@ public:
     /// In characters, from 1.
     int columnAt(std::size_t offset) const;
     LineRange linesOf(Span span) const;
+    Range rangeOf(Span span) const;
     /// Without the line end.
     Span span(int line) const;
     std::string_view text(int line) const { return span(line).in(m_text); }

@@ -23,6 +23,12 @@ Finding& Outcome::report(std::string path, int line, int column, std::string mes
     return findings.back();
 }
 
+Finding& Outcome::report(std::string path, Range range, std::string message) {
+    Finding& finding = report(std::move(path), range.begin.line, range.begin.column, std::move(message));
+    finding.end = range.end;
+    return finding;
+}
+
 Verdict Outcome::verdict() const {
     if (!findings.empty())
         return Verdict::Fail;

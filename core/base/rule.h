@@ -31,6 +31,7 @@ struct Outcome {
 
     /// Adds a finding with the rule's severity and remedy, which the caller may then refine.
     Finding& report(std::string path, int line, int column, std::string message);
+    Finding& report(std::string path, Range range, std::string message);
     /// A rule that examined nothing is a skip, never a pass.
     Verdict verdict() const;
     /// Empty if nothing was skipped.
