@@ -6,6 +6,7 @@
 #include <array>
 
 namespace kshelf {
+inline namespace legacy {
 namespace {
 
 using Relation = Region::Relation;
@@ -81,4 +82,5 @@ bool hasCompleteMemory(const Anatomy& anatomy) {
     return anatomy.followedAll && allOf(anatomy.tiles, [](const Tile& tile) { return tile.isPlaced(); });
 }
 
+} // namespace legacy
 } // namespace kshelf

@@ -3,6 +3,7 @@
 #include "core/kernel/anatomy/platform.h"
 
 namespace kshelf {
+inline namespace legacy {
 
 struct ByteRange {
     long long address = 0;
@@ -45,4 +46,5 @@ MemoryMap memoryOf(const Anatomy& anatomy, const Platform& platform);
 /// Every tile is placed, and no code that could declare another was skipped.
 bool hasCompleteMemory(const Anatomy& anatomy);
 
+} // namespace legacy
 } // namespace kshelf

@@ -6,6 +6,7 @@
 #include <fmt/format.h>
 
 namespace kshelf {
+inline namespace legacy {
 namespace {
 
 using Kind = MemoryRow::Kind;
@@ -116,4 +117,5 @@ std::string memoryMarkdown(const Anatomy& anatomy, const Platform& platform) {
     return text;
 }
 
+} // namespace legacy
 } // namespace kshelf

@@ -3,6 +3,7 @@
 #include "core/kernel/anatomy/memory_map.h"
 
 namespace kshelf {
+inline namespace legacy {
 
 /// A slot, a gap or a tile that could not be placed, in words.
 struct MemoryRow {
@@ -32,4 +33,5 @@ std::string hexAddress(long long address);
 /// One table for each space, under a line that says where the capacities come from.
 std::string memoryMarkdown(const Anatomy& anatomy, const Platform& platform);
 
+} // namespace legacy
 } // namespace kshelf
