@@ -3,15 +3,15 @@
 
 build_packages=(
     ca-certificates ccache cmake g++ ninja-build pkgconf qt6-base-dev
-    libcli11-dev libcmark-gfm-dev libcmark-gfm-extensions-dev libdtl-dev libexpected-dev libfmt-dev
-    libmimalloc-dev libssl-dev libtree-sitter-dev nlohmann-json3-dev
+    libboost-dev libcli11-dev libcmark-gfm-dev libcmark-gfm-extensions-dev libdtl-dev libexpected-dev libfmt-dev
+    libicu-dev libmimalloc-dev libssl-dev libtree-sitter-dev nlohmann-json3-dev
 )
 desktop_packages=(
     libgl-dev libqt6webenginecore6-bin qt6-l10n-tools qt6-qpa-plugins qt6-svg-dev qt6-tools-dev qt6-tools-dev-tools
     qt6-translations-l10n qt6-webengine-dev fonts-inter fonts-jetbrains-mono fonts-noto-cjk
 )
 test_packages=(git python3 xauth xvfb)
-lint_packages=(clang-format clang-tidy flake8 gettext mypy shellcheck)
+lint_packages=(clang-format clang-tidy-19 flake8 gettext mypy shellcheck)
 
 install_missing() {
     if ! command -v dpkg-query >/dev/null; then

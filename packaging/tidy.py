@@ -66,7 +66,7 @@ def tidy(files: list[Path], flags: list[str], scratch: Path) -> str:
     lines = (f'#define main main{i}\n#include "{file}" // NOLINT(bugprone-suspicious-include)\n#undef main\n'
              for i, file in enumerate(files))
     unit.write_text("".join(lines), encoding="utf-8")
-    command = ["clang-tidy", "--quiet", f"--config-file={ROOT / '.clang-tidy'}", str(unit), "--", *flags]
+    command = ["clang-tidy-19", "--quiet", f"--config-file={ROOT / '.clang-tidy'}", str(unit), "--", *flags]
     run = subprocess.run(command, capture_output=True, text=True, check=False)
     if "clang-diagnostic-error" in run.stdout and len(files) > 1:
         middle = len(files) // 2

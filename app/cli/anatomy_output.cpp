@@ -6,6 +6,8 @@
 #include "core/kernel/anatomy/describe.h"
 #include "core/kernel/anatomy/memory_table.h"
 
+#include <boost/algorithm/string/join.hpp>
+
 #include <array>
 
 namespace kshelf::cli {
@@ -56,7 +58,7 @@ void printOperations(const Anatomy& anatomy, Console& console) {
                         operation.name,
                         describeOperands(anatomy, operation)});
     if (!rows.empty())
-        caption(console, "Dataflow", join(flows, ", "));
+        caption(console, "Dataflow", boost::join(flows, ", "));
     console.table(rows, indent);
 }
 

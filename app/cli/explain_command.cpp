@@ -3,6 +3,8 @@
 #include "app/cli/json_output.h"
 #include "core/review/rule_catalogue.h"
 
+#include <boost/algorithm/string/join.hpp>
+
 namespace kshelf::cli {
 namespace {
 
@@ -24,7 +26,7 @@ void listRules(const Arguments& arguments, Console& console) {
     for (const CataloguedRule& each : allRules())
         rows.push_back({{each.rule.name, Colour::Bold},
                         severityName(each.rule.severity),
-                        {join(each.commands, ","), Colour::Dim},
+                        {boost::join(each.commands, ","), Colour::Dim},
                         each.rule.summary});
     console.table(rows);
 }
@@ -43,10 +45,10 @@ Result<Exit> explain(const Arguments& arguments, Console& console) {
         return Exit::Done;
     }
     const Rule& rule = found->rule;
-    console.line(
-        {{rule.name, Colour::Bold},
-         {" (" + std::string(severityName(rule.severity)) + "; kshelf " + join(found->commands, ", kshelf ") + ')',
-          Colour::Dim}});
+    console.line({{rule.name, Colour::Bold},
+                  {" (" + std::string(severityName(rule.severity)) + "; kshelf " +
+                       boost::join(found->commands, ", kshelf ") + ')',
+                   Colour::Dim}});
     console.line({rule.summary});
     console.line({{"\nWhy\n", Colour::Bold}, rule.reason});
     console.line({{"\nHow to satisfy it\n", Colour::Bold}, rule.remedy});

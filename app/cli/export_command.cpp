@@ -5,6 +5,8 @@
 #include "core/deliver/scaffold/scaffold.h"
 #include "core/kernel/anatomy/describe.h"
 
+#include <boost/algorithm/string/join.hpp>
+
 namespace kshelf::cli {
 namespace {
 
@@ -134,7 +136,7 @@ Result<Exit> writeScaffold(const Sample& sample, const Kernel& kernel, const Arg
         else
             console.line({write.existing ? "Replaced " : "Wrote ", write.path});
     }
-    console.notice("It fails until you fill in each TODO:\n  " + join(scaffold->gaps, "\n  "));
+    console.notice("It fails until you fill in each TODO:\n  " + boost::join(scaffold->gaps, "\n  "));
     return Exit::Done;
 }
 

@@ -7,6 +7,7 @@
 #include "core/base/lines.h"
 #include "core/base/paths.h"
 
+#include <boost/algorithm/string/join.hpp>
 #include <fmt/core.h>
 
 #include <array>
@@ -80,7 +81,7 @@ void printSkips(const Outcomes& outcomes, Console& console) {
                                                           (outcome.verdict() == Verdict::Skip ? "" : " (in part)"));
     }
     for (const auto& [reason, rules] : rulesByReason)
-        console.line({{"skip: ", Colour::Dim}, join(rules, ", "), ": ", reason});
+        console.line({{"skip: ", Colour::Dim}, boost::join(rules, ", "), ": ", reason});
 }
 
 Data findingJson(const Finding& finding) {

@@ -3,11 +3,13 @@
 #include "app/cli/json_output.h"
 #include "core/select/selection.h"
 
+#include <boost/algorithm/string/join.hpp>
+
 namespace kshelf::cli {
 namespace {
 
 Query queryOf(const Arguments& arguments) {
-    Query query(join(arguments.all("QUERY"), " "));
+    Query query(boost::join(arguments.all("QUERY"), " "));
     for (const Facet facet : allFacets) {
         for (const std::string& values : arguments.all(std::string("--") + facetName(facet))) {
             for (const std::string_view value : split(values, ','))
@@ -28,10 +30,10 @@ void printTable(const std::vector<const Sample*>& samples, Console& console) {
         for (const TopologyMatch& match : sample->topologies)
             topologies.push_back(match.label());
         rows.push_back({{stateName(sample->evidence.state), colourOf(sample->evidence.state)},
-                        join(sample->dtypes, ","),
+                        boost::join(sample->dtypes, ","),
                         shorten(sample->technique, 48),
                         sample->path(),
-                        {topologies.empty() ? "-" : join(topologies, ", "), Colour::Dim}});
+                        {topologies.empty() ? "-" : boost::join(topologies, ", "), Colour::Dim}});
     }
     console.table(rows);
 }
@@ -42,9 +44,9 @@ void printFolderTable(const std::vector<const Sample*>& samples, Console& consol
         {{"STATE", Colour::Bold}, {"DIALECT", Colour::Bold}, {"SAMPLE", Colour::Bold}, {"KERNELS", Colour::Bold}}};
     for (const Sample* sample : samples)
         rows.push_back({{stateName(sample->evidence.state), colourOf(sample->evidence.state)},
-                        join(sample->dialects(), ","),
+                        boost::join(sample->dialects(), ","),
                         sample->path(),
-                        {shorten(join(sample->kernelNames(), ", "), 60), Colour::Dim}});
+                        {shorten(boost::join(sample->kernelNames(), ", "), 60), Colour::Dim}});
     console.table(rows);
 }
 

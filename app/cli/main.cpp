@@ -1,10 +1,10 @@
 #include "app/cli/command.h"
 #include "app/cli/console.h"
-#include "core/base/algorithms.h"
 #include "core/base/version.h"
 
 #include <CLI/CLI.hpp>
 
+#include <algorithm>
 #include <csignal>
 
 namespace kshelf::cli {
@@ -65,12 +65,13 @@ Exit run(Strings words, Console& console) {
         console.notice(program.help());
         return fail(console, {.cause = "name a command"});
     }
-    const Command* command = findIf(commands, [&](const Command& each) { return each.name == words.front(); });
-    if (command == nullptr && !words.front().starts_with('-'))
+    const auto command =
+        std::ranges::find_if(commands, [&](const Command& each) { return each.name == words.front(); });
+    if (command == commands.end() && !words.front().starts_with('-'))
         return fail(console, {.cause = "there is no command \"" + words.front() + "\"; see `kshelf --help`"});
     for (std::string& word : words) {
         // The space keeps `-word` from being read as a bundle of short flags.
-        if (command != nullptr && command->takesQuery && word.size() > 1 && word[0] == '-' && word[1] != '-' &&
+        if (command != commands.end() && command->takesQuery && word.size() > 1 && word[0] == '-' && word[1] != '-' &&
             word != "-h")
             word.insert(0, " ");
     }
@@ -81,10 +82,10 @@ Exit run(Strings words, Console& console) {
         program.exit(success);
         return Exit::Done;
     } catch (const CLI::ParseError& error) {
-        const std::string name = command != nullptr ? command->name + ' ' : "";
+        const std::string name = command != commands.end() ? command->name + ' ' : "";
         return fail(console, {.cause = error.what() + ("; see `kshelf " + name + "--help`")});
     }
-    if (command == nullptr)
+    if (command == commands.end())
         return fail(console, {.cause = "the command comes first; see `kshelf --help`"});
     const auto result = command->run(argumentsOf(*program.get_subcommand(command->name)), console);
     return result ? *result : fail(console, result.error());

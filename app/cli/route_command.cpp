@@ -2,10 +2,13 @@
 #include "app/cli/console.h"
 #include "app/cli/inputs.h"
 #include "app/cli/json_output.h"
-#include "core/base/algorithms.h"
 #include "core/base/files.h"
 #include "core/deliver/selection_file.h"
 #include "core/select/shortfall.h"
+
+#include <boost/algorithm/string/join.hpp>
+
+#include <algorithm>
 
 namespace kshelf::cli {
 namespace {
@@ -67,10 +70,11 @@ Result<Selection> selectionFor(const Arguments& arguments, const Snapshot& snaps
     if (const auto applied = applyFlags(arguments, snapshot.map(), selection.request); !applied)
         return Failure(applied.error());
     if (const Strings lost = lostFrom(selectionIn(*old).request, selection.request); !lost.empty())
-        console.warning("With a topology the request starts anew, and these are dropped: " + join(lost, ", "));
+        console.warning("With a topology the request starts anew, and these are dropped: " + boost::join(lost, ", "));
     const Routing routing = routeOf(snapshot, selection.request);
     for (const auto& kept : selectionIn(*old).keptPatterns) {
-        if (!anyOf(routing.patterns, [&](const RoutedReference& page) { return page.path == kept.first; }))
+        if (std::ranges::none_of(routing.patterns,
+                                 [&](const RoutedReference& page) { return page.path == kept.first; }))
             console.warning(kept.first + " is no longer a candidate, and is dropped. Its reason was: " + kept.second);
         else if (!contains(arguments.all("--drop-pattern"), kept.first))
             selection.keptPatterns.insert(kept);

@@ -3,6 +3,8 @@
 #include "app/cli/json_output.h"
 #include "core/read/search.h"
 
+#include <boost/algorithm/string/join.hpp>
+
 #include <charconv>
 
 namespace kshelf::cli {
@@ -34,7 +36,7 @@ Result<Exit> searchAll(const Arguments& arguments, Console& console) {
     const auto [end, failure] = std::from_chars(limitText.data(), limitText.data() + limitText.size(), limit);
     if (failure != std::errc() || *end != '\0' || limit == 0)
         return badInput("--limit takes a whole number above 0, not \"" + limitText + '"');
-    const std::string text = join(arguments.all("QUERY"), " ");
+    const std::string text = boost::join(arguments.all("QUERY"), " ");
     if (trim(text).empty())
         return badInput("give some words to search for");
     const auto snapshot = openKnowledgeBase(arguments, console);

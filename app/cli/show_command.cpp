@@ -3,12 +3,14 @@
 #include "app/cli/inputs.h"
 #include "app/cli/json_output.h"
 #include "app/cli/platform_option.h"
-#include "core/base/algorithms.h"
 #include "core/checks/tiles/tile_checks.h"
 #include "core/kernel/anatomy/dissector.h"
 #include "core/kernel/anatomy/signature_text.h"
 #include "core/kernel/languages.h"
 
+#include <boost/algorithm/string/join.hpp>
+
+#include <algorithm>
 #include <utility>
 
 namespace kshelf::cli {
@@ -24,7 +26,7 @@ void printSummary(const Sample& sample, const Kernel* chosen, Console& console) 
     std::vector<StyledLine> rows{{"State", {stateName(standing.state), colourOf(standing.state)}},
                                  {"Why", standing.why}};
     if (!sample.dtypes.empty())
-        rows.push_back({"Dtype", join(sample.dtypes, ", ")});
+        rows.push_back({"Dtype", boost::join(sample.dtypes, ", ")});
     if (const auto& record = sample.source->header().record) {
         rows.push_back({"Target", record->target.empty() ? "Not recorded" : record->target});
         rows.push_back({"Date", record->date.empty() ? "Not recorded" : record->date});
@@ -95,7 +97,7 @@ void printKernels(const Sample& sample, const std::vector<ShownKernel>& kernels,
 void printRelations(const Sample& sample, Console& console) {
     std::vector<StyledLine> topologies;
     for (const TopologyMatch& match : sample.topologies)
-        topologies.push_back({match.key, {join(match.basis(), ", "), Colour::Dim}, match.reason});
+        topologies.push_back({match.key, {boost::join(match.basis(), ", "), Colour::Dim}, match.reason});
     if (!topologies.empty())
         heading(console, "Topologies");
     console.table(topologies, "  ");
@@ -117,7 +119,7 @@ Result<Trial> trialOf(const Strings& settings, const std::vector<const Kernel*>&
     std::vector<Knob> knobs;
     Strings names;
     for (const Kernel* kernel : kernels)
-        append(knobs, kernel->anatomy ? kernel->anatomy->knobs : std::vector<Knob>());
+        std::ranges::copy(kernel->anatomy ? kernel->anatomy->knobs : std::vector<Knob>(), std::back_inserter(knobs));
     for (const Knob& knob : knobs)
         appendOnce(names, knob.name);
     Trial trial;
@@ -126,10 +128,10 @@ Result<Trial> trialOf(const Strings& settings, const std::vector<const Kernel*>&
         if (equals == std::string::npos)
             return badInput("--set takes NAME=VALUE, not `" + setting + '`');
         const std::string name = setting.substr(0, equals);
-        const Knob* knob = findIf(knobs, [&](const Knob& candidate) { return candidate.name == name; });
-        if (knob == nullptr)
+        const auto knob = std::ranges::find_if(knobs, [&](const Knob& candidate) { return candidate.name == name; });
+        if (knob == knobs.end())
             return badInput("`" + name + "` cannot be set. The memory map depends on: " +
-                                (names.empty() ? "nothing that has a name" : join(names, ", ")),
+                                (names.empty() ? "nothing that has a name" : boost::join(names, ", ")),
                             path);
         trial[name] = setting.substr(equals + 1);
         if (const std::string fault = faultOfSetting(*knob, trial[name]); !fault.empty())
@@ -179,7 +181,7 @@ Result<Exit> show(const Arguments& arguments, Console& console) {
     if (!kernels)
         return Failure(kernels.error());
     if (arguments.has("--set"))
-        console.notice("With " + join(arguments.all("--set"), ", ") +
+        console.notice("With " + boost::join(arguments.all("--set"), ", ") +
                        ". The sample's evidence does not cover other values.");
     if (arguments.format() == "json") {
         for (const std::string& caution : sample->evidence.cautions)

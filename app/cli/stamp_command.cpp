@@ -2,11 +2,12 @@
 #include "app/cli/console.h"
 #include "app/cli/inputs.h"
 #include "app/cli/json_output.h"
-#include "core/base/algorithms.h"
 #include "core/base/files.h"
 #include "core/base/paths.h"
 #include "core/review/stamping.h"
 #include "core/select/sample_ref.h"
+
+#include <algorithm>
 
 namespace kshelf::cli {
 namespace {
@@ -25,8 +26,9 @@ Result<std::string> pathOf(const std::string& name, const SnapshotPtr& snapshot)
     if (sample)
         return sample->path();
     Strings cited = snapshot->claimedFiles();
-    std::erase_if(cited, [&](const std::string& path) { return stemOf(path) != name; });
-    const bool isAmbiguous = anyOf(snapshot->rows(), [&](const KernelRow& row) { return stemOf(row.path) == name; });
+    std::erase_if(cited, [&](const std::string& path) { return fs::path(path).stem().string() != name; });
+    const bool isAmbiguous = std::ranges::any_of(
+        snapshot->rows(), [&](const KernelRow& row) { return fs::path(row.path).stem().string() == name; });
     return cited.size() == 1 && !isAmbiguous ? Result<std::string>(cited.front()) : Failure(sample.error());
 }
 
@@ -41,7 +43,7 @@ Data stampJson(const StampPlan& plan) {
 void warnOfOtherGaps(const std::vector<StampPlan>& plans, const Snapshot& before, Console& console) {
     const Snapshot after(before.folder());
     for (const KernelRow& row : after.rows()) {
-        if (!anyOf(plans, [&](const StampPlan& plan) { return contains(row.citedFiles, plan.path); }))
+        if (std::ranges::none_of(plans, [&](const StampPlan& plan) { return contains(row.citedFiles, plan.path); }))
             continue;
         if (const Evidence evidence = evidenceFor(after, row);
             row.claim == Claim::Validated && evidence.state != State::Validated)
@@ -59,7 +61,7 @@ Result<Exit> stampAll(const Arguments& arguments, Console& console) {
             pathOf(name, *snapshot).and_then([&](const std::string& path) { return planStamp(**snapshot, path); });
         if (!plan)
             return Failure(plan.error());
-        if (!anyOf(plans, [&](const StampPlan& each) { return each.path == plan->path; }))
+        if (std::ranges::none_of(plans, [&](const StampPlan& each) { return each.path == plan->path; }))
             plans.push_back(std::move(*plan));
     }
     if (!arguments.has("--revalidated"))

@@ -2,6 +2,8 @@
 
 #include "core/base/text.h"
 
+#include <boost/algorithm/string/predicate.hpp>
+
 #include <algorithm>
 
 namespace kshelf::ascendc {
@@ -26,7 +28,7 @@ public:
         std::vector<Token> tokens;
         bool startsLine = true;
         while (m_at < m_text.size()) {
-            if (sees("\\\n") || contains(" \t\n\r\f\v", m_text.substr(m_at, 1))) {
+            if (sees("\\\n") || boost::contains(" \t\n\r\f\v", m_text.substr(m_at, 1))) {
                 startsLine = startsLine || peek() == '\n';
                 m_at += sees("\\\n") ? 2 : 1;
                 continue;
@@ -90,7 +92,7 @@ private:
 
     Kind number() {
         for (++m_at;; ++m_at) {
-            const bool sign = (peek() == '+' || peek() == '-') && contains("eEpP", m_text.substr(m_at - 1, 1));
+            const bool sign = (peek() == '+' || peek() == '-') && boost::contains("eEpP", m_text.substr(m_at - 1, 1));
             if (!isNamePart(peek()) && peek() != '.' && !sign && !(peek() == '\'' && isNamePart(peek(1))))
                 return Kind::Number;
         }

@@ -3,9 +3,12 @@
 #include "core/ascendc/head.h"
 #include "core/ascendc/references.h"
 #include "core/ascendc/words.h"
-#include "core/base/algorithms.h"
 #include "core/base/input_limits.h"
 #include "core/base/phrase.h"
+
+#include <boost/algorithm/string/predicate.hpp>
+
+#include <algorithm>
 
 namespace kshelf::ascendc {
 namespace {
@@ -73,7 +76,8 @@ private:
     }
 
     bool isIn(std::initializer_list<Kind> kinds) const {
-        return !m_open.empty() && anyOf(kinds, [&](Kind kind) { return m_unit.items[m_open.back()].kind == kind; });
+        return !m_open.empty() &&
+               std::ranges::any_of(kinds, [&](Kind kind) { return m_unit.items[m_open.back()].kind == kind; });
     }
 
     /// The item is the tokens from `first` up to the current one.
@@ -183,7 +187,7 @@ private:
             return fault(phrase("this is never closed"), reading.first);
         Item item;
         reading.head.describe(item);
-        append(item.binds, reading.absorbed);
+        std::ranges::copy(reading.absorbed, std::back_inserter(item.binds));
         add(std::move(item), reading.first);
         return {};
     }
@@ -218,7 +222,7 @@ private:
         while (m_unit.items[start].kind == Kind::Else)
             start = m_unit.items[start].parent.value_or(0);
         for (std::size_t i = start; i < m_unit.items.size(); ++i)
-            append(reading.absorbed, m_unit.items[i].binds);
+            std::ranges::copy(m_unit.items[i].binds, std::back_inserter(reading.absorbed));
         reading.first = m_firstTokens[start];
         reading.conditions.push_back(0);
         truncate(start);
@@ -244,7 +248,7 @@ private:
     bool nextStartsItem() const {
         return m_at + 1 == m_tokens.size() ||
                (!isOneOf(textAt(m_at + 1), {"{", ".", ";", ":"}) &&
-                contains(Span{m_tokens[m_at].span.end, m_tokens[m_at + 1].span.begin}.in(m_text), "\n"));
+                boost::contains(Span{m_tokens[m_at].span.end, m_tokens[m_at + 1].span.begin}.in(m_text), "\n"));
     }
 
     std::string_view m_text;

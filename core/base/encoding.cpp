@@ -1,85 +1,91 @@
 #include "core/base/encoding.h"
 
+#include "core/base/paths.h"
 #include "core/base/phrase.h"
-#include "core/base/text.h"
+#include "core/base/regex.h"
 
 #include <QStringDecoder>
 
+#include <unicode/ucsdet.h>
+
 #include <optional>
+#include <span>
 
 namespace kshelf {
 namespace {
 
-std::string withLineFeeds(std::string text) {
-    if (!contains(text, "\r"))
-        return text;
-    std::size_t kept = 0;
-    for (std::size_t at = 0; at < text.size(); ++at) {
-        const bool carriageReturn = text[at] == '\r';
-        if (carriageReturn && at + 1 < text.size() && text[at + 1] == '\n')
-            continue;
-        text[kept++] = carriageReturn ? '\n' : text[at];
-    }
-    text.resize(kept);
-    return text;
+constexpr std::string_view utf8Mark = "\uFEFF";
+
+Failure notText(std::string cause, const std::string& path) {
+    return Failure(Error{Error::Kind::NotText, std::move(cause), path});
 }
 
-std::optional<std::string> convert(std::string_view bytes, const char* encoding) {
-    QStringDecoder decoder(encoding, QStringDecoder::Flag::Stateless);
+DecodedText normalised(std::string text, std::string encoding) {
+    const bool hasMark = text.starts_with(utf8Mark);
+    text.erase(0, hasMark ? utf8Mark.size() : 0);
+    if (text.find('\r') != std::string::npos)
+        text = QByteArray::fromStdString(text).replace("\r\n", "\n").replace('\r', '\n').toStdString();
+    return {std::move(text), {std::move(encoding), hasMark}};
+}
+
+std::optional<DecodedText> convert(std::string_view bytes, const std::string& encoding) {
+    QStringDecoder decoder(encoding.c_str(), QStringDecoder::Flag::Stateless | QStringDecoder::Flag::ConvertInitialBom);
     if (!decoder.isValid())
         return std::nullopt;
-    QString text = decoder.decode(QByteArrayView(bytes));
+    const QString text = decoder.decode(QByteArrayView(bytes));
     if (decoder.hasError() || text.contains(QChar(0)))
         return std::nullopt;
-    if (text.startsWith(QChar::ByteOrderMark))
-        text.remove(0, 1);
-    return text.toStdString();
+    return normalised(text.toStdString(), encoding);
 }
 
-/// Without a mark, UTF-16 shows by the zero byte beside an ASCII first character.
-const char* utf16Variant(std::string_view bytes) {
-    if (bytes.size() < 2 || bytes.size() % 2 != 0)
-        return nullptr;
-    if (bytes.starts_with("\xFF\xFE") || (bytes[0] != 0 && bytes[1] == 0))
-        return "UTF-16LE";
-    if (bytes.starts_with("\xFE\xFF") || (bytes[0] == 0 && bytes[1] != 0))
-        return "UTF-16BE";
-    return nullptr;
+/// What the `coding:` comment on line 1 or 2 names (PEP 263). Empty if there is none, or if it names the default.
+std::string declaredEncoding(std::string_view bytes) {
+    static const Regex declaration(R"(\A(?:[ \t\f]*(?:#[^\r\n]*)?(?:\r\n?|\n))??[ \t\f]*#[^\r\n]*?coding[:=][ \t]*)"
+                                   R"(([-A-Za-z0-9_.]+))");
+    static const Regex utf8(R"((?i)^(?:utf[-_]?8|u8$|utf$))");
+    constexpr std::size_t twoLines = 1024; // bytes
+    const auto match = declaration.first(bytes.substr(0, twoLines));
+    return match && !utf8.finds((*match)[1]) ? (*match)[1] : std::string();
+}
+
+/// ICU's choice among the encodings that the product reads undeclared. Any bytes are valid in a single-byte encoding,
+/// so taking one of those would garble a damaged file in silence. Empty if none fits.
+std::string detectedEncoding(std::string_view bytes) {
+    constexpr int merelyPossible = 10; // ICU's confidence without evidence, which UTF-16 earns for any bytes
+    UErrorCode status = U_ZERO_ERROR;
+    const icu::LocalUCharsetDetectorPointer detector(ucsdet_open(&status));
+    ucsdet_setText(detector.getAlias(), bytes.data(), static_cast<int>(bytes.size()), &status);
+    int count = 0;
+    const UCharsetMatch** matches = ucsdet_detectAll(detector.getAlias(), &count, &status);
+    for (const UCharsetMatch* match : std::span(matches, count)) {
+        const std::string_view name = ucsdet_getName(match, &status);
+        if (name == "GB18030" || (name.starts_with("UTF-16") && ucsdet_getConfidence(match, &status) > merelyPossible))
+            return std::string(name);
+    }
+    return {};
 }
 
 } // namespace
 
 Result<DecodedText> decode(std::string_view bytes, const std::string& path) {
-    constexpr std::string_view mark = "\xEF\xBB\xBF";
-    if (const char* variant = utf16Variant(bytes)) {
-        if (auto text = convert(bytes, variant))
-            return DecodedText{withLineFeeds(std::move(*text)), Encoding::Utf16};
-    } else if (QByteArrayView(bytes).isValidUtf8()) {
-        const bool marked = bytes.starts_with(mark);
-        return DecodedText{withLineFeeds(std::string(bytes.substr(marked ? mark.size() : 0))),
-                           marked ? Encoding::Utf8WithMark : Encoding::Utf8};
-    } else if (auto text = convert(bytes, "GB18030")) {
-        return DecodedText{withLineFeeds(std::move(*text)), Encoding::Gb18030};
+    if (const std::string declared = extensionOf(path) == "py" ? declaredEncoding(bytes) : ""; !declared.empty()) {
+        if (auto text = convert(bytes, declared))
+            return std::move(*text);
+        return notText(phrase("cannot be read as {}, which its `coding:` line names; save it as UTF-8", declared),
+                       path);
     }
-    return badInput(undecodableCause(), path);
+    // In UTF-16 that is all ASCII, only the zero beside the first character tells it from UTF-8.
+    if (QByteArrayView(bytes).isValidUtf8() && bytes.substr(0, 2).find('\0') == std::string_view::npos)
+        return normalised(std::string(bytes), "UTF-8");
+    if (const std::string detected = detectedEncoding(bytes); !detected.empty()) {
+        if (auto text = convert(bytes, detected))
+            return std::move(*text);
+    }
+    return notText(phrase("is not text in UTF-8, UTF-16 or GB18030; save it as UTF-8"), path);
 }
 
-std::string encodingName(Encoding encoding) {
-    switch (encoding) {
-    case Encoding::Utf8WithMark:
-        return phrase("UTF-8 with a byte-order mark");
-    case Encoding::Utf16:
-        return "UTF-16";
-    case Encoding::Gb18030:
-        return "GB18030";
-    case Encoding::Utf8:
-        break;
-    }
-    return "UTF-8";
-}
-
-std::string undecodableCause() {
-    return phrase("is not text in UTF-8, UTF-16 or GB18030; save it as UTF-8");
+std::string encodingName(const Encoding& encoding) {
+    return encoding == Encoding{.hasMark = true} ? phrase("UTF-8 with a byte-order mark") : encoding.name;
 }
 
 } // namespace kshelf

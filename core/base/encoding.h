@@ -4,20 +4,27 @@
 
 #include <string_view>
 
+// Turns the bytes of a file into text.
 namespace kshelf {
 
-enum class Encoding { Utf8, Utf8WithMark, Utf16, Gb18030 };
+struct Encoding {
+    std::string name = "UTF-8"; ///< Or "UTF-16LE", "UTF-16BE", "GB18030", or what a `coding:` line says.
+    bool hasMark = false;       ///< The file starts with a byte-order mark.
+
+    bool isPlainUtf8() const { return *this == Encoding(); }
+    bool operator==(const Encoding&) const = default;
+};
 
 struct DecodedText {
     std::string text; ///< UTF-8 with LF line ends and no byte-order mark.
-    Encoding encoding = Encoding::Utf8;
+    Encoding encoding;
 };
 
-/// Reads text as people save it. `path` names the file in the error.
+/// A Python file's `coding:` line decides for it. Other text is UTF-8, or else UTF-16 or GB18030 as ICU detects them.
+/// `path` tells a Python file by its extension, and names the file in the error, which is of the kind `NotText`.
 Result<DecodedText> decode(std::string_view bytes, const std::string& path);
 
-std::string encodingName(Encoding encoding);
-/// The cause in the error of `decode`.
-std::string undecodableCause();
+/// For a sentence such as "is saved as ...".
+std::string encodingName(const Encoding& encoding);
 
 } // namespace kshelf

@@ -7,6 +7,7 @@ namespace kshelf {
 struct Error {
     enum class Kind {
         BadInput, ///< A wrong call, or input that cannot be read.
+        NotText,  ///< Input whose bytes cannot be decoded.
         Refusal,  ///< Understood, but not done.
     };
 

@@ -1,10 +1,11 @@
 #include "core/base/files.h"
 
 #include "core/base/input_limits.h"
+#include "core/base/paths.h"
 #include "core/base/phrase.h"
 
 #include <QDateTime>
-#include <QDirIterator>
+#include <QDir>
 #include <QRandomGenerator>
 
 #ifdef Q_OS_LINUX
@@ -12,7 +13,9 @@
 #endif
 
 #include <algorithm>
+#include <deque>
 #include <optional>
+#include <set>
 #include <stdexcept>
 
 namespace kshelf {
@@ -22,12 +25,29 @@ QFileInfo infoOf(const std::string& path) {
     return QFileInfo(QString::fromStdString(path));
 }
 
-Strings namesIn(const std::string& folder, QDir::Filters kinds) {
-    Strings names;
-    for (QDirIterator entries(QString::fromStdString(folder), kinds | QDir::NoDotAndDotDot); entries.hasNext();)
-        names.push_back(entries.nextFileInfo().fileName().toStdString());
-    std::sort(names.begin(), names.end());
-    return names;
+struct Entry {
+    std::string name;
+    bool isFolder = false;
+    bool isLink = false;
+};
+
+/// Sorted by name. If `failure` is set, there may be more.
+std::vector<Entry> listFolder(const std::string& folder, std::error_code& failure) {
+    std::vector<Entry> entries;
+    if (folder.starts_with(":/")) {
+        for (const QFileInfo& resource : QDir(QString::fromStdString(folder)).entryInfoList())
+            entries.push_back({resource.fileName().toStdString(), resource.isDir()});
+    } else {
+        // By way of ".", a folder fails too whose names can be read but whose files cannot be reached.
+        for (fs::directory_iterator entry(fs::path(folder) / ".", failure); entry != fs::directory_iterator();
+             entry.increment(failure)) {
+            std::error_code dangling;
+            entries.push_back(
+                {entry->path().filename().string(), entry->is_directory(dangling), entry->is_symlink(dangling)});
+        }
+    }
+    std::ranges::sort(entries, {}, &Entry::name);
+    return entries;
 }
 
 struct FileStatus {
@@ -111,11 +131,18 @@ std::string resourceText(const std::string& name) {
 }
 
 Strings subfolders(const std::string& folder) {
-    return namesIn(folder, QDir::Dirs);
+    Strings names = entriesIn(folder);
+    std::erase_if(names,
+                  [&](const std::string& name) { return name.starts_with('.') || !isFolder(folder + '/' + name); });
+    return names;
 }
 
 Strings entriesIn(const std::string& folder) {
-    return namesIn(folder, QDir::AllEntries | QDir::Hidden | QDir::System);
+    std::error_code failure;
+    Strings names;
+    for (Entry& entry : listFolder(folder, failure))
+        names.push_back(std::move(entry.name));
+    return names;
 }
 
 std::string versionOf(const std::string& path) {
@@ -129,30 +156,41 @@ std::string versionOf(const std::string& path) {
                        unsettled ? QRandomGenerator::global()->generate64() : 0);
 }
 
-FileList filesBelow(const std::string& folder) {
+FileList filesBelow(const std::string& folder, const WalkOptions& options) {
     FileList list;
-    Strings pending{""};
-    while (!pending.empty() && list.complete) {
-        const std::string prefix = std::move(pending.back());
-        pending.pop_back();
-        QDirIterator entries(QString::fromStdString(join({folder, prefix}, "/")),
-                             QDir::AllEntries | QDir::Hidden | QDir::System | QDir::NoDotAndDotDot);
-        while (entries.hasNext() && list.complete) {
-            const QFileInfo entry = entries.nextFileInfo();
-            const std::string name = entry.fileName().toStdString();
-            if (isOneOf(name, {".git", ".hg", ".svn", "__pycache__"}) || (entry.isSymLink() && !entry.exists()))
-                continue;
-            if (!entry.isDir() && entry.isSymLink())
-                list.links.push_back(prefix + name);
-            if (!entry.isDir())
-                list.paths.push_back(prefix + name);
-            else if (!entry.isSymLink())
-                pending.push_back(prefix + name + '/');
-            list.complete = list.paths.size() < limits::filesInFolder;
+    std::set<std::string> entered{realPath(folder)};
+    std::deque<std::string> pending{""};
+    std::size_t taken = 0;
+    const auto take = [&](const Entry& entry, const std::string& path) {
+        if (isOneOf(entry.name, {".git", ".hg", ".svn", "__pycache__"}))
+            return;
+        if (entry.isLink && (entry.isFolder ? !options.entersLinkedFolders : realPath(folder + '/' + path).empty()))
+            return;
+        if (options.takes && !options.takes(path, entry.isFolder))
+            return;
+        if (entry.isFolder && options.entersLinkedFolders && !entered.insert(realPath(folder + '/' + path)).second)
+            return;
+        list.complete = ++taken < limits::filesInFolder;
+        if (entry.isFolder)
+            pending.push_back(path);
+        else
+            list.paths.push_back(path);
+        if (entry.isLink && !entry.isFolder)
+            list.links.push_back(path);
+    };
+    for (; !pending.empty() && list.complete; pending.pop_front()) {
+        const std::string& below = pending.front();
+        std::error_code failure;
+        for (const Entry& entry : listFolder(below.empty() ? folder : folder + '/' + below, failure)) {
+            if (list.complete)
+                take(entry, below.empty() ? entry.name : below + '/' + entry.name);
         }
+        if (failure)
+            list.unreadable.push_back(
+                {.cause = phrase("cannot be read: {}", failure.message()), .path = below.empty() ? "." : below});
     }
-    std::sort(list.paths.begin(), list.paths.end());
-    std::sort(list.links.begin(), list.links.end());
+    std::ranges::sort(list.paths);
+    std::ranges::sort(list.links);
     return list;
 }
 

@@ -3,6 +3,8 @@
 #include "core/base/encoding.h"
 #include "core/base/text.h"
 
+#include <functional>
+
 // Reading the disk. A path that starts with `:/` names a built-in resource.
 namespace kshelf {
 
@@ -20,22 +22,28 @@ Result<DecodedText> readText(const std::string& path, const std::string& shownAs
 /// A file built into the program. A missing one is a fault of the build, and throws.
 std::string resourceText(const std::string& name);
 
-/// Names of the folders in `folder`, sorted, without hidden ones.
-Strings subfolders(const std::string& folder);
-
 /// Names of everything in `folder`, sorted.
 Strings entriesIn(const std::string& folder);
+/// Those of them that are folders, and not hidden.
+Strings subfolders(const std::string& folder);
 
 /// Differs whenever the file has changed. Empty if there is no such file.
 std::string versionOf(const std::string& path);
 
 struct FileList {
-    Strings paths; ///< Sorted, relative to the folder.
-    Strings links; ///< Those of them that are symbolic links.
-    bool complete = true;
+    Strings paths;                 ///< Sorted, relative to the folder.
+    Strings links;                 ///< Those of them that are symbolic links.
+    std::vector<Error> unreadable; ///< Folders that could not be listed, by the same paths; the folder itself is ".".
+    bool complete = true;          ///< False if the walk stopped at the limit.
 };
 
-/// Leaves out version-control folders and `__pycache__`, and dangling links, and enters no linked folder.
-FileList filesBelow(const std::string& folder);
+struct WalkOptions {
+    /// Whether to list a file or enter a folder, by its relative path. Asked level by level, in the order of names.
+    std::function<bool(const std::string& path, bool isFolder)> takes;
+    bool entersLinkedFolders = false; ///< Each real folder is still entered only once.
+};
+
+/// Always leaves out version-control folders, `__pycache__` and dangling links.
+FileList filesBelow(const std::string& folder, const WalkOptions& options = {});
 
 } // namespace kshelf

@@ -1,6 +1,5 @@
 #include "core/base/git.h"
 
-#include "core/base/algorithms.h"
 #include "core/base/files.h"
 #include "core/base/input_limits.h"
 #include "core/base/paths.h"
@@ -10,6 +9,8 @@
 #include <QCryptographicHash>
 #include <QProcess>
 #include <QStandardPaths>
+
+#include <algorithm>
 
 namespace kshelf {
 namespace {
@@ -109,7 +110,7 @@ bool Git::matches(const std::string& commit, const Strings& paths) const {
         if (const auto tab = entry.find('\t'); tab != std::string_view::npos)
             entries.emplace(entry.substr(tab + 1), entry.substr(0, tab));
     }
-    return entries.size() == paths.size() && allOf(paths, [&](const std::string& path) {
+    return entries.size() == paths.size() && std::ranges::all_of(paths, [&](const std::string& path) {
                const auto entry = entries.find(path);
                return entry != entries.end() &&
                       (entry->second.starts_with("120000") ||

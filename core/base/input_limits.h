@@ -15,10 +15,9 @@ constexpr int jsonDepth = 100;
 constexpr std::size_t pageDepth = 100;
 constexpr std::size_t tableCells = 1'000'000; // in one page
 constexpr std::size_t paragraphImages = 1'000;
-constexpr std::size_t filesInFolder = 100'000;
-constexpr int searchDepth = 4; // how far below a folder a knowledge base is looked for
-constexpr std::size_t searchedFolders = 20'000;
-constexpr int gitSeconds = 10;         // for one call
-constexpr int searchedRevisions = 500; // of one file, for the code that a stamp was made for
+constexpr std::size_t filesInFolder = 100'000; // its subfolders count too
+constexpr int searchDepth = 4;                 // how far below a folder a knowledge base is looked for
+constexpr int gitSeconds = 10;                 // for one call
+constexpr int searchedRevisions = 500;         // of one file, for the code that a stamp was made for
 
 } // namespace kshelf::limits

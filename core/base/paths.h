@@ -1,11 +1,14 @@
 #pragma once
 
+#include <filesystem>
 #include <optional>
 #include <string>
 #include <string_view>
 
 // Operations on the text of a path with `/` separators. None touches the disk.
 namespace kshelf {
+
+namespace fs = std::filesystem;
 
 /// `relative` seen from `folder`, with `.` and `..` resolved. An absolute `relative` stands alone.
 std::string joinPath(std::string_view folder, std::string_view relative);

@@ -1,6 +1,5 @@
 #include "core/base/rule.h"
 
-#include "core/base/algorithms.h"
 #include "core/base/phrase.h"
 
 #include <algorithm>
@@ -51,13 +50,13 @@ void Outcome::merge(const Outcome& other) {
     inconclusive = inconclusive || other.inconclusive;
     if (skipped.empty())
         skipped = other.skipped;
-    append(findings, other.findings);
+    std::ranges::copy(other.findings, std::back_inserter(findings));
 }
 
 Findings findingsOf(const Outcomes& outcomes) {
     Findings findings;
     for (const Outcome& outcome : outcomes)
-        append(findings, outcome.findings);
+        std::ranges::copy(outcome.findings, std::back_inserter(findings));
     std::stable_sort(findings.begin(), findings.end(), [](const Finding& a, const Finding& b) {
         return std::tie(a.path, a.line, a.column, a.rule) < std::tie(b.path, b.line, b.column, b.rule);
     });

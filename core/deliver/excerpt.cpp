@@ -1,8 +1,9 @@
 #include "core/deliver/excerpt.h"
 
-#include "core/base/algorithms.h"
 #include "core/base/regex.h"
 #include "core/deliver/claim_scrub.h"
+
+#include <boost/algorithm/string/join.hpp>
 
 #include <algorithm>
 
@@ -57,7 +58,7 @@ private:
         m_edits.push_back({kernel.nameSpan, name});
         for (const std::size_t index : m_closure.statements) {
             const Statement& statement = m_file.statements[index];
-            append(docstrings, statement.docstrings);
+            std::ranges::copy(statement.docstrings, std::back_inserter(docstrings));
             for (const python::Use& use : statement.names.reads) {
                 if (refersToKernel(use, index, kernel))
                     m_edits.push_back({{use.offset, use.offset + kernel.name.size()}, name});
@@ -65,7 +66,7 @@ private:
             if (const Strings kept = keptImports(statement); kept.size() < statement.import.names.size()) {
                 const std::string& from = statement.import.from;
                 m_edits.push_back(
-                    {statement.span, (from.empty() ? "" : "from " + from + ' ') + "import " + join(kept, ", ")});
+                    {statement.span, (from.empty() ? "" : "from " + from + ' ') + "import " + boost::join(kept, ", ")});
             }
         }
         for (const Span claim : claimsIn(m_text, m_comments, docstrings))
@@ -86,11 +87,11 @@ private:
     void takeLicence() {
         // An export is no script, and is UTF-8 whatever the source declared.
         static const Regex directive(R"(^#!|^\s*#.*coding[:=]\s*[-\w.]+)");
-        const HeaderPart* block = findIf(m_source.header().parts,
-                                         [](const HeaderPart& part) { return part.kind == HeaderPart::Kind::Licence; });
+        const auto block = std::ranges::find_if(
+            m_source.header().parts, [](const HeaderPart& part) { return part.kind == HeaderPart::Kind::Licence; });
         bool inNotice = false;
         for (const auto& [line, span] : m_comments.all()) {
-            const bool inBlock = block != nullptr && block->lines.holds(line);
+            const bool inBlock = block != m_source.header().parts.end() && block->lines.holds(line);
             // A notice may also stand lower down, or after the record.
             inNotice = !inBlock && m_lines.text(line).starts_with('#') &&
                        (readsAsCopyright(span.in(m_text)) || (inNotice && m_comments.standsAlone(line - 1)));

@@ -1,7 +1,6 @@
 #include "core/deliver/export_plan.h"
 
 #include "core/ascendc/lexer.h"
-#include "core/base/algorithms.h"
 #include "core/base/paths.h"
 #include "core/base/phrase.h"
 #include "core/base/sha256.h"
@@ -11,6 +10,8 @@
 #include "core/kb/stamp.h"
 #include "core/kernel/languages.h"
 #include "core/python/words.h"
+
+#include <algorithm>
 
 namespace kshelf {
 namespace {
@@ -24,7 +25,7 @@ Result<void> checkName(const std::string& name, const Sample& sample, const Kern
         const Statement& statement = sample.source->code()->statements[index];
         return statement.role != Role::Import && contains(statement.names.binds, name);
     };
-    if (name != kernel.name && (closure.reads(name) || anyOf(closure.statements, binds)))
+    if (name != kernel.name && (closure.reads(name) || std::ranges::any_of(closure.statements, binds)))
         return refusal(phrase("\"{}\" already names something that the kernel needs", name), sample.path());
     return {};
 }
@@ -47,7 +48,7 @@ std::string preamble(const Sample& sample, const Kernel& kernel, const std::stri
     const Origin origin{.shelf = !shelved          ? "file"
                                  : sample.isDemo() ? "demo"
                                                    : "kb",
-                        .source = shelved ? sample.path() : fileNameOf(sample.path()),
+                        .source = shelved ? sample.path() : fs::path(sample.path()).filename().string(),
                         .kernel = kernel.name,
                         .line = kernel.line,
                         .name = name,

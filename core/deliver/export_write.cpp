@@ -6,13 +6,16 @@
 #include "core/base/paths.h"
 #include "core/base/phrase.h"
 
+#include <boost/algorithm/string/predicate.hpp>
+
 namespace kshelf {
 
 Result<ExportWrite> planWrite(const ExportPlan& plan, const std::string& destination) {
     if (destination.empty())
         return badInput(phrase("no file or folder is given to export to"));
-    const bool intoFolder = isFolder(destination) || destination.ends_with('/') ||
-                            (!pathExists(destination) && !contains(fileNameOf(destination), "."));
+    const bool intoFolder =
+        isFolder(destination) || destination.ends_with('/') ||
+        (!pathExists(destination) && !boost::contains(fs::path(destination).filename().string(), "."));
     return planFile(intoFolder ? destination + (destination.ends_with('/') ? "" : "/") + plan.fileName : destination,
                     plan.text, plan.sourceDiskPath);
 }

@@ -1,7 +1,8 @@
 #include "core/deliver/left_out.h"
 
-#include "core/base/algorithms.h"
 #include "core/base/phrase.h"
+
+#include <boost/algorithm/string/join.hpp>
 
 #include <algorithm>
 
@@ -45,7 +46,7 @@ public:
 
     std::string of(Role role, const Strings& binds) const {
         const auto among = [&](const NameSet& names) {
-            return anyOf(binds, [&](const std::string& name) { return names.contains(name); });
+            return std::ranges::any_of(binds, [&](const std::string& name) { return names.contains(name); });
         };
         if (isDriver(role))
             return phrase("driver: {}", describeRole(role));
@@ -82,7 +83,7 @@ void addHeader(const SourceFile& source, const Excerpt& excerpt, std::vector<Lef
         if (!items.empty() && items.back().why == claimReason && items.back().lines.last + 1 >= line &&
             items.back().lines.first <= line)
             items.back().lines.last = line;
-        else if (!anyOf(items, [&](const LeftOut& item) { return item.lines.holds(line); }))
+        else if (std::ranges::none_of(items, [&](const LeftOut& item) { return item.lines.holds(line); }))
             items.push_back({{line, line}, phrase("validation claim"), claimReason});
     }
 }
@@ -104,7 +105,7 @@ std::vector<LeftOut> leftOutOf(const SourceFile& source, const Kernel& kernel, c
                     dropped.push_back(name.bound);
             }
             if (!dropped.empty())
-                items.push_back({statement.lines, join(dropped, ", "), reasons.of(Role::Import, dropped)});
+                items.push_back({statement.lines, boost::join(dropped, ", "), reasons.of(Role::Import, dropped)});
         } else if (!statement.parent &&
                    !(statement.role == Role::Docstring && excerpt.takenLines[statement.lines.first])) {
             const bool around = statement.span.holds(kernel.nameSpan.begin);

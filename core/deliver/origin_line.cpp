@@ -2,6 +2,7 @@
 
 #include "core/base/regex.h"
 
+#include <boost/algorithm/string/predicate.hpp>
 #include <fmt/core.h>
 
 #include <map>
@@ -18,8 +19,9 @@ std::string commentSafe(std::string_view text) {
         const std::size_t start = offset;
         const char32_t character = nextCharacter(text, offset);
         const std::string_view bytes = text.substr(start, offset - start);
-        const bool plain = character < 0x80 ? std::isalnum(static_cast<int>(character)) != 0 || contains("_./-+", bytes)
-                                            : !isSpace(character) && printable(bytes) == bytes;
+        const bool plain = character < 0x80
+                               ? std::isalnum(static_cast<int>(character)) != 0 || boost::contains("_./-+", bytes)
+                               : !isSpace(character) && printable(bytes) == bytes;
         for (const char byte : bytes)
             safe += plain ? std::string(1, byte) : fmt::format("%{:02X}", static_cast<unsigned char>(byte));
     }

@@ -1,12 +1,7 @@
 #include "core/deliver/project_files.h"
 
-#include "core/base/files.h"
-#include "core/base/input_limits.h"
 #include "core/base/paths.h"
-#include "core/kb/layout.h"
-
-#include <algorithm>
-#include <set>
+#include "core/kb/locate.h"
 
 namespace kshelf {
 
@@ -21,28 +16,19 @@ std::string operatorAt(std::string_view path) {
 }
 
 ProjectFiles projectFiles(const std::string& folder) {
-    ProjectFiles files;
-    std::set<std::string> visited{realPath(folder)};
-    Strings folders{""};
-    for (std::size_t next = 0; next < folders.size() && files.complete; ++next) {
-        const std::string current = folders[next];
-        for (const std::string& name : entriesIn(joinPath(folder, current))) {
-            const std::string path = joinPath(current, name);
-            const std::string diskPath = joinPath(folder, path);
-            if (name.starts_with('.') || isOneOf(name, {"__pycache__", "node_modules", "site-packages"}))
-                continue;
-            if (isFile(diskPath))
-                files.paths.push_back(path);
-            else if (isFile(joinPath(diskPath, layout::topologyMap)) || isFile(joinPath(diskPath, layout::kernelIndex)))
-                files.knowledgeBases.push_back(path);
-            else if (isFolder(diskPath) && !isFile(joinPath(diskPath, "pyvenv.cfg")) &&
-                     visited.insert(realPath(diskPath)).second)
-                folders.push_back(path);
+    Strings knowledgeBases;
+    const auto isTheUsers = [&](const std::string& path, bool isFolder) {
+        const std::string name = fs::path(path).filename().string();
+        if (name.starts_with('.') || isOneOf(name, {"node_modules", "site-packages"}))
+            return false;
+        if (isFolder && holdsKnowledgeBase(joinPath(folder, path))) {
+            knowledgeBases.push_back(path);
+            return false;
         }
-        files.complete = files.paths.size() < limits::filesInFolder && folders.size() < limits::searchedFolders;
-    }
-    std::sort(files.paths.begin(), files.paths.end());
-    return files;
+        return !isFolder || !isFile(joinPath(folder, path + "/pyvenv.cfg"));
+    };
+    FileList files = filesBelow(folder, {.takes = isTheUsers, .entersLinkedFolders = true});
+    return {std::move(files), std::move(knowledgeBases)};
 }
 
 } // namespace kshelf

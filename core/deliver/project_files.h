@@ -1,6 +1,6 @@
 #pragma once
 
-#include "core/base/text.h"
+#include "core/base/files.h"
 
 namespace kshelf {
 
@@ -12,10 +12,8 @@ constexpr std::string_view packageSuffix = "_verify";
 /// The operator whose folder the path lies in: "a" for `custom/a/test_a.py`. Else empty.
 std::string operatorAt(std::string_view path);
 
-struct ProjectFiles {
-    Strings paths;          ///< Sorted, relative to the folder.
+struct ProjectFiles : FileList {
     Strings knowledgeBases; ///< Folders below it that were left out for being one.
-    bool complete = true;
 };
 
 /// The user's own files: none from hidden folders, installed packages, or a knowledge base below the folder.

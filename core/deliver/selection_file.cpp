@@ -1,12 +1,15 @@
 #include "core/deliver/selection_file.h"
 
-#include "core/base/algorithms.h"
 #include "core/base/files.h"
 #include "core/base/paths.h"
 #include "core/base/phrase.h"
 #include "core/base/regex.h"
 #include "core/base/sha256.h"
 #include "core/deliver/project_files.h"
+
+#include <boost/algorithm/string/join.hpp>
+
+#include <algorithm>
 
 namespace kshelf {
 namespace {
@@ -32,10 +35,11 @@ Result<Data> referenceJson(const Snapshot& snapshot, const std::string& path, co
     if (!hash)
         return refusal(phrase("is routed to and cannot be hashed ({}), so no selection is written", hash.error().cause),
                        path);
-    const Data* old = findIf(oldList.items(), [&](const Data& item) { return item["path"].text() == path; });
+    const auto old =
+        std::ranges::find_if(oldList.items(), [&](const Data& item) { return item["path"].text() == path; });
     const bool keepsReason =
-        old != nullptr && generated.finds(reason) && !generated.finds(trim((*old)["reason"].text()));
-    return (old != nullptr ? Data(*old) : Data::object())
+        old != oldList.items().end() && generated.finds(reason) && !generated.finds(trim((*old)["reason"].text()));
+    return (old != oldList.items().end() ? Data(*old) : Data::object())
         .set("path", path)
         .set("sha256", *hash)
         .set("reason", keepsReason ? (*old)["reason"].text() : reason);
@@ -95,9 +99,11 @@ Result<Data> selectionJson(const Snapshot& snapshot, const Selection& selection,
 
 /// Upstream refuses an operator that has both one selection and one for each class.
 Result<void> checkLayout(const std::string& path, bool isFlat) {
-    const std::string folder = isFlat ? folderOf(path) : folderOf(folderOf(path));
+    const std::string folder = isFlat ? fs::path(path).parent_path().string()
+                                      : fs::path(fs::path(path).parent_path().string()).parent_path().string();
     for (const std::string& other : isFlat ? subfolders(folder) : Strings{""}) {
-        if (const std::string rival = joinPath(joinPath(folder, other), fileNameOf(path)); isFile(rival))
+        if (const std::string rival = joinPath(joinPath(folder, other), fs::path(path).filename().string());
+            isFile(rival))
             return refusal(phrase("exists, and an operator has either one selection or one for each class"), rival);
     }
     return {};
@@ -120,7 +126,8 @@ Result<std::string> selectionPath(const TopologyMap& map, const std::string& wor
             return badInput(
                 phrase("\"{}\" cannot name an operator or a class: use letters, digits, `_` and `-`", name));
     }
-    return joinPath(workspace, join({operatorsFolder, selection.op, selection.classId, selectionFileName(map)}, "/"));
+    return joinPath(
+        workspace, boost::join(Strings{operatorsFolder, selection.op, selection.classId, selectionFileName(map)}, "/"));
 }
 
 Result<Data> readJsonObject(const std::string& diskPath, const std::string& shownAs) {
@@ -162,7 +169,7 @@ Data draftOf(const Selection& selection) {
 }
 
 std::optional<std::string> workspaceOfSelection(const std::string& path, const Selection& selection) {
-    const std::string folder = folderOf(path);
+    const std::string folder = fs::path(path).parent_path().string();
     const std::string tail = '/' + joinPath(operatorsFolder, selection.op + '/' + selection.classId);
     return folder.ends_with(tail)
                ? std::optional(folder.substr(0, std::max<std::size_t>(folder.size() - tail.size(), 1)))
@@ -184,7 +191,7 @@ Result<void> checkKeptPatterns(const Selection& selection, const Routing& routin
     for (const auto& [path, reason] : selection.keptPatterns) {
         if (!contains(candidates, path))
             return badInput(phrase("{} is no candidate for this request; the candidates are: {}", path,
-                                   candidates.empty() ? phrase("none") : join(candidates, ", ")));
+                                   candidates.empty() ? phrase("none") : boost::join(candidates, ", ")));
         if (trim(reason).empty())
             return badInput(phrase("say how {} changes the design, or do not keep it", path));
     }

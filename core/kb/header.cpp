@@ -1,8 +1,12 @@
 #include "core/kb/header.h"
 
-#include "core/base/algorithms.h"
 #include "core/base/regex.h"
 #include "core/kb/claims.h"
+
+#include <boost/algorithm/string/join.hpp>
+#include <boost/algorithm/string/predicate.hpp>
+
+#include <algorithm>
 
 namespace kshelf {
 namespace {
@@ -93,8 +97,8 @@ std::optional<HeaderPart> partStartedBy(std::string_view line) {
         return HeaderPart{.kind = Kind::Stamp, .text = std::string(line)};
     if (isStatus(line))
         return HeaderPart{.kind = Kind::Status, .text = std::string(line)};
-    if (const auto match = contains(line, ":") ? note.first(line) : std::nullopt;
-        match && (!line.starts_with(' ') || contains((*match)[1], " ") || (*match)[1].size() > 6))
+    if (const auto match = boost::contains(line, ":") ? note.first(line) : std::nullopt;
+        match && (!line.starts_with(' ') || boost::contains((*match)[1], " ") || (*match)[1].size() > 6))
         return HeaderPart{.kind = Kind::Note, .label = (*match)[1], .text = (*match)[2]};
     return std::nullopt;
 }
@@ -144,13 +148,14 @@ std::optional<Record> recordOf(const std::vector<HeaderPart>& parts, int claimLi
     static const Regex validatedStatus(R"((?i)^\s*STATUS:\s*VALIDATED\b)");
     static const Regex sdk(R"((?i)\b(?:CANN|SDK|toolkit)\b[\s:v-]*(?:version\s*)?\d)");
     // A figure under "STATUS: FAILED" is no record of validation.
-    if (anyOf(parts,
-              [](const HeaderPart& part) { return part.kind == Kind::Status && !validatedStatus.finds(part.text); }))
+    if (std::ranges::any_of(parts, [](const HeaderPart& part) {
+            return part.kind == Kind::Status && !validatedStatus.finds(part.text);
+        }))
         return std::nullopt;
-    const HeaderPart* start = findIf(parts, [](const HeaderPart& part) { return part.kind == Kind::Status; });
-    if (start == nullptr)
-        start = findIf(parts, [&](const HeaderPart& part) { return part.lines.holds(claimLine); });
-    if (start == nullptr)
+    auto start = std::ranges::find_if(parts, [](const HeaderPart& part) { return part.kind == Kind::Status; });
+    if (start == parts.end())
+        start = std::ranges::find_if(parts, [&](const HeaderPart& part) { return part.lines.holds(claimLine); });
+    if (start == parts.end())
         return std::nullopt;
     Record record{.line = start->lines.first};
     Strings paragraphs;
@@ -158,7 +163,7 @@ std::optional<Record> recordOf(const std::vector<HeaderPart>& parts, int claimLi
         if (&part >= start && part.kind != Kind::Stamp && part.kind != Kind::Marker)
             paragraphs.push_back(part.label.empty() ? part.text : part.label + ": " + part.text);
     }
-    record.text = join(paragraphs, "\n");
+    record.text = boost::join(paragraphs, "\n");
     record.namesSdk = sdk.finds(record.text);
     readTargetAndDate(record, squeeze(start->text));
     return record;
@@ -178,18 +183,20 @@ std::vector<HeaderPart> Header::notes() const {
 }
 
 const HeaderPart* Header::restampNote() const {
-    return findIf(parts, [](const HeaderPart& part) { return part.label.starts_with("RE-STAMP"); });
+    const auto found =
+        std::ranges::find_if(parts, [](const HeaderPart& part) { return part.label.starts_with("RE-STAMP"); });
+    return found != parts.end() ? &*found : nullptr;
 }
 
 Header readHeader(std::string_view text) {
     const auto runs = proseRuns(text);
     Header header{.parts = partsOf(runs.front(), true)};
     for (const Prose& run : runs) {
-        const ProseLine* claim = findIf(run, isClaim);
-        if (claim == nullptr)
+        const auto claim = std::ranges::find_if(run, isClaim);
+        if (claim == run.end())
             continue;
         if (&run != runs.data())
-            append(header.parts, partsOf(run, false));
+            std::ranges::copy(partsOf(run, false), std::back_inserter(header.parts));
         header.record = recordOf(header.parts, claim->number);
         break;
     }

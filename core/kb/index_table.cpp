@@ -1,7 +1,8 @@
 #include "core/kb/index_table.h"
 
-#include "core/base/algorithms.h"
 #include "core/base/phrase.h"
+
+#include <boost/algorithm/string/join.hpp>
 
 #include <algorithm>
 
@@ -69,12 +70,13 @@ std::vector<IndexRow> readIndexRows(const SourceFile& file, const std::vector<Co
             continue; // a table about something else
         found = true;
         if (!missing.empty())
-            report(table.line, usable ? phrase("this table has no column \"{}\"", join(missing, "\", \""))
+            report(table.line, usable ? phrase("this table has no column \"{}\"", boost::join(missing, "\", \""))
                                       : phrase("this table has no column \"{}\", so its rows are not read",
-                                               join(missing, "\", \"")));
+                                               boost::join(missing, "\", \"")));
         for (const markdown::Row& row : table.rows) {
-            if (!usable ||
-                allOf(row.cells, [](const markdown::Cell& cell) { return cell.text.empty() && cell.links.empty(); }))
+            if (!usable || std::ranges::all_of(row.cells, [](const markdown::Cell& cell) {
+                    return cell.text.empty() && cell.links.empty();
+                }))
                 continue;
             rows.push_back(arranged(row, positions));
             if (!rows.back().wellFormed)
@@ -89,7 +91,7 @@ std::vector<IndexRow> readIndexRows(const SourceFile& file, const std::vector<Co
         Strings names;
         for (const Column& column : columns)
             names.push_back(column.name);
-        report(0, phrase("has no table with the columns \"{}\"", join(names, "\", \"")));
+        report(0, phrase("has no table with the columns \"{}\"", boost::join(names, "\", \"")));
     }
     return rows;
 }

@@ -9,6 +9,8 @@
 #include "core/kernel/languages.h"
 #include "core/markdown/link_target.h"
 
+#include <boost/algorithm/string/predicate.hpp>
+
 #include <map>
 
 namespace kshelf {
@@ -22,7 +24,7 @@ Claim claimOf(const std::string& cell) {
     const Strings words = wordsOf(cell);
     if (!words.empty() && words.front() == "study")
         return Claim::Study;
-    if (words == Strings{"validated"} && !contains(cell, "?"))
+    if (words == Strings{"validated"} && !boost::contains(cell, "?"))
         return Claim::Validated;
     if (excluded.finds(cell))
         return Claim::Other;
@@ -33,7 +35,9 @@ Claim claimOf(const std::string& cell) {
 
 /// Outside a link, a path may be written from the knowledge base's root or from the index's folder.
 std::string writtenPath(const std::string& index, std::string_view path) {
-    return joinPath(path.starts_with(folderOf(index) + '/') ? "" : folderOf(index), path);
+    return joinPath(
+        path.starts_with(fs::path(index).parent_path().string() + '/') ? "" : fs::path(index).parent_path().string(),
+        path);
 }
 
 Strings pathsIn(const markdown::Cell& cell, const std::string& index, bool isImplementation) {
@@ -44,10 +48,10 @@ Strings pathsIn(const markdown::Cell& cell, const std::string& index, bool isImp
             appendOnce(paths, destination.path);
     }
     for (const std::string& span : cell.codeSpans) {
-        if (contains(span, "samples/") || (isImplementation && paths.empty()))
+        if (boost::contains(span, "samples/") || (isImplementation && paths.empty()))
             appendOnce(paths, writtenPath(index, trim(span)));
     }
-    if (isImplementation && paths.empty() && isSourcePath(cell.text) && !contains(cell.text, "]("))
+    if (isImplementation && paths.empty() && isSourcePath(cell.text) && !boost::contains(cell.text, "]("))
         paths.push_back(writtenPath(index, cell.text));
     return paths;
 }

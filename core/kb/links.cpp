@@ -1,9 +1,10 @@
 #include "core/kb/links.h"
 
-#include "core/base/algorithms.h"
 #include "core/base/files.h"
 #include "core/base/paths.h"
 #include "core/markdown/link_target.h"
+
+#include <algorithm>
 
 namespace kshelf {
 namespace {
@@ -19,13 +20,14 @@ LinkEnd lookUp(const Snapshot& snapshot, const std::string& path) {
         }
         const Strings& entries = snapshot.entriesOf(end.path);
         const std::string wanted = composed(name);
-        const std::string* found = findIf(entries, [&](const std::string& entry) { return entry == name; });
-        if (found == nullptr)
-            found = findIf(entries, [&](const std::string& entry) { return composed(entry) == wanted; });
-        wrongCase = wrongCase || found == nullptr;
-        if (found == nullptr)
-            found = findIf(entries, [&](const std::string& entry) { return lower(composed(entry)) == lower(wanted); });
-        if (found == nullptr)
+        auto found = std::ranges::find(entries, name);
+        if (found == entries.end())
+            found = std::ranges::find_if(entries, [&](const std::string& entry) { return composed(entry) == wanted; });
+        wrongCase = wrongCase || found == entries.end();
+        if (found == entries.end())
+            found = std::ranges::find_if(
+                entries, [&](const std::string& entry) { return lower(composed(entry)) == lower(wanted); });
+        if (found == entries.end())
             return {.path = path};
         end.path = joinPath(end.path, *found);
     }

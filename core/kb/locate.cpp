@@ -1,6 +1,5 @@
 #include "core/kb/locate.h"
 
-#include "core/base/algorithms.h"
 #include "core/base/files.h"
 #include "core/base/input_limits.h"
 #include "core/base/paths.h"
@@ -8,14 +7,17 @@
 #include "core/kb/layout.h"
 #include "core/kernel/languages.h"
 
-#include <set>
+#include <boost/algorithm/string/join.hpp>
+
+#include <algorithm>
 #include <utility>
 
 namespace kshelf {
 namespace {
 
 std::optional<std::string> firstAbove(std::string path) {
-    for (std::string previous; !path.empty() && path != previous; previous = std::exchange(path, folderOf(path))) {
+    for (std::string previous; !path.empty() && path != previous;
+         previous = std::exchange(path, fs::path(path).parent_path().string())) {
         if (holdsKnowledgeBase(path))
             return realPath(path);
     }
@@ -24,20 +26,20 @@ std::optional<std::string> firstAbove(std::string path) {
 
 /// The knowledge bases on the nearest level that has any. Links to one folder count once.
 Strings nearestBelow(const std::string& start) {
-    std::set<std::string> seen;
-    Strings level{start};
     Strings found;
-    for (int depth = 0; depth < limits::searchDepth && found.empty(); ++depth) {
-        Strings next;
-        for (const std::string& parent : level) {
-            for (const std::string& name : seen.size() < limits::searchedFolders ? subfolders(parent) : Strings()) {
-                const std::string folder = realPath(joinPath(parent, name));
-                if (!folder.empty() && name != "node_modules" && seen.insert(folder).second)
-                    (holdsKnowledgeBase(folder) ? found : next).push_back(folder);
-            }
+    std::ptrdiff_t lastLevel = limits::searchDepth;
+    const auto look = [&](const std::string& path, bool isFolder) {
+        const std::ptrdiff_t level = std::ranges::count(path, '/') + 1;
+        const std::string name = fs::path(path).filename().string();
+        if (!isFolder || level > lastLevel || name.starts_with('.') || name == "node_modules")
+            return false;
+        if (holdsKnowledgeBase(joinPath(start, path))) {
+            appendOnce(found, realPath(joinPath(start, path)));
+            lastLevel = level;
         }
-        level = std::move(next);
-    }
+        return level < lastLevel;
+    };
+    filesBelow(start, {.takes = look, .entersLinkedFolders = true});
     return found;
 }
 
@@ -55,7 +57,8 @@ Result<std::string> searchKnowledgeBase(const std::string& path) {
         return std::move(*around);
     const Strings below = nearestBelow(absolutePath(path));
     if (below.size() > 1)
-        return badInput(phrase("holds several knowledge bases; name one of them:\n  {}", join(below, "\n  ")), path);
+        return badInput(phrase("holds several knowledge bases; name one of them:\n  {}", boost::join(below, "\n  ")),
+                        path);
     return below.empty() ? std::string() : below.front();
 }
 
@@ -73,7 +76,7 @@ Result<std::string> locateShelf(const std::string& path) {
     auto found = searchKnowledgeBase(path);
     if (!found || !found->empty())
         return found;
-    if (isFolder(path) && anyOf(filesBelow(path).paths, isSourcePath))
+    if (isFolder(path) && std::ranges::any_of(filesBelow(path).paths, isSourcePath))
         return realPath(path);
     return locateKnowledgeBase(path);
 }

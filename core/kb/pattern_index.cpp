@@ -1,4 +1,3 @@
-#include "core/base/algorithms.h"
 #include "core/base/paths.h"
 #include "core/base/phrase.h"
 #include "core/base/regex.h"
@@ -6,6 +5,8 @@
 #include "core/kb/index_table.h"
 #include "core/kb/indexes.h"
 #include "core/markdown/link_target.h"
+
+#include <algorithm>
 
 namespace kshelf {
 namespace {
@@ -27,10 +28,11 @@ std::string patternNamed(const std::string& name, const std::vector<Pattern>& pa
     const Strings wanted = wordsOf(name);
     Strings paths;
     for (const Pattern& pattern : patterns) {
-        const Strings words = wordsOf(stemOf(pattern.path));
+        const Strings words = wordsOf(fs::path(pattern.path).stem().string());
         if (words == wanted)
             return pattern.path;
-        if (!wanted.empty() && allOf(wanted, [&](const std::string& word) { return contains(words, word); }))
+        if (!wanted.empty() &&
+            std::ranges::all_of(wanted, [&](const std::string& word) { return contains(words, word); }))
             appendOnce(paths, pattern.path);
     }
     return paths.size() == 1 ? paths.front() : std::string();

@@ -1,12 +1,13 @@
 #include "core/kb/snapshot.h"
 
-#include "core/base/algorithms.h"
 #include "core/base/files.h"
 #include "core/base/input_limits.h"
 #include "core/base/paths.h"
 #include "core/base/phrase.h"
 #include "core/kb/layout.h"
 #include "core/kb/locate.h"
+
+#include <boost/algorithm/string/predicate.hpp>
 
 #include <algorithm>
 #include <set>
@@ -32,6 +33,8 @@ Snapshot::Snapshot(std::string folder, const Snapshot* previous) : m_folder(std:
     FileList listed = filesBelow(m_folder);
     m_paths = std::move(listed.paths);
     m_links = std::move(listed.links);
+    for (const Error& problem : listed.unreadable)
+        m_findings.push_back({.rule = "unreadable-file", .path = problem.path, .message = problem.cause});
     if (!listed.complete)
         m_findings.push_back({.rule = "unreadable-file",
                               .path = ".",
@@ -48,7 +51,7 @@ Snapshot::Snapshot(std::string folder, const Snapshot* previous) : m_folder(std:
 }
 
 std::string Snapshot::name() const {
-    return m_folder == demoFolder ? phrase("Demo knowledge base") : fileNameOf(m_folder);
+    return m_folder == demoFolder ? phrase("Demo knowledge base") : fs::path(m_folder).filename().string();
 }
 
 Strings Snapshot::claimedFiles() const {
@@ -93,7 +96,7 @@ bool Snapshot::isCurrent() const {
     std::unique_lock lock(m_filesMutex);
     const auto readings = m_readings;
     lock.unlock();
-    return filesBelow(m_folder).paths == m_paths && allOf(readings, [&](const auto& reading) {
+    return filesBelow(m_folder).paths == m_paths && std::ranges::all_of(readings, [&](const auto& reading) {
                return versionOf(joinPath(m_folder, reading.first)) == reading.second.version;
            });
 }
@@ -135,8 +138,8 @@ SourcePtr Snapshot::nearbyFile(const std::string& path) const {
 
 std::string Snapshot::nearbyDiskPath(const std::string& path) const {
     const std::string real = path.starts_with('/') ? std::string() : realPath(joinPath(m_folder, path));
-    const std::string beside = pathBelow(folderOf(m_folder), real).value_or("");
-    const bool inSibling = beside.starts_with("pypto-") && (contains(beside, "/") || isFolder(real));
+    const std::string beside = pathBelow(fs::path(m_folder).parent_path().string(), real).value_or("");
+    const bool inSibling = beside.starts_with("pypto-") && (boost::contains(beside, "/") || isFolder(real));
     return real == m_folder || pathBelow(m_folder, real) || inSibling ? real : std::string();
 }
 
@@ -147,10 +150,11 @@ SourcePtr Snapshot::fileBelow(const std::string& root, const std::string& path) 
 }
 
 std::optional<std::string> Snapshot::repository() const {
-    if (folderOf(m_folder).ends_with("/cannbot-skills/ops"))
+    if (fs::path(m_folder).parent_path().string().ends_with("/cannbot-skills/ops"))
         return "../../..";
     std::string way;
-    for (std::string folder = m_folder; folder.size() > 1 && m_folder != demoFolder; folder = folderOf(folder)) {
+    for (std::string folder = m_folder; folder.size() > 1 && m_folder != demoFolder;
+         folder = fs::path(folder).parent_path().string()) {
         if (pathExists(folder + "/.git"))
             return way;
         way = joinPath(way, "..");

@@ -25,7 +25,7 @@ public:
     const Error* problem() const { return m_content ? nullptr : &m_content.error(); }
     /// Empty if it could not be read.
     std::string_view text() const { return m_content ? m_content->text : std::string_view(); }
-    Encoding encoding() const { return m_content ? m_content->encoding : Encoding::Utf8; }
+    Encoding encoding() const { return m_content ? m_content->encoding : Encoding(); }
 
     struct Stamp {
         HashState state = HashState::Unreadable;

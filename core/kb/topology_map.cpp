@@ -1,10 +1,11 @@
 #include "core/kb/topology_map.h"
 
-#include "core/base/algorithms.h"
 #include "core/base/data.h"
 #include "core/base/paths.h"
 #include "core/base/phrase.h"
 #include "core/kb/source_file.h"
+
+#include <algorithm>
 
 namespace kshelf {
 namespace {
@@ -122,8 +123,8 @@ Strings TopologyMap::routedPaths() const {
     Strings paths;
     for (const auto* routes : {&topologies, &modifiers}) {
         for (const Route& route : *routes) {
-            append(paths, route.patterns);
-            append(paths, route.constraints);
+            std::ranges::copy(route.patterns, std::back_inserter(paths));
+            std::ranges::copy(route.constraints, std::back_inserter(paths));
         }
     }
     for (const auto* pages : {&targetGated, &mandatory}) {

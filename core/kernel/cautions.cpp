@@ -1,9 +1,10 @@
 #include "core/kernel/cautions.h"
 
-#include "core/base/algorithms.h"
 #include "core/base/phrase.h"
 #include "core/kernel/side_effects.h"
 #include "core/python/words.h"
+
+#include <boost/algorithm/string/join.hpp>
 
 #include <algorithm>
 
@@ -44,7 +45,8 @@ public:
 
 private:
     void add(const Statement& statement, std::string message) {
-        if (!message.empty() && !anyOf(m_cautions, [&](const Caution& known) { return known.message == message; }))
+        if (!message.empty() &&
+            std::ranges::none_of(m_cautions, [&](const Caution& known) { return known.message == message; }))
             m_cautions.push_back({statement.lines.first, std::move(message)});
     }
 
@@ -56,7 +58,7 @@ private:
             add(statement, phrase("The kernel has the jit decorator more than once, as in its source."));
         if (!m_closure.unbound.empty())
             add(statement, phrase("Nothing in this file defines `{}`: an import or the compiler must supply it.",
-                                  shorten(join(m_closure.unbound, "`, `"), 200)));
+                                  shorten(boost::join(m_closure.unbound, "`, `"), 200)));
         aboutEnvironment(statement);
     }
 

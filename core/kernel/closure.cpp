@@ -1,10 +1,11 @@
 #include "core/kernel/closure.h"
 
-#include "core/base/algorithms.h"
 #include "core/base/phrase.h"
 #include "core/kernel/cautions.h"
 #include "core/kernel/side_effects.h"
 #include "core/python/words.h"
+
+#include <algorithm>
 
 namespace kshelf {
 
@@ -81,8 +82,9 @@ private:
             isSetByCall(name, m_around))
             return {};
         m_closure.unbound.emplace_back(name);
-        if (m_kernel.injectsUnknownNames ||
-            anyOf(m_around.visible(), [&](std::size_t index) { return m_around.at(index).import.isStar(); }))
+        if (m_kernel.injectsUnknownNames || std::ranges::any_of(m_around.visible(), [&](std::size_t index) {
+                return m_around.at(index).import.isStar();
+            }))
             return {};
         return cannotStandAlone(phrase("it uses `{}`, which is not defined where the kernel can see it", name), use);
     }
@@ -154,8 +156,8 @@ bool Closure::needs(const python::ImportedName& name, const KernelFile& file) co
     if (!reads(name.bound) || !loadsSubmodule(name) || reads(name.loads))
         return reads(name.bound);
     // `import a.b`, where only `a` is read, is needed unless another import binds `a`.
-    return !anyOf(statements, [&](std::size_t index) {
-        return anyOf(file.statements[index].import.names, [&](const python::ImportedName& other) {
+    return std::ranges::none_of(statements, [&](std::size_t index) {
+        return std::ranges::any_of(file.statements[index].import.names, [&](const python::ImportedName& other) {
             return other.bound == name.bound && (!loadsSubmodule(other) || reads(other.loads));
         });
     });

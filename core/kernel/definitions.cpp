@@ -1,6 +1,5 @@
 #include "core/kernel/definitions.h"
 
-#include "core/base/algorithms.h"
 #include "core/kernel/jit_helpers.h"
 
 #include <algorithm>
@@ -34,7 +33,8 @@ std::vector<Inner> innerStatements(const Node& node) {
 }
 
 bool hasAnnotatedParameter(const Node& function) {
-    return anyOf(function["parameters"].children, [](const Node& parameter) { return bool(parameter["type"]); });
+    return std::ranges::any_of(function["parameters"].children,
+                               [](const Node& parameter) { return bool(parameter["type"]); });
 }
 
 class Outliner final {
@@ -59,7 +59,7 @@ public:
 
 private:
     bool holdsKernel(const Node& node) const {
-        return anyOf(innerStatements(node), [&](const Inner& inner) {
+        return std::ranges::any_of(innerStatements(node), [&](const Inner& inner) {
             return !m_module.jitDecorators(*inner.statement).empty() || holdsKernel(*inner.statement);
         });
     }
@@ -79,7 +79,7 @@ private:
             if (python::Import import = python::importOf(part); !import.names.empty() && &part != &node)
                 statement.innerImports.push_back(std::move(import));
         });
-        statement.callsTorch = anyOf(statement.names.reads, [&](const python::Use& use) {
+        statement.callsTorch = std::ranges::any_of(statement.names.reads, [&](const python::Use& use) {
             const std::string meaning = use.called ? m_module.resolve(use.path) : std::string();
             return meaning.starts_with("torch.") || meaning.starts_with("torch_npu.");
         });
@@ -125,7 +125,7 @@ private:
     }
 
     bool bodyCallsTorch(std::size_t index) const {
-        return anyOf(m_outline.statements[index].names.reads, [&](const python::Use& use) {
+        return std::ranges::any_of(m_outline.statements[index].names.reads, [&](const python::Use& use) {
             return use.deferred && use.called && m_module.resolve(use.path).starts_with("torch");
         });
     }
@@ -161,10 +161,10 @@ private:
         }
         if (!callee.is("identifier") || !contains(m_outline.factories, callee.text))
             return;
-        const Definition* inner = findIf(m_outline.definitions, [&](const Definition& candidate) {
+        const auto inner = std::ranges::find_if(m_outline.definitions, [&](const Definition& candidate) {
             return candidate.kernel.kind == Kernel::Kind::Kernel && factoryOf(candidate) == callee.text;
         });
-        if (inner == nullptr)
+        if (inner == m_outline.definitions.end())
             return;
         Definition product = define(assignment["left"], index, *inner->function);
         product.jit = inner->jit;

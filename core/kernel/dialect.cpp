@@ -1,7 +1,6 @@
 #include "core/kernel/dialect.h"
 
-#include "core/base/algorithms.h"
-
+#include <algorithm>
 #include <array>
 #include <set>
 
@@ -60,7 +59,9 @@ ModuleView::ModuleView(const Node& root, std::string_view text)
             used.insert(dialectOf(part.is("decorator") ? part.at(0) : part["right"]["function"]));
     });
     const auto dialects = pythonDialects();
-    if (const auto* first = findIf(dialects, [&](const Dialect* dialect) { return used.contains(dialect); }))
+    if (const auto first =
+            std::ranges::find_if(dialects, [&](const Dialect* dialect) { return used.contains(dialect); });
+        first != dialects.end())
         m_dialect = *first;
 }
 
@@ -97,7 +98,7 @@ std::vector<const Node*> ModuleView::jitDecorators(const Node& statement) const 
 }
 
 bool ModuleView::isDeviceHelper(const Node& statement) const {
-    return anyOf(statement.children, [&](const Node& child) {
+    return std::ranges::any_of(statement.children, [&](const Node& child) {
         return child.is("decorator") &&
                contains(dialect().helperDecorators, operationName(python::dottedName(withoutOptions(child.at(0)))));
     });

@@ -1,9 +1,11 @@
 #include "core/kernel/driver_steps.h"
 
-#include "core/base/algorithms.h"
 #include "core/base/phrase.h"
 
+#include <boost/algorithm/string/join.hpp>
+
 #include <algorithm>
+#include <ranges>
 
 namespace kshelf {
 
@@ -43,7 +45,7 @@ Strings effectsOf(const Node& expression) {
         if (part.is("attribute") && part["object"].text == "torch" && effect == phrase("converted"))
             effect.clear(); // `torch.half` is a dtype
         if (part.is("subscript") && !part["value"].text.ends_with("shape") &&
-            anyOf(part.children, [](const Node& index) { return index.is("slice"); }))
+            std::ranges::any_of(part.children, [](const Node& index) { return index.is("slice"); }))
             effect = phrase("sliced");
         if (part["function"]["attribute"].text == "to" && part["arguments"].text.starts_with("(torch."))
             effect = phrase("converted");
@@ -117,10 +119,10 @@ private:
 
     void addPreparation(const Node& statement, const Node& value, const std::string& parameter, int depth) {
         if (const Strings effects = effectsOf(value); !effects.empty())
-            add(statement, phrase("`{}` is {} before the launch", parameter, join(effects, phrase(" and "))));
+            add(statement, phrase("`{}` is {} before the launch", parameter, boost::join(effects, phrase(" and "))));
         for (const std::string& name : depth > 0 ? sourcesOf(value) : Strings()) {
             // Back to where the name is assigned, through the changes made to it in place.
-            for (const Node* earlier : reversed(m_statements)) {
+            for (const Node* earlier : std::views::reverse(m_statements)) {
                 const Node& step = earlier->at(0);
                 if (step.span.end > statement.span.begin)
                     continue;
@@ -148,12 +150,13 @@ private:
             if (!returned)
                 std::erase(effects, phrase("converted"));
             if (!effects.empty())
-                add(*statement, phrase("`{}` is {} after the launch", parameter, join(effects, phrase(" and "))));
+                add(*statement,
+                    phrase("`{}` is {} after the launch", parameter, boost::join(effects, phrase(" and "))));
         }
     }
 
     void add(const Node& node, std::string meaning) {
-        if (!anyOf(m_steps, [&](const DriverStep& step) { return step.meaning == meaning; }))
+        if (std::ranges::none_of(m_steps, [&](const DriverStep& step) { return step.meaning == meaning; }))
             m_steps.push_back(
                 {m_module.lines().lineAt(node.span.begin), std::move(meaning), shorten(squeeze(node.text), 140)});
     }

@@ -1,7 +1,6 @@
 #include "core/kernel/jit_helpers.h"
 
-#include "core/base/algorithms.h"
-
+#include <algorithm>
 #include <set>
 
 namespace kshelf {
@@ -11,7 +10,7 @@ using python::Node;
 namespace {
 
 bool returnsValue(const Node& node) {
-    return anyOf(node.children, [](const Node& child) {
+    return std::ranges::any_of(node.children, [](const Node& child) {
         if (child.is("return_statement"))
             return child.at(0) && !child.at(0).is("none");
         return !child.kind.ends_with("_definition") && returnsValue(child);
@@ -20,7 +19,7 @@ bool returnsValue(const Node& node) {
 
 /// A method, or a function that takes what only device code can make.
 bool takesDeviceObject(const ModuleView& module, const Node& function) {
-    return anyOf(function["parameters"].children, [&](const Node& parameter) {
+    return std::ranges::any_of(function["parameters"].children, [&](const Node& parameter) {
         const std::string type = module.resolve(python::dottedName(parameter["type"].at(0)));
         return python::parameterName(parameter).text == "self" ||
                (type.starts_with("asc.") &&
@@ -35,7 +34,7 @@ void tellHelpersFromKernels(const ModuleView& module, Outline& outline) {
     const auto isCandidate = [](const Definition& definition) {
         return definition.kernel.kind == Kernel::Kind::Kernel && definition.kernel.dialect != pyptoDialect().name;
     };
-    if (!anyOf(outline.definitions, isCandidate))
+    if (std::ranges::none_of(outline.definitions, isCandidate))
         return;
     std::set<std::string_view> launched;
     python::walk(module.root(), [&](const Node& call) {

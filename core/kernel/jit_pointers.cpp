@@ -1,6 +1,5 @@
 #include "core/kernel/jit_pointers.h"
 
-#include "core/base/algorithms.h"
 #include "core/kernel/pointer_flow.h"
 
 namespace kshelf {

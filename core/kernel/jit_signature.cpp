@@ -1,9 +1,11 @@
 #include "core/kernel/jit_signature.h"
 
-#include "core/base/algorithms.h"
 #include "core/base/regex.h"
 #include "core/kernel/jit_pointers.h"
 
+#include <boost/algorithm/string/join.hpp>
+
+#include <algorithm>
 #include <map>
 #include <set>
 
@@ -25,8 +27,8 @@ bool calls(const ModuleView& module, const Node& call, std::string_view function
 void markTuned(const Node& dictionary, Kernel& kernel) {
     for (const Node& pair : dictionary.children) {
         const std::string_view name = python::stringContent(pair["key"]);
-        if (Parameter* parameter =
-                findIf(kernel.parameters, [&](const Parameter& other) { return other.name == name; }))
+        if (const auto parameter = std::ranges::find(kernel.parameters, name, &Parameter::name);
+            parameter != kernel.parameters.end())
             parameter->isTuned = true;
     }
 }
@@ -46,7 +48,7 @@ std::string tuningRow(const Node& config, const Node& values) {
         if (&option != &values && option["name"].text != "kwargs")
             cells.push_back(squeeze(option.text));
     }
-    return cells.empty() ? squeeze(config.text) : join(cells, ", ");
+    return cells.empty() ? squeeze(config.text) : boost::join(cells, ", ");
 }
 
 /// The table may stand in the decorator, in a constant, or in functions that build it.
@@ -117,7 +119,8 @@ private:
     }
 
     bool isParameter(const Node& node) const {
-        return anyOf(m_kernel.parameters, [&](const Parameter& parameter) { return parameter.name == node.text; });
+        return std::ranges::any_of(m_kernel.parameters,
+                                   [&](const Parameter& parameter) { return parameter.name == node.text; });
     }
 
     std::optional<std::size_t> offsetAxis(const Node& node) {
@@ -132,7 +135,7 @@ private:
         const bool programFirst = axisOf(node["left"]).has_value();
         const auto axis = axisOf(node[programFirst ? "left" : "right"]);
         const Node& block = node[programFirst ? "right" : "left"];
-        const bool constant = anyOf(
+        const bool constant = std::ranges::any_of(
             m_kernel.parameters, [&](const Parameter& other) { return other.isConstant && other.name == block.text; });
         if (node["operator"].text != "*" || !axis || !constant)
             return std::nullopt;

@@ -11,6 +11,8 @@
 #include "core/kernel/signature.h"
 #include "core/kernel/workings.h"
 
+#include <boost/algorithm/string/join.hpp>
+
 namespace kshelf {
 
 bool isDriver(Role role) {
@@ -58,7 +60,7 @@ std::string describeRole(Role role) {
 std::string Statement::label(std::string_view text) const {
     const bool named = role != Role::Block && role != Role::MainBlock && role != Role::Import && role != Role::Launch;
     if (named && !names.binds.empty())
-        return shorten(join(names.binds, ", "), 60);
+        return shorten(boost::join(names.binds, ", "), 60);
     const std::string_view code = span.in(text);
     return shorten(code.substr(0, code.find('\n')), 60);
 }

@@ -1,7 +1,11 @@
 #include "core/kernel/languages.h"
 
-#include "core/base/algorithms.h"
 #include "core/base/paths.h"
+
+#include <boost/algorithm/string/join.hpp>
+#include <boost/algorithm/string/predicate.hpp>
+
+#include <algorithm>
 
 namespace kshelf {
 
@@ -19,10 +23,10 @@ std::string dialectTitle(std::string_view name) {
 }
 
 std::string dialectNamed(std::string_view spelling) {
-    const auto letters = [](std::string_view text) { return join(wordsOf(text), ""); };
-    const std::string* known = findIf(
+    const auto letters = [](std::string_view text) { return boost::join(wordsOf(text), ""); };
+    const auto known = std::ranges::find_if(
         dialectNames(), [&](const std::string& name) { return letters(dialectTitle(name)) == letters(spelling); });
-    return known != nullptr ? *known : lower(squeeze(spelling));
+    return known != dialectNames().end() ? *known : lower(squeeze(spelling));
 }
 
 bool isCppPath(std::string_view path) {
@@ -35,10 +39,10 @@ bool isSourcePath(std::string_view path) {
 
 bool mayHoldKernel(std::string_view path, std::string_view text) {
     if (!isCppPath(path))
-        return contains(text, "jit");
-    const bool ascend = extensionOf(path) == "asc" || contains(text, "__aicore__") || contains(text, "__gm__") ||
-                        contains(text, "GM_ADDR");
-    return ascend && contains(text, "__global__");
+        return boost::contains(text, "jit");
+    const bool ascend = extensionOf(path) == "asc" || boost::contains(text, "__aicore__") ||
+                        boost::contains(text, "__gm__") || boost::contains(text, "GM_ADDR");
+    return ascend && boost::contains(text, "__global__");
 }
 
 } // namespace kshelf

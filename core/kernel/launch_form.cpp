@@ -1,8 +1,11 @@
 #include "core/kernel/launch_form.h"
 
-#include "core/base/algorithms.h"
 #include "core/base/phrase.h"
 #include "core/kernel/languages.h"
+
+#include <boost/algorithm/string/join.hpp>
+
+#include <algorithm>
 
 namespace kshelf {
 namespace {
@@ -15,13 +18,14 @@ std::string argumentsOf(const std::vector<Parameter>& parameters, bool constants
         if (!parameter.isTuned)
             names.push_back(byKeyword ? parameter.name + "=..." : parameter.name);
     }
-    return join(names, ", ");
+    return boost::join(names, ", ");
 }
 
 void describePypto(Kernel& kernel) {
     Strings items{"stream", "cores"};
-    append(items, kernel.launchDictionaries);
-    kernel.launchForm = fmt::format("{}[{}]({})", kernel.name, join(items, ", "), argumentsOf(kernel.parameters));
+    std::ranges::copy(kernel.launchDictionaries, std::back_inserter(items));
+    kernel.launchForm =
+        fmt::format("{}[{}]({})", kernel.name, boost::join(items, ", "), argumentsOf(kernel.parameters));
     kernel.launchNote =
         kernel.launchDictionaries.empty()
             ? phrase("The stream comes first; `None` is the current one. `k[cores]` works too.")
@@ -40,7 +44,7 @@ void describeTriton(Kernel& kernel) {
             ? phrase("The grid is a tuple of up to three counts, or a function that gives one.")
             : phrase(
                   "The grid is a tuple of up to three counts, or a function that gives one. Its decorators supply `{}`.",
-                  join(tuned, "`, `"));
+                  boost::join(tuned, "`, `"));
 }
 
 void describeAscendC(Kernel& kernel) {
@@ -69,7 +73,8 @@ void describeLaunch(Kernel& kernel) {
 
 std::string entryTypeOf(const Kernel& kernel) {
     for (std::string type : {"vector", "cube", "mix", "aicpu"}) {
-        if (anyOf(kernel.qualifiers, [&](const std::string& word) { return word.starts_with("__" + type + "__"); }))
+        if (std::ranges::any_of(kernel.qualifiers,
+                                [&](const std::string& word) { return word.starts_with("__" + type + "__"); }))
             return type;
     }
     return contains(kernel.qualifiers, "__aicore__") ? "" : "simt";

@@ -1,8 +1,8 @@
 #include "core/kernel/roles.h"
 
-#include "core/base/algorithms.h"
 #include "core/base/regex.h"
 
+#include <algorithm>
 #include <set>
 
 namespace kshelf {
@@ -45,17 +45,17 @@ public:
 
 private:
     bool mentions(const Statement& statement, std::initializer_list<std::string_view> prefixes) const {
-        return anyOf(statement.names.reads, [&](const Use& use) {
+        return std::ranges::any_of(statement.names.reads, [&](const Use& use) {
             const std::string meaning = m_module.resolve(use.path) + '.';
-            return anyOf(prefixes, [&](std::string_view prefix) {
+            return std::ranges::any_of(prefixes, [&](std::string_view prefix) {
                 return meaning.starts_with(prefix) && meaning[prefix.size()] == '.';
             });
         });
     }
 
     bool launches(const Statement& statement) const {
-        return anyOf(statement.names.reads,
-                     [&](const Use& use) { return use.called && m_launchers.contains(use.path); });
+        return std::ranges::any_of(statement.names.reads,
+                                   [&](const Use& use) { return use.called && m_launchers.contains(use.path); });
     }
 
     bool profiles(const Statement& statement) const {
@@ -63,7 +63,7 @@ private:
     }
 
     bool worksOnDevice(const Statement& statement) const {
-        return !statement.callsTorch && anyOf(statement.names.reads, [&](const Use& use) {
+        return !statement.callsTorch && std::ranges::any_of(statement.names.reads, [&](const Use& use) {
             return use.called && !m_module.operationName(use.path).empty();
         });
     }

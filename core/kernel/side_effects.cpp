@@ -1,6 +1,6 @@
 #include "core/kernel/side_effects.h"
 
-#include "core/base/algorithms.h"
+#include <algorithm>
 
 namespace kshelf {
 
@@ -21,24 +21,26 @@ bool affects(const Change& change, const Closure& closure, const Surroundings& a
 bool affectsWhenRun(std::size_t index, const Closure& closure, const Surroundings& around) {
     const auto matters = [&](const Change& change) { return affects(change, closure, around); };
     const python::Names& names = around.at(index).names;
-    if (anyOf(names.changes, [&](const Change& change) { return !change.deferred && matters(change); }))
+    if (std::ranges::any_of(names.changes, [&](const Change& change) { return !change.deferred && matters(change); }))
         return true;
-    const bool handsOver = around.at(index).role == Role::Other && anyOf(names.reads, [&](const python::Use& use) {
-                               return !use.called && !around.isImported(use.name()) && matters({.path = use.path});
-                           });
-    return anyOf(around.functionsRunBy(index), [&](std::size_t function) {
+    const bool handsOver =
+        around.at(index).role == Role::Other && std::ranges::any_of(names.reads, [&](const python::Use& use) {
+            return !use.called && !around.isImported(use.name()) && matters({.path = use.path});
+        });
+    return std::ranges::any_of(around.functionsRunBy(index), [&](std::size_t function) {
         const python::Names& called = around.at(function).names;
-        return (handsOver && called.changesParameter) || anyOf(called.changes, matters);
+        return (handsOver && called.changesParameter) || std::ranges::any_of(called.changes, matters);
     });
 }
 
 bool isSetByCall(std::string_view name, const Surroundings& around) {
     const auto sets = [&](std::size_t function) {
-        return anyOf(around.at(function).names.changes,
-                     [&](const Change& change) { return change.rebinds && change.path == name; });
+        return std::ranges::any_of(around.at(function).names.changes,
+                                   [&](const Change& change) { return change.rebinds && change.path == name; });
     };
-    return anyOf(around.visible(),
-                 [&](std::size_t index) { return around.mayKeep(index) && anyOf(around.functionsRunBy(index), sets); });
+    return std::ranges::any_of(around.visible(), [&](std::size_t index) {
+        return around.mayKeep(index) && std::ranges::any_of(around.functionsRunBy(index), sets);
+    });
 }
 
 } // namespace kshelf

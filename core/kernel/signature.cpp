@@ -3,6 +3,8 @@
 #include "core/kernel/dtype.h"
 #include "core/kernel/jit_signature.h"
 
+#include <boost/algorithm/string/predicate.hpp>
+
 namespace kshelf {
 
 using python::Node;
@@ -61,7 +63,8 @@ void injectDatatypes(const ModuleView& module, const Node& option, Kernel& kerne
 
 std::string dtypeOf(const ModuleView& module, const Node& expression) {
     const std::string meaning = module.resolve(python::dottedName(module.valueOf(expression)));
-    return contains(meaning, ".DT_") || contains(meaning, "DataType.") ? knownDtype(meaning) : std::string();
+    return boost::contains(meaning, ".DT_") || boost::contains(meaning, "DataType.") ? knownDtype(meaning)
+                                                                                     : std::string();
 }
 
 void readSignature(const ModuleView& module, Definition& definition) {

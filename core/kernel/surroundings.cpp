@@ -1,6 +1,6 @@
 #include "core/kernel/surroundings.h"
 
-#include "core/base/algorithms.h"
+#include <algorithm>
 
 namespace kshelf {
 
@@ -48,8 +48,8 @@ const Statement* Surroundings::definitionOf(std::string_view name) const {
 }
 
 bool Surroundings::isDialect(std::string_view name) const {
-    return contains(m_file.ambientNames, name) || anyOf(bindersOf(name), [&](std::size_t index) {
-               return anyOf(at(index).import.names, [&](const python::ImportedName& imported) {
+    return contains(m_file.ambientNames, name) || std::ranges::any_of(bindersOf(name), [&](std::size_t index) {
+               return std::ranges::any_of(at(index).import.names, [&](const python::ImportedName& imported) {
                    return imported.bound == name && imported.loads.starts_with(m_file.dialectModule);
                });
            });
@@ -57,10 +57,11 @@ bool Surroundings::isDialect(std::string_view name) const {
 
 bool Surroundings::isImported(std::string_view name) const {
     const auto bindsName = [&](const python::Import& import) {
-        return anyOf(import.names, [&](const python::ImportedName& imported) { return imported.bound == name; });
+        return std::ranges::any_of(import.names,
+                                   [&](const python::ImportedName& imported) { return imported.bound == name; });
     };
-    return anyOf(bindersOf(name), [&](std::size_t index) {
-        return bindsName(at(index).import) || anyOf(at(index).innerImports, bindsName);
+    return std::ranges::any_of(bindersOf(name), [&](std::size_t index) {
+        return bindsName(at(index).import) || std::ranges::any_of(at(index).innerImports, bindsName);
     });
 }
 
@@ -69,8 +70,8 @@ bool Surroundings::mayKeep(std::size_t index) const {
 }
 
 const Statement* Surroundings::ownerOfLocal(std::size_t index, std::string_view name) const {
-    if (anyOf(bindersOf(name),
-              [&](std::size_t binder) { return at(binder).parent && at(binder).role == Role::Import; }))
+    if (std::ranges::any_of(bindersOf(name),
+                            [&](std::size_t binder) { return at(binder).parent && at(binder).role == Role::Import; }))
         return nullptr;
     for (auto outer = at(index).parent; outer; outer = at(*outer).parent) {
         if (contains(at(*outer).locals, name))

@@ -1,11 +1,12 @@
 #include "core/markdown/document.h"
 
-#include "core/base/algorithms.h"
 #include "core/base/lines.h"
 #include "core/base/regex.h"
 #include "core/markdown/citations.h"
 #include "core/markdown/html_tag.h"
 #include "core/markdown/syntax.h"
+
+#include <boost/algorithm/string/predicate.hpp>
 
 #include <algorithm>
 #include <utility>
@@ -34,12 +35,12 @@ std::string slugOf(std::string_view heading) {
 bool isProse(cmark_node* node) {
     const auto type = cmark_node_get_type(node);
     return type == CMARK_NODE_TEXT || type == CMARK_NODE_SOFTBREAK || type == CMARK_NODE_EMPH ||
-           type == CMARK_NODE_STRONG || (type == CMARK_NODE_CODE && !contains(literalOf(node), "/"));
+           type == CMARK_NODE_STRONG || (type == CMARK_NODE_CODE && !boost::contains(literalOf(node), "/"));
 }
 
 class Reader final {
 public:
-    explicit Reader(std::string_view text) : m_text(text), m_lines(text), m_citesSections(contains(text, "§")) {}
+    explicit Reader(std::string_view text) : m_text(text), m_lines(text), m_citesSections(boost::contains(text, "§")) {}
 
     Document run() {
         const Tree tree = parseTree(m_text);
@@ -86,7 +87,7 @@ private:
             for (const char* prefix : {"fn-", "fnref-"})
                 m_document.anchors.push_back(prefix + std::string(literalOf(node)));
         }
-        if (kind == "code" && contains(literalOf(node), "/"))
+        if (kind == "code" && boost::contains(literalOf(node), "/"))
             m_document.pathSpans.push_back({std::string(literalOf(node)), m_paragraph});
         if (m_linkDepth > 0 || !m_citesSections)
             return;
@@ -173,7 +174,7 @@ private:
             return;
         for (int line = lines.first; line <= lines.last; ++line) {
             const std::string_view text = trim(m_lines.text(line));
-            if (!contains(text, "|"))
+            if (!boost::contains(text, "|"))
                 continue;
             const bool fenced = text.starts_with('|') && text.ends_with('|');
             const bool blank = text.find_first_not_of("|-: \t") == std::string_view::npos;
@@ -249,15 +250,17 @@ std::string Document::anchorFor(std::string_view fragment) const {
     // GitHub prefixes ids with this, and finds them in any letter case.
     constexpr std::string_view prefix = "user-content-";
     const std::string wanted = lower(composed(fragment.substr(fragment.starts_with(prefix) ? prefix.size() : 0)));
-    if (const Heading* heading = findIf(headings, [&](const Heading& each) { return each.anchor == wanted; }))
+    if (const auto heading = std::ranges::find_if(headings, [&](const Heading& each) { return each.anchor == wanted; });
+        heading != headings.end())
         return heading->anchor;
-    const std::string* anchor =
-        findIf(anchors, [&](const std::string& each) { return lower(composed(each)) == wanted; });
-    return anchor != nullptr ? *anchor : std::string();
+    const auto anchor =
+        std::ranges::find_if(anchors, [&](const std::string& each) { return lower(composed(each)) == wanted; });
+    return anchor != anchors.end() ? *anchor : std::string();
 }
 
 const Heading* Document::section(std::string_view number) const {
-    return findIf(headings, [&](const Heading& heading) { return heading.number() == number; });
+    const auto found = std::ranges::find(headings, number, &Heading::number);
+    return found != headings.end() ? &*found : nullptr;
 }
 
 Document parse(std::string_view text) {

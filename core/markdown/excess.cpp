@@ -4,6 +4,8 @@
 #include "core/base/phrase.h"
 #include "core/base/text.h"
 
+#include <boost/algorithm/string/predicate.hpp>
+
 #include <algorithm>
 
 namespace kshelf::markdown {
@@ -35,7 +37,7 @@ Result<void> checkLimits(std::string_view text, const std::string& path) {
     std::size_t cells = 0;
     std::size_t images = 0;
     int number = 0;
-    const bool hasImages = contains(text, "![");
+    const bool hasImages = boost::contains(text, "![");
     for (const std::string_view line : splitLines(text)) {
         ++number;
         columns = line.empty() ? 0 : std::max(columns, columnsOf(line));

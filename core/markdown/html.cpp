@@ -4,6 +4,7 @@
 #include "core/markdown/citations.h"
 #include "core/markdown/raw_html.h"
 
+#include <boost/algorithm/string/predicate.hpp>
 #include <cmark-gfm-core-extensions.h>
 
 #include <map>
@@ -94,7 +95,7 @@ private:
         for (const Citation& citation : citations) {
             const bool citesPage = citation.followsLink &&
                                    lower(m_lastTarget.substr(0, m_lastTarget.find('#'))).ends_with(".md") &&
-                                   !contains(m_lastTarget, "://");
+                                   !boost::contains(m_lastTarget, "://");
             const bool citesHere =
                 !citation.followsLink && !citation.followsFileName && m_document.section(citation.number) != nullptr;
             if (!citesPage && !citesHere)

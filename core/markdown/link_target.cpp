@@ -19,7 +19,7 @@ Destination resolveLink(const std::string& pagePath, std::string_view target) {
         return {.external = true};
     const auto hash = target.find('#');
     const std::string path = percentDecoded(target.substr(0, target.find_first_of("?#")));
-    return {.path = path.empty() ? pagePath : joinPath(folderOf(pagePath), path),
+    return {.path = path.empty() ? pagePath : joinPath(fs::path(pagePath).parent_path().string(), path),
             .fragment = hash == std::string_view::npos ? std::string() : percentDecoded(target.substr(hash + 1))};
 }
 

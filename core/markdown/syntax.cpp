@@ -3,6 +3,7 @@
 #include "core/base/text.h"
 #include "core/markdown/html_tag.h"
 
+#include <boost/algorithm/string/predicate.hpp>
 #include <cmark-gfm-core-extensions.h>
 
 #include <algorithm>
@@ -14,8 +15,8 @@ namespace kshelf::markdown {
 Tree parseTree(std::string_view text) {
     // While it parses, cmark-gfm keeps the special characters of these two extensions in a global table. Most pages
     // need neither, and can be parsed side by side.
-    const bool needsTable =
-        contains(text, "~~") || contains(text, "://") || contains(text, "www.") || contains(text, "@");
+    const bool needsTable = boost::contains(text, "~~") || boost::contains(text, "://") ||
+                            boost::contains(text, "www.") || boost::contains(text, "@");
     static std::shared_mutex table;
     const auto alone = needsTable ? std::unique_lock(table) : std::unique_lock<std::shared_mutex>();
     const auto together = needsTable ? std::shared_lock<std::shared_mutex>() : std::shared_lock(table);
@@ -44,7 +45,8 @@ std::string_view frontMatterOf(std::string_view text) {
         return {};
     const auto end = text.find("\n---\n", 3);
     const std::string_view firstLine = text.substr(4, text.find('\n', 4) - 4);
-    return end != std::string_view::npos && contains(firstLine, ":") ? text.substr(0, end + 5) : std::string_view();
+    return end != std::string_view::npos && boost::contains(firstLine, ":") ? text.substr(0, end + 5)
+                                                                            : std::string_view();
 }
 
 std::string_view kindOf(cmark_node* node) {

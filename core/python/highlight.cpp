@@ -1,10 +1,10 @@
 #include "core/python/highlight.h"
 
-#include "core/base/algorithms.h"
 #include "core/base/text.h"
 #include "core/python/lexer.h"
 #include "core/python/words.h"
 
+#include <algorithm>
 #include <optional>
 
 namespace kshelf::python {
@@ -12,8 +12,9 @@ namespace {
 
 bool looksConstant(std::string_view name) {
     const auto isUpper = [](char byte) { return byte >= 'A' && byte <= 'Z'; };
-    return anyOf(name, isUpper) &&
-           allOf(name, [&](char byte) { return isUpper(byte) || byte == '_' || (byte >= '0' && byte <= '9'); });
+    return std::ranges::any_of(name, isUpper) && std::ranges::all_of(name, [&](char byte) {
+               return isUpper(byte) || byte == '_' || (byte >= '0' && byte <= '9');
+           });
 }
 
 std::optional<Style> styleOfName(std::string_view previous, std::string_view name, std::string_view next) {

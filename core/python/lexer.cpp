@@ -2,6 +2,8 @@
 
 #include "core/base/text.h"
 
+#include <boost/algorithm/string/predicate.hpp>
+
 namespace kshelf::python {
 namespace {
 
@@ -82,7 +84,7 @@ private:
         const std::string prefix = lower(m_text.substr(begin, m_at - begin));
         if (!isOneOf(prefix, {"r", "b", "u", "f", "br", "rb", "fr", "rf"}))
             return Token::Kind::Name;
-        return string(contains(prefix, "f"));
+        return string(boost::contains(prefix, "f"));
     }
 
     Token::Kind string(bool formatted) {

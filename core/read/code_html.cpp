@@ -4,6 +4,7 @@
 #include "core/kernel/highlight.h"
 #include "core/python/highlight.h"
 
+#include <boost/algorithm/string/join.hpp>
 #include <fmt/core.h>
 
 #include <array>
@@ -63,7 +64,7 @@ std::string codeHtml(std::string_view language, std::string_view text) {
         for (const std::string_view line : split(styled.span.in(shown), '\n'))
             lines.push_back(
                 fmt::format(R"(<span class="s{}">{}</span>)", static_cast<int>(styled.style), escapedHtml(line)));
-        html += join(lines, "\n");
+        html += boost::join(lines, "\n");
         at = styled.span.end;
     }
     return html + escapedHtml(std::string_view(shown).substr(at));

@@ -1,6 +1,5 @@
 #include "core/read/corpus.h"
 
-#include "core/base/algorithms.h"
 #include "core/base/paths.h"
 #include "core/base/regex.h"
 #include "core/base/work.h"
@@ -13,7 +12,7 @@ namespace kshelf {
 std::string titleOf(const SourceFile& file) {
     const bool titled =
         isPage(file.path()) && !file.page().headings.empty() && !file.page().headings.front().text.empty();
-    return titled ? file.page().headings.front().text : fileNameOf(file.path());
+    return titled ? file.page().headings.front().text : fs::path(file.path()).filename().string();
 }
 
 std::string plainLine(std::string_view line) {

@@ -1,7 +1,8 @@
 #include "core/read/hits.h"
 
-#include "core/base/algorithms.h"
 #include "core/kb/layout.h"
+
+#include <boost/algorithm/string/predicate.hpp>
 
 #include <algorithm>
 
@@ -58,7 +59,8 @@ std::vector<Hit> matchingLines(const Searchable& file, const SearchQuery& query,
         return a.front().text.size() < b.front().text.size();
     });
     std::vector<Hit> found;
-    if (!allOf(words, [&](const SearchQuery::Word& word) { return &word == &longest || firstOf(word, file) != npos; }))
+    if (!std::ranges::all_of(
+            words, [&](const SearchQuery::Word& word) { return &word == &longest || firstOf(word, file) != npos; }))
         return found;
     int line = 1;
     std::size_t start = 0;
@@ -68,7 +70,7 @@ std::vector<Hit> matchingLines(const Searchable& file, const SearchQuery& query,
             start = end + 1;
         const std::string_view text = folded.substr(start, end - start);
         found.push_back({std::max(query.scoreLine(text), rank::wordsInFile) +
-                             (!call.empty() && contains(text, call) ? callBonus : 0),
+                             (!call.empty() && boost::contains(text, call) ? callBonus : 0),
                          Kind::Text, line});
         at = end == npos ? npos : firstOf(longest, file, end);
     }
@@ -77,14 +79,16 @@ std::vector<Hit> matchingLines(const Searchable& file, const SearchQuery& query,
 
 void addTextHits(const Searchable& file, const SearchQuery& query, int floor, std::vector<Hit>& hits) {
     const std::string& last = query.words().back().front().text;
-    const std::string call = contains(last, ".") && file.file->path().ends_with(".py") ? last + '(' : std::string();
+    const std::string call =
+        boost::contains(last, ".") && file.file->path().ends_with(".py") ? last + '(' : std::string();
     if (query.bestLineScore(file.sieve) + (call.empty() ? 0 : callBonus) <= floor)
         return;
     std::vector<Hit> found = matchingLines(file, query, call);
     const auto titleOn = [&](const Hit& text) {
-        return findIf(hits, [&](const Hit& hit) {
+        const auto found = std::ranges::find_if(hits, [&](const Hit& hit) {
             return hit.line == text.line && hit.score > text.score && (hit.kind != Kind::Kernel || hit.part);
         });
+        return found != hits.end() ? &*found : nullptr;
     };
     std::erase_if(found, [&](const Hit& text) { return titleOn(text) != nullptr && titleOn(text)->isCertain; });
     std::stable_sort(found.begin(), found.end(), [](const Hit& a, const Hit& b) { return a.score > b.score; });

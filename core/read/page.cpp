@@ -1,6 +1,5 @@
 #include "core/read/page.h"
 
-#include "core/base/algorithms.h"
 #include "core/base/files.h"
 #include "core/base/paths.h"
 #include "core/base/phrase.h"
@@ -8,6 +7,8 @@
 #include "core/kb/links.h"
 #include "core/kb/locate.h"
 #include "core/read/page_hooks.h"
+
+#include <algorithm>
 
 namespace kshelf {
 namespace {
@@ -27,7 +28,7 @@ std::vector<PageRoute> routesTo(const TopologyMap& map, const std::string& path)
         if (gate.path == path)
             routes.push_back({phrase("By target"), {}, gate.reason});
     }
-    if (anyOf(map.mandatory, [&](const RoutedPage& page) { return page.path == path; }))
+    if (std::ranges::any_of(map.mandatory, [&](const RoutedPage& page) { return page.path == path; }))
         routes.push_back({phrase("Every operator"), phrase("required")});
     return routes;
 }
@@ -61,7 +62,7 @@ std::string folderHtml(const Snapshot& snapshot, const std::string& path, PageHo
 }
 
 std::string sourceHtml(const SourceFile& file, PageHooks& hooks) {
-    std::string html = "<h1>" + escapedHtml(fileNameOf(file.path())) + R"(</h1><pre class="source">)";
+    std::string html = "<h1>" + escapedHtml(fs::path(file.path()).filename().string()) + R"(</h1><pre class="source">)";
     const std::string code = hooks.code(extensionOf(file.path()), file.text());
     int number = 0;
     for (const std::string_view line : splitLines(code))
@@ -79,7 +80,7 @@ Page pageAt(const Corpus& corpus, const std::string& path) {
     const Snapshot& snapshot = corpus.snapshot();
     const std::string diskPath = snapshot.nearbyDiskPath(path);
     Page page{.path = path,
-              .title = path == "." ? snapshot.name() : fileNameOf(path),
+              .title = path == "." ? snapshot.name() : fs::path(path).filename().string(),
               .readable = true,
               .routes = routesTo(snapshot.map(), path),
               .backlinks = corpus.backlinksTo(path)};
@@ -105,7 +106,9 @@ Page pageAt(const Corpus& corpus, const std::string& path) {
         page.html = sourceHtml(*file, hooks);
         return page;
     }
-    if (const Pattern* pattern = findIf(snapshot.patterns(), [&](const Pattern& each) { return each.path == path; }))
+    if (const auto pattern =
+            std::ranges::find_if(snapshot.patterns(), [&](const Pattern& each) { return each.path == path; });
+        pattern != snapshot.patterns().end())
         page.html = patternBanner(snapshot, *pattern, hooks);
     page.html += trim(file->text()).empty() ? "<p>" + phrase("This page is empty.") + "</p>"
                                             : markdown::renderHtml(file->text(), file->page(), hooks);

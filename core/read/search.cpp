@@ -1,9 +1,11 @@
 #include "core/read/search.h"
 
-#include "core/base/algorithms.h"
 #include "core/base/work.h"
 #include "core/read/hits.h"
 #include "core/select/sample_ref.h"
+
+#include <boost/algorithm/string/join.hpp>
+#include <boost/algorithm/string/predicate.hpp>
 
 #include <algorithm>
 #include <set>
@@ -17,7 +19,7 @@ using Kind = SearchResult::Kind;
 std::string openingOf(const SourceFile& page, int titleLine) {
     const auto lines = splitLines(page.text().substr(0, 4096));
     for (std::size_t i = titleLine; i < lines.size(); ++i) {
-        if (!trim(lines[i]).empty() && !contains("#|`<-", trim(lines[i]).substr(0, 1)))
+        if (!trim(lines[i]).empty() && !boost::contains("#|`<-", trim(lines[i]).substr(0, 1)))
             return plainLine(lines[i]);
     }
     return {};
@@ -57,15 +59,15 @@ std::optional<SearchResult> resultOf(const Hit& hit, const Searchable& file, con
     std::string title = hit.part && hit.kind != Kind::Task ? file.parts[*hit.part].text : file.title();
     std::string detail = detailOf(hit, file, query);
     if (hit.kind == Kind::Kernel && hit.part) {
-        const auto* kernel =
-            findIf(sample.kernels, [&](const Kernel* each) { return each->name == title && each->line == hit.line; });
-        if (kernel == nullptr)
+        const auto kernel = std::ranges::find_if(
+            sample.kernels, [&](const Kernel* each) { return each->name == title && each->line == hit.line; });
+        if (kernel == sample.kernels.end())
             return std::nullopt;
         result.state = standingOf(sample.evidence, *kernel).state;
         result.kernel = referenceTo(**kernel, sample);
     } else if (hit.kind == Kind::Kernel) {
         result.kind = result.isSample ? Kind::Kernel : Kind::Page;
-        detail = join(sample.kernelNames(), ", ");
+        detail = boost::join(sample.kernelNames(), ", ");
     } else if (hit.kind == Kind::Task) {
         const RouterTask& task = snapshot.tasks()[hit.part.value_or(0)];
         title = task.task;
@@ -97,9 +99,11 @@ std::vector<Hit> rankedHits(std::size_t fileCount, std::size_t limit,
             return a.score != b.score ? a.score > b.score : a.kind < b.kind;
         });
         std::size_t certain = 0;
-        if (const Hit* last = findIf(hits, [&](const Hit& hit) { return hit.isCertain && ++certain == limit; })) {
+        if (const auto last =
+                std::ranges::find_if(hits, [&](const Hit& hit) { return hit.isCertain && ++certain == limit; });
+            last != hits.end()) {
             floor = last->score;
-            hits.resize(last - hits.data() + 1);
+            hits.resize(last - hits.begin() + 1);
         }
     }
     return hits;
@@ -146,7 +150,7 @@ std::vector<SearchResult> searchOnce(const Snapshot& snapshot, std::string_view 
         const Searchable file(snapshot.glance(files[i].path), files[i].row);
         auto found = hitsIn(file, query, snapshot, floor);
         if (file.file->problem() != nullptr ||
-            anyOf(found, [&](const Hit& hit) { return hit.score > floor || hit.kind != Kind::Text; }))
+            std::ranges::any_of(found, [&](const Hit& hit) { return hit.score > floor || hit.kind != Kind::Text; }))
             kept[i] = file.file;
         return kept[i] ? found : std::vector<Hit>();
     });

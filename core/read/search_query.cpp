@@ -1,7 +1,9 @@
 #include "core/read/search_query.h"
 
-#include "core/base/algorithms.h"
 #include "core/base/regex.h"
+
+#include <boost/algorithm/string/join.hpp>
+#include <boost/algorithm/string/predicate.hpp>
 
 #include <algorithm>
 #include <array>
@@ -86,9 +88,9 @@ bool titleHolds(const std::string& title, const std::string& typed) {
 enum class Presence { Absent, ByAlias, Typed };
 
 Presence presenceOf(const SearchQuery::Word& word, std::string_view folded) {
-    const auto* found =
-        findIf(word, [&](const SearchQuery::Spelling& spelling) { return spelling.findIn(folded) != npos; });
-    return found == nullptr ? Presence::Absent : found->alias ? Presence::ByAlias : Presence::Typed;
+    const auto found = std::ranges::find_if(
+        word, [&](const SearchQuery::Spelling& spelling) { return spelling.findIn(folded) != npos; });
+    return found == word.end() ? Presence::Absent : found->alias ? Presence::ByAlias : Presence::Typed;
 }
 
 } // namespace
@@ -117,9 +119,9 @@ SearchQuery::SearchQuery(std::string_view text, const std::vector<Term>& terms) 
         if (std::string part = squeeze(match[1] + match[2]); !part.empty() && typed.size() < mostWords)
             typed.push_back(std::move(part));
     }
-    m_phrase = {join(typed, " "), true};
+    m_phrase = {boost::join(typed, " "), true};
     m_spacedPhrase = withSpaces(m_phrase.text);
-    const bool isTerm = anyOf(terms, [&](const Term& term) {
+    const bool isTerm = std::ranges::any_of(terms, [&](const Term& term) {
         return contains(term.english, m_phrase.text) || contains(term.chinese, m_phrase.text);
     });
     for (const std::string& part : isTerm ? Strings{m_phrase.text} : typed)
@@ -135,9 +137,10 @@ void SearchQuery::addWord(const std::string& text, const std::vector<Term>& term
     for (const Term& term : terms) {
         // Chinese has no spaces, so a term may be part of what was typed, or the other way round.
         const auto overlaps = [&](const std::string& name) {
-            return chinese && (contains(name, text) || (characterCount(name) >= 2 && contains(text, name)));
+            return chinese &&
+                   (boost::contains(name, text) || (characterCount(name) >= 2 && boost::contains(text, name)));
         };
-        const bool asksChinese = contains(term.chinese, text) || anyOf(term.chinese, overlaps);
+        const bool asksChinese = contains(term.chinese, text) || std::ranges::any_of(term.chinese, overlaps);
         for (const std::string& name : asksChinese ? term.english : Strings())
             word.push_back({name, true});
         for (const std::string& name : asksChinese || contains(term.english, text) ? term.chinese : Strings())
@@ -159,8 +162,8 @@ Strings SearchQuery::spellingsIn(std::string_view text) const {
 }
 
 bool SearchQuery::mayFit(std::uint64_t letters, int floor) const {
-    return allOf(m_words, [&](const Word& word) {
-        return anyOf(word, [&](const Spelling& spelling) {
+    return std::ranges::all_of(m_words, [&](const Word& word) {
+        return std::ranges::any_of(word, [&](const Spelling& spelling) {
             const std::size_t lacking = lettersLacking(spelling, letters);
             return lacking == 0 || (lacking <= 2 && !spelling.alias && floor <= rank::typoInTitle &&
                                     lacking <= typosAllowedIn(spelling.text));
@@ -182,7 +185,8 @@ int SearchQuery::scoreTitle(std::string_view title) const {
     for (const Word& word : m_words) {
         if (titleHolds(spaced, withSpaces(word.front().text)))
             continue;
-        if (anyOf(word, [&](const Spelling& spelling) { return spelling.alias && spelling.findIn(folded) != npos; }))
+        if (std::ranges::any_of(
+                word, [&](const Spelling& spelling) { return spelling.alias && spelling.findIn(folded) != npos; }))
             score = std::min(score, rank::aliasInTitle);
         else if (isTypoIn(word.front(), folded))
             score = std::min(score, rank::typoInTitle);
@@ -193,7 +197,7 @@ int SearchQuery::scoreTitle(std::string_view title) const {
 }
 
 int SearchQuery::scoreLine(std::string_view folded) const {
-    if (contains(folded, m_phrase.text))
+    if (boost::contains(folded, m_phrase.text))
         return rank::phraseInLine + (m_phrase.findIn(folded) != npos ? wholeWordBonus : 0);
     Presence weakest = Presence::Typed;
     for (const Word& word : m_words)

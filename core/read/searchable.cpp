@@ -1,12 +1,13 @@
 #include "core/read/searchable.h"
 
-#include "core/base/algorithms.h"
 #include "core/base/paths.h"
 #include "core/base/regex.h"
 #include "core/kb/index_table.h"
 #include "core/kb/links.h"
 #include "core/kernel/languages.h"
 #include "core/markdown/headings.h"
+
+#include <boost/algorithm/string/predicate.hpp>
 
 #include <algorithm>
 #include <unordered_map>
@@ -55,7 +56,7 @@ Titles possibleKernelsIn(std::string_view python) {
             functions.push_back(nameBefore(code.substr(4), '('));
             if (std::exchange(decorated, false))
                 addTitle(titles, functions.back(), number);
-        } else if (indent == 0 && contains(code, "=")) {
+        } else if (indent == 0 && boost::contains(code, "=")) {
             const std::string_view callee = nameBefore(code.substr(code.find('=') + 1), '(');
             if (std::find(functions.begin(), functions.end(), callee) != functions.end())
                 addTitle(titles, nameBefore(nameBefore(code, '='), ':'), number);
@@ -90,9 +91,9 @@ Strings namesIn(const markdown::Cell& cell) {
 Searchable::Searchable(SourcePtr source, const KernelRow* indexRow)
     : file(std::move(source)), row(indexRow), isPage(kshelf::isPage(file->path())),
       parts(isPage ? headingsOf(*file) : kernelsOf(*file)), folded(foldAscii(file->text())) {
-    const std::string fileName = fileNameOf(file->path());
+    const std::string fileName = fs::path(file->path()).filename().string();
     const std::string& own = row != nullptr ? row->technique : isPage && !parts.empty() ? parts.front().text : fileName;
-    for (const std::string& name : {own.empty() ? fileName : own, stemOf(fileName), fileName})
+    for (const std::string& name : {own.empty() ? fileName : own, fs::path(fileName).stem().string(), fileName})
         addTitle(names, name, 1);
 }
 

@@ -1,6 +1,5 @@
 #include "core/review/baseline.h"
 
-#include "core/base/algorithms.h"
 #include "core/base/atomic_write.h"
 #include "core/base/data.h"
 #include "core/base/files.h"

@@ -6,11 +6,15 @@
 #include "core/checks/tiles/tile_checks.h"
 #include "core/kernel/languages.h"
 
+#include <boost/algorithm/string/join.hpp>
+
+#include <algorithm>
+
 namespace kshelf {
 
 Rules checkRules() {
     Rules rules = rulesOf(integrity::allChecks());
-    append(rules, tileRules());
+    std::ranges::copy(tileRules(), std::back_inserter(rules));
     return rules;
 }
 
@@ -22,10 +26,11 @@ Result<Outcomes> checkKnowledgeBase(const Snapshot& snapshot, const CheckOptions
     Strings known;
     for (const Rule& rule : checkRules())
         known.push_back(rule.name);
-    if (const std::string* unknown =
-            findIf(options.rules, [&](const std::string& name) { return !contains(known, name); }))
+    if (const auto unknown =
+            std::ranges::find_if(options.rules, [&](const std::string& name) { return !contains(known, name); });
+        unknown != options.rules.end())
         return badInput(
-            phrase("\"{}\" is no rule for a knowledge base. The rules are: {}", *unknown, join(known, ", ")));
+            phrase("\"{}\" is no rule for a knowledge base. The rules are: {}", *unknown, boost::join(known, ", ")));
     const auto isWanted = [&](const Rule& rule) {
         return (options.rules.empty() || contains(options.rules, rule.name)) &&
                (progress == nullptr || !progress->cancelled);
@@ -37,7 +42,7 @@ Result<Outcomes> checkKnowledgeBase(const Snapshot& snapshot, const CheckOptions
         if (isWanted(check.rule))
             check.run(estate, outcomes.emplace_back(Outcome{check.rule}));
     }
-    if (anyOf(tileRules(), isWanted)) {
+    if (std::ranges::any_of(tileRules(), isWanted)) {
         auto files = estate.pythonFiles();
         std::erase_if(files, [](const SourcePtr& file) { return !mayHoldKernel(file->path(), file->text()); });
         for (Outcome& outcome : checkTiles(files, options.platform.get())) {

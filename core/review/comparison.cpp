@@ -1,6 +1,5 @@
 #include "core/review/comparison.h"
 
-#include "core/base/algorithms.h"
 #include "core/base/diff.h"
 #include "core/base/paths.h"
 #include "core/base/phrase.h"
@@ -11,6 +10,8 @@
 #include "core/kernel/anatomy/signature_text.h"
 #include "core/kernel/languages.h"
 #include "core/select/sample_ref.h"
+
+#include <boost/algorithm/string/join.hpp>
 
 #include <map>
 
@@ -34,7 +35,7 @@ Facts signatureOf(const ComparedKernel& side, const Platform*) {
     Strings limits;
     for (const Limit& limit : anatomy->limits)
         limits.push_back(describeLimit(*anatomy, limit));
-    facts.emplace_back(phrase("Limits"), join(limits, "; "));
+    facts.emplace_back(phrase("Limits"), boost::join(limits, "; "));
     return facts;
 }
 
@@ -47,7 +48,7 @@ Facts evidenceOf(const ComparedKernel& side, const Platform* platform) {
             {phrase("Target"), record ? record->target : ""},
             {phrase("Date"), record ? record->date : ""},
             {phrase("Stamps"), describeHash(*side.sample.source)},
-            {phrase("Findings"), join(rules, ", ")}};
+            {phrase("Findings"), boost::join(rules, ", ")}};
 }
 
 Facts memoryUseOf(const ComparedKernel& side, const Platform* given) {
@@ -66,7 +67,7 @@ Facts operationsOf(const ComparedKernel& side, const Platform*) {
     Strings flows;
     for (const auto& [from, to] : flowsOf(*side.kernel.anatomy))
         flows.push_back(std::string(spaceName(from)) + " → " + spaceName(to));
-    Facts facts{{phrase("Dataflow"), join(flows, ", ")}};
+    Facts facts{{phrase("Dataflow"), boost::join(flows, ", ")}};
     std::map<std::string, int> counts;
     for (const Operation& operation : side.kernel.anatomy->operations)
         ++counts[operation.name];
@@ -102,7 +103,7 @@ std::string sourceTextOf(const ComparedKernel& side) {
 } // namespace
 
 std::string ComparedKernel::label() const {
-    return stemOf(sample.path()) + "::" + referenceTo(kernel, sample);
+    return fs::path(sample.path()).stem().string() + "::" + referenceTo(kernel, sample);
 }
 
 Comparison compareKernels(const ComparedKernel& left, const ComparedKernel& right, const Platform* platform) {

@@ -1,9 +1,10 @@
 #include "core/review/matrix.h"
 
-#include "core/base/algorithms.h"
 #include "core/base/phrase.h"
 #include "core/select/query.h"
 #include "core/select/selection.h"
+
+#include <boost/algorithm/string/join.hpp>
 
 #include <array>
 
@@ -65,7 +66,7 @@ std::string MatrixCell::headline() const {
 
 std::string MatrixCell::remainder() const {
     const Strings parts = partsOf(*this);
-    return parts.empty() ? std::string() : join({parts.begin() + 1, parts.end()}, ", ");
+    return parts.empty() ? std::string() : boost::join(Strings(parts.begin() + 1, parts.end()), ", ");
 }
 
 EvidenceMatrix evidenceMatrix(const Catalogue& catalogue) {

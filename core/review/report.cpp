@@ -10,6 +10,8 @@
 
 #include <QDate>
 
+#include <boost/algorithm/string/join.hpp>
+
 namespace kshelf {
 namespace {
 
@@ -91,8 +93,8 @@ std::string sampleHtml(const Sample& sample) {
     for (const TopologyMatch& match : sample.topologies)
         topologies.push_back(match.label());
     std::string facts = fact(phrase("File"), element("code", words(sample.path()))) +
-                        fact(phrase("Dtype"), words(join(sample.dtypes, ", "))) +
-                        fact(phrase("Topologies"), words(join(topologies, ", ")));
+                        fact(phrase("Dtype"), words(boost::join(sample.dtypes, ", "))) +
+                        fact(phrase("Topologies"), words(boost::join(topologies, ", ")));
     std::string kernels;
     for (const Kernel* kernel : sample.kernels) {
         const Standing standing = standingOf(evidence, kernel);
@@ -114,7 +116,7 @@ std::string sampleHtml(const Sample& sample) {
     std::string stamps;
     for (const SourcePtr& file : evidence.files) {
         const SourceFile::Stamp& stamp = file->stamp();
-        stamps += element("p", words(fileNameOf(file->path()) + ": " + describeHash(*file)));
+        stamps += element("p", words(fs::path(file->path()).filename().string() + ": " + describeHash(*file)));
         if (!stamp.recorded.empty())
             stamps += element("small", words(phrase("recorded")) + ' ' + element("code", stamp.recorded));
         if (stamp.state == HashState::Mismatch)

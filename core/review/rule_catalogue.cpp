@@ -1,10 +1,13 @@
 #include "core/review/rule_catalogue.h"
 
-#include "core/base/algorithms.h"
 #include "core/base/phrase.h"
 #include "core/deliver/audit/audit.h"
 #include "core/deliver/workspace/status.h"
 #include "core/review/check.h"
+
+#include <boost/algorithm/string/join.hpp>
+
+#include <algorithm>
 
 namespace kshelf {
 
@@ -12,9 +15,9 @@ std::vector<CataloguedRule> allRules() {
     std::vector<CataloguedRule> all;
     const auto add = [&](const char* command, const Rules& rules) {
         for (const Rule& rule : rules) {
-            CataloguedRule* known =
-                findIf(all, [&](const CataloguedRule& each) { return each.rule.name == rule.name; });
-            (known != nullptr ? *known : all.emplace_back(CataloguedRule{rule})).commands.emplace_back(command);
+            const auto known =
+                std::ranges::find_if(all, [&](const CataloguedRule& each) { return each.rule.name == rule.name; });
+            (known != all.end() ? *known : all.emplace_back(CataloguedRule{rule})).commands.emplace_back(command);
         }
     };
     add("check", checkRules());
@@ -31,7 +34,7 @@ Result<CataloguedRule> ruleNamed(const std::string& name) {
             return each;
         names.push_back(each.rule.name);
     }
-    return badInput(phrase("there is no rule \"{}\". The rules are: {}", name, join(names, ", ")));
+    return badInput(phrase("there is no rule \"{}\". The rules are: {}", name, boost::join(names, ", ")));
 }
 
 } // namespace kshelf

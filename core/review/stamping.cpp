@@ -1,6 +1,5 @@
 #include "core/review/stamping.h"
 
-#include "core/base/algorithms.h"
 #include "core/base/atomic_write.h"
 #include "core/base/files.h"
 #include "core/base/paths.h"
@@ -9,23 +8,27 @@
 #include "core/kb/claims.h"
 #include "core/kb/locate.h"
 
+#include <boost/algorithm/string/predicate.hpp>
+
+#include <algorithm>
+
 namespace kshelf {
 namespace {
 
 /// A file as it is on disk. In each encoding that we read, line ends and ASCII can be found without decoding.
 class RawText final {
 public:
-    RawText(std::string_view bytes, Encoding encoding)
-        : m_bytes(bytes), m_width(encoding == Encoding::Utf16 ? 2 : 1),
-          m_highFirst(m_width == 2 && (bytes.starts_with("\xFE\xFF") || bytes[0] == 0)) {
+    RawText(std::string_view bytes, const Encoding& encoding)
+        : m_bytes(bytes), m_width(encoding.name.starts_with("UTF-16") ? 2 : 1),
+          m_highFirst(encoding.name == "UTF-16BE") {
         std::size_t start = 0;
         for (const std::string_view mark : {"\xEF\xBB\xBF", "\xFF\xFE", "\xFE\xFF", "\x84\x31\x95\x33"})
             start = bytes.starts_with(mark) ? mark.size() : start;
         const Strings lineEnds{encoded("\r\n"), encoded("\n"), encoded("\r")};
         for (std::size_t at = start; at < bytes.size();) {
-            const std::string* end =
-                findIf(lineEnds, [&](const std::string& each) { return bytes.substr(at).starts_with(each); });
-            if (end == nullptr) {
+            const auto end = std::ranges::find_if(
+                lineEnds, [&](const std::string& each) { return bytes.substr(at).starts_with(each); });
+            if (end == lineEnds.end()) {
                 at += m_width;
                 continue;
             }
@@ -74,7 +77,8 @@ bool isComment(std::string_view line) {
 std::size_t placeForStamp(const std::vector<std::string_view>& lines) {
     static const Regex continuation(R"(^#\s{2,}\S)");
     std::size_t line = 0;
-    while (line < lines.size() && line < claimLines && !(isComment(lines[line]) && contains(lines[line], "STATUS:")))
+    while (line < lines.size() && line < claimLines &&
+           !(isComment(lines[line]) && boost::contains(lines[line], "STATUS:")))
         ++line;
     const bool hasStatus = line < lines.size() && line < claimLines;
     line = hasStatus ? line + 1 : 0;
@@ -89,11 +93,11 @@ std::string stamped(const std::string& bytes, const SourceFile& file) {
     const auto lines = splitLines(file.text());
     const std::string stampLine = "# VALIDATED-CODE-SHA256: " + file.stamp().actual;
     // Without a stamp that counts, a line that was meant as one is replaced.
-    const std::string_view* old = findIf(lines, [&](std::string_view line) {
-        return line.starts_with('#') && label.finds(line) && contains(line, file.stamp().recorded);
+    const auto old = std::ranges::find_if(lines, [&](std::string_view line) {
+        return line.starts_with('#') && label.finds(line) && boost::contains(line, file.stamp().recorded);
     });
-    return old != nullptr ? raw.replacing(old - lines.data(), stampLine)
-                          : raw.inserting(placeForStamp(lines), stampLine);
+    return old != lines.end() ? raw.replacing(old - lines.begin(), stampLine)
+                              : raw.inserting(placeForStamp(lines), stampLine);
 }
 
 } // namespace

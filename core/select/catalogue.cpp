@@ -1,6 +1,5 @@
 #include "core/select/catalogue.h"
 
-#include "core/base/algorithms.h"
 #include "core/base/phrase.h"
 #include "core/base/work.h"
 #include "core/kb/layout.h"
@@ -29,7 +28,7 @@ Findings findingsOf(const Catalogue& catalogue) {
         report(sample.problem());
         for (const SourcePtr& file : sample.evidence.files) {
             report(file->problem());
-            if (file->encoding() != Encoding::Utf8 && !file->stamp().recorded.empty())
+            if (!file->encoding().isPlainUtf8() && !file->stamp().recorded.empty())
                 findings.push_back(
                     {.rule = "encoding",
                      .severity = Severity::Warning,
@@ -71,7 +70,8 @@ Strings Catalogue::dtypes() const {
 }
 
 const Sample* Catalogue::find(std::string_view path) const {
-    return findIf(samples, [&](const Sample& sample) { return sample.path() == path; });
+    const auto found = std::ranges::find(samples, path, &Sample::path);
+    return found != samples.end() ? &*found : nullptr;
 }
 
 Catalogue catalogueOf(const SnapshotPtr& snapshot, Progress* progress) {

@@ -1,10 +1,14 @@
 #include "core/select/evidence.h"
 
-#include "core/base/algorithms.h"
 #include "core/base/paths.h"
 #include "core/base/phrase.h"
 #include "core/base/regex.h"
 #include "core/kb/claims.h"
+
+#include <boost/algorithm/string/join.hpp>
+#include <boost/algorithm/string/predicate.hpp>
+
+#include <algorithm>
 
 namespace kshelf {
 namespace {
@@ -14,12 +18,12 @@ Evidence withFiles(std::vector<SourcePtr> files) {
     evidence.hash = evidence.files.empty() ? HashState::Unreadable : HashState::Match;
     for (const SourcePtr& file : evidence.files) {
         evidence.hash = std::max(evidence.hash, file->stamp().state);
-        const std::string name = fileNameOf(file->path());
-        if (file->encoding() != Encoding::Utf8 && !file->stamp().recorded.empty())
+        const std::string name = fs::path(file->path()).filename().string();
+        if (!file->encoding().isPlainUtf8() && !file->stamp().recorded.empty())
             evidence.cautions.push_back(phrase(
                 "{} is saved as {}. Its stamp is compared with the decoded text here; upstream's checker will disagree.",
                 name, encodingName(file->encoding())));
-        if (const HeaderPart* note = contains(file->text(), "RE-STAMP") ? file->header().restampNote() : nullptr)
+        if (const HeaderPart* note = boost::contains(file->text(), "RE-STAMP") ? file->header().restampNote() : nullptr)
             evidence.cautions.push_back(
                 phrase("The stamp of {} was moved without a new run, which is weaker evidence. {}: {}", name,
                        note->label, squeeze(note->text)));
@@ -31,9 +35,9 @@ std::string namesWith(const Evidence& evidence, HashState state) {
     Strings names;
     for (const SourcePtr& file : evidence.files) {
         if (file->stamp().state == state)
-            names.push_back(fileNameOf(file->path()));
+            names.push_back(fs::path(file->path()).filename().string());
     }
-    return join(names, ", ");
+    return boost::join(names, ", ");
 }
 
 /// Everything that a claim of validation lacks.
@@ -42,10 +46,12 @@ Strings gapsIn(const Evidence& evidence, const KernelRow& row) {
     if (row.path.empty())
         gaps.push_back(phrase("the row cites no sample"));
     else if (evidence.files.front()->problem() == nullptr && !evidence.files.front()->header().record)
-        gaps.push_back(phrase("{} has no validation record in its first {} lines", fileNameOf(row.path), claimLines));
+        gaps.push_back(phrase("{} has no validation record in its first {} lines",
+                              fs::path(row.path).filename().string(), claimLines));
     for (const SourcePtr& file : evidence.files) {
         if (const Error* problem = file->problem())
-            gaps.push_back(phrase("{} cannot be checked ({})", fileNameOf(file->path()), problem->cause));
+            gaps.push_back(
+                phrase("{} cannot be checked ({})", fs::path(file->path()).filename().string(), problem->cause));
     }
     if (const std::string unstamped = namesWith(evidence, HashState::Absent); !unstamped.empty())
         gaps.push_back(phrase("there is no stamp in {}", unstamped));
@@ -61,7 +67,7 @@ Standing judge(const Evidence& evidence, const KernelRow& row) {
     if (row.claim == Claim::Other)
         return {State::Excluded,
                 phrase("The index gives its state as \"{}\", which is neither validated nor study.", row.stateText)};
-    const std::string gaps = join(gapsIn(evidence, row), "; ");
+    const std::string gaps = boost::join(gapsIn(evidence, row), "; ");
     if (const std::string changed = namesWith(evidence, HashState::Mismatch); !changed.empty()) {
         const std::string why =
             phrase("The index claims validation, but the code of {} has changed since it was stamped.", changed);
@@ -77,7 +83,7 @@ Standing judge(const Evidence& evidence, const KernelRow& row) {
 Strings namesFor(const Kernel& kernel, const KernelFile& code) {
     static const Regex suffix(R"(_(?:k|kernel)$)");
     const std::string stem = suffix.replaced(kernel.name, "");
-    const bool shared = anyOf(code.kernels(), [&](const Kernel* other) {
+    const bool shared = std::ranges::any_of(code.kernels(), [&](const Kernel* other) {
         return other->name != kernel.name && suffix.replaced(other->name, "") == stem;
     });
     return shared ? Strings{lower(kernel.name)} : Strings{lower(kernel.name), lower(stem)};
@@ -122,14 +128,16 @@ Coverage coverageOf(const SourceFile& file, const Kernel& kernel) {
     if (kernels.size() == 1)
         return Coverage::Sole;
     // Of two definitions of one name, only the last can have run.
-    if (anyOf(kernels, [&](const Kernel* other) { return other->name == kernel.name && other->line > kernel.line; }))
+    if (std::ranges::any_of(
+            kernels, [&](const Kernel* other) { return other->name == kernel.name && other->line > kernel.line; }))
         return Coverage::LeftOut;
 
     const Strings names = namesFor(kernel, *file.code());
     const std::string sentences = sentenceEnd.replaced(lower(squeeze(record->text)), "\n");
     Coverage coverage = Coverage::LeftOut;
     for (const std::string_view sentence : splitLines(sentences)) {
-        if (!anyOf(identifier.all(sentence), [&](const Strings& word) { return contains(names, word[0]); }))
+        if (std::ranges::none_of(identifier.all(sentence),
+                                 [&](const Strings& word) { return contains(names, word[0]); }))
             continue;
         if (setsAside.finds(sentence))
             return Coverage::LeftOut;

@@ -1,9 +1,12 @@
 #include "core/select/query.h"
 
-#include "core/base/algorithms.h"
 #include "core/base/regex.h"
 #include "core/kernel/dtype.h"
 #include "core/kernel/languages.h"
+
+#include <boost/algorithm/string/join.hpp>
+
+#include <algorithm>
 
 namespace kshelf {
 namespace {
@@ -26,11 +29,11 @@ Query::Query(std::string_view text) {
     static const Regex term(R"((?i)(-?)(?:(topology|dtype|state|dialect)[:：])?+(?:["“]([^"“”]*)["”]?|([^\s"“”]*)))");
     static const Regex item(R"([^,，]+)");
     for (const Strings& match : term.all(text)) {
-        const Facet* facet =
-            findIf(allFacets, [&](Facet candidate) { return lower(match[2]) == facetName(candidate); });
+        const auto facet =
+            std::ranges::find_if(allFacets, [&](Facet candidate) { return lower(match[2]) == facetName(candidate); });
         const bool negated = !match[1].empty();
-        if (facet == nullptr || match[4].empty()) {
-            add(facet != nullptr ? std::optional(*facet) : std::nullopt, match[3] + match[4], negated);
+        if (facet == allFacets.end() || match[4].empty()) {
+            add(facet != allFacets.end() ? std::optional(*facet) : std::nullopt, match[3] + match[4], negated);
             continue;
         }
         for (const Strings& value : item.all(match[4]))
@@ -72,7 +75,7 @@ std::string Query::text() const {
             part.append(facetName(*term.facet)).append(":");
         parts.push_back(part + (needsQuotes.finds(term.value) ? '"' + term.value + '"' : term.value));
     }
-    return join(parts, " ");
+    return boost::join(parts, " ");
 }
 
 } // namespace kshelf

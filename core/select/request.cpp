@@ -1,10 +1,12 @@
 #include "core/select/request.h"
 
-#include "core/base/algorithms.h"
 #include "core/base/phrase.h"
 #include "core/kb/layout.h"
 #include "core/kernel/dtype.h"
 
+#include <boost/algorithm/string/join.hpp>
+
+#include <algorithm>
 #include <charconv>
 
 namespace kshelf {
@@ -54,15 +56,15 @@ std::string propertyText(const Data& value) {
     Strings items;
     for (const Data& item : value.items())
         items.push_back(item.integer() ? std::to_string(*item.integer()) : item.text());
-    return join(items, ", ");
+    return boost::join(items, ", ");
 }
 
 std::string faultOfProperty(const TopologyMap& map, const std::string& key, const Data& value) {
     if (!contains(map.propertyKeys, key))
-        return phrase("there is no property \"{}\"; the map has: {}", key, join(map.propertyKeys, ", "));
+        return phrase("there is no property \"{}\"; the map has: {}", key, boost::join(map.propertyKeys, ", "));
     if (!isListProperty(key))
         return value.type() == Data::Type::Boolean ? "" : phrase("the property \"{}\" is true or false", key);
-    const bool fits = value.type() == Data::Type::List && allOf(value.items(), [&](const Data& item) {
+    const bool fits = value.type() == Data::Type::List && std::ranges::all_of(value.items(), [&](const Data& item) {
                           return key == "ranks" ? item.integer().value_or(-1) >= 0 : !item.text().empty();
                       });
     return fits             ? ""
@@ -73,7 +75,7 @@ std::string faultOfProperty(const TopologyMap& map, const std::string& key, cons
 Result<void> checkRequest(const TopologyMap& map, const Request& request) {
     if (map.json.type() != Data::Type::Object)
         return badInput(phrase("cannot be read, and it is the only source of routes"), layout::topologyMap);
-    const std::string keys = join(map.topologyKeys(), ", ");
+    const std::string keys = boost::join(map.topologyKeys(), ", ");
     for (const std::string& topology : request.topologies) {
         if (!contains(map.topologyKeys(), topology))
             return badInput(phrase("there is no topology \"{}\"; the map has: {}", topology, keys));
@@ -91,7 +93,7 @@ Result<void> checkRequest(const TopologyMap& map, const Request& request) {
         gated.push_back(page.path);
     for (const auto& [path, open] : request.gates) {
         if (!contains(gated, path))
-            return badInput(phrase("there is no gate on {}; the map has: {}", path, join(gated, ", ")));
+            return badInput(phrase("there is no gate on {}; the map has: {}", path, boost::join(gated, ", ")));
     }
     return wordsOf(request.target).empty() ? badInput(phrase("name a target, such as {}", Request::defaultTarget))
                                            : Result<void>();
@@ -100,7 +102,7 @@ Result<void> checkRequest(const TopologyMap& map, const Request& request) {
 Request knownPartOf(const TopologyMap& map, Request request) {
     std::erase_if(request.topologies, [&](const std::string& key) { return !contains(map.topologyKeys(), key); });
     std::erase_if(request.gates, [&](const auto& gate) {
-        return !anyOf(map.targetGated, [&](const RoutedPage& page) { return page.path == gate.first; });
+        return std::ranges::none_of(map.targetGated, [&](const RoutedPage& page) { return page.path == gate.first; });
     });
     const Data given = std::exchange(request.properties, Data::object());
     for (const std::string& key : given.keys()) {

@@ -1,15 +1,18 @@
 #include "core/select/routing.h"
 
-#include "core/base/algorithms.h"
 #include "core/base/phrase.h"
 #include "core/kernel/dtype.h"
+
+#include <boost/algorithm/string/join.hpp>
+
+#include <algorithm>
 
 namespace kshelf {
 namespace {
 
 void addPage(std::vector<RoutedReference>& pages, const std::string& path, const Ground& ground) {
-    RoutedReference* known = findIf(pages, [&](const RoutedReference& page) { return page.path == path; });
-    (known != nullptr ? *known : pages.emplace_back(RoutedReference{path})).grounds.push_back(ground);
+    const auto known = std::ranges::find_if(pages, [&](const RoutedReference& page) { return page.path == path; });
+    (known != pages.end() ? *known : pages.emplace_back(RoutedReference{path})).grounds.push_back(ground);
 }
 
 void addRoute(Routing& routing, const Route& route, Ground::Kind kind) {
@@ -37,7 +40,7 @@ std::string RoutedReference::reason() const {
     Strings texts;
     for (const Ground& ground : grounds)
         appendOnce(texts, ground.text());
-    return join(texts, "; ");
+    return boost::join(texts, "; ");
 }
 
 bool namesTarget(std::string_view text, std::string_view target) {
@@ -80,16 +83,17 @@ Routing routeOf(const Snapshot& snapshot, const Request& request) {
     for (auto* pages : {&routing.constraints, &routing.patterns}) {
         for (RoutedReference& page : *pages) {
             page.missing = !snapshot.has(page.path);
-            page.pattern = findIf(snapshot.patterns(), [&](const Pattern& each) { return each.path == page.path; });
+            const auto pattern = std::ranges::find(snapshot.patterns(), page.path, &Pattern::path);
+            page.pattern = pattern != snapshot.patterns().end() ? &*pattern : nullptr;
             if (page.missing)
                 routing.warnings.push_back(
                     phrase("{} is routed to, but the knowledge base has no such page.", page.path));
         }
     }
     const Strings dtypes = request.dtypes();
-    const std::string* narrow =
-        findIf(dtypes, [](const std::string& dtype) { return dtypeBits(dtype) > 1 && dtypeBits(dtype) < 32; });
-    if (narrow != nullptr && contains(map.propertyKeys, "mixed_precision") && !request.holds("mixed_precision"))
+    const auto narrow = std::ranges::find_if(
+        dtypes, [](const std::string& dtype) { return dtypeBits(dtype) > 1 && dtypeBits(dtype) < 32; });
+    if (narrow != dtypes.end() && contains(map.propertyKeys, "mixed_precision") && !request.holds("mixed_precision"))
         routing.warnings.push_back(phrase(
             "{} is a narrow dtype, and a dtype routes nothing. Set `mixed_precision` if the kernel widens it, or the precision rules are lost.",
             *narrow));

@@ -1,9 +1,12 @@
 #include "core/select/sample.h"
 
-#include "core/base/algorithms.h"
 #include "core/base/files.h"
 #include "core/base/paths.h"
 #include "core/base/phrase.h"
+
+#include <boost/algorithm/string/join.hpp>
+
+#include <algorithm>
 
 namespace kshelf {
 namespace {
@@ -12,12 +15,13 @@ void refreshDerivedFacts(Sample& sample) {
     if (sample.snapshot)
         sample.topologies = matchTopologies(sample.snapshot->map(), sample.technique, sample.kernels, sample.patterns);
     // Not the folders that all samples share, nor the state: "validated" would then find a stale row.
-    Strings words{sample.technique, fileNameOf(folderOf(sample.path())) + '/' + fileNameOf(sample.path())};
-    append(words, sample.dtypes);
-    append(words, sample.kernelNames());
+    Strings words{sample.technique, fs::path(fs::path(sample.path()).parent_path().string()).filename().string() + '/' +
+                                        fs::path(sample.path()).filename().string()};
+    std::ranges::copy(sample.dtypes, std::back_inserter(words));
+    std::ranges::copy(sample.kernelNames(), std::back_inserter(words));
     for (const TopologyMatch& match : sample.topologies)
         words.push_back(match.key);
-    sample.searchText = lower(join(words, "\n"));
+    sample.searchText = lower(boost::join(words, "\n"));
 }
 
 } // namespace
@@ -37,7 +41,9 @@ Strings Sample::dialects() const {
 }
 
 const TopologyMatch* Sample::topology(std::string_view key) const {
-    return findIf(topologies, [&](const TopologyMatch& match) { return lower(match.key) == lower(key); });
+    const auto found =
+        std::ranges::find_if(topologies, [&](const TopologyMatch& match) { return lower(match.key) == lower(key); });
+    return found != topologies.end() ? &*found : nullptr;
 }
 
 const Error* Sample::problem() const {
@@ -49,7 +55,7 @@ Sample sampleOf(const SnapshotPtr& snapshot, const KernelRow* row, const std::st
     Sample sample{.snapshot = snapshot, .row = row, .diskPath = joinPath(snapshot->folder(), path)};
     sample.source = path.empty() ? std::make_shared<const SourceFile>(path, badInput(phrase("the row cites no sample")))
                                  : snapshot->file(path);
-    sample.technique = row != nullptr && !row->technique.empty() ? row->technique : stemOf(path);
+    sample.technique = row != nullptr && !row->technique.empty() ? row->technique : fs::path(path).stem().string();
     sample.dtypes = row != nullptr ? row->dtypes : Strings();
     sample.evidence = row != nullptr ? evidenceFor(*snapshot, *row) : evidenceWithoutRow(sample.source);
     if (const auto found = linked.find(path); found != linked.end())
@@ -61,7 +67,7 @@ Sample sampleOf(const SnapshotPtr& snapshot, const KernelRow* row, const std::st
 Sample looseSample(const std::string& diskPath) {
     Sample sample{.source = std::make_shared<const SourceFile>(diskPath, readText(diskPath, diskPath)),
                   .diskPath = absolutePath(diskPath),
-                  .technique = stemOf(diskPath)};
+                  .technique = fs::path(diskPath).stem().string()};
     sample.evidence = evidenceWithoutRow(sample.source);
     refreshDerivedFacts(sample);
     return sample;
@@ -81,7 +87,7 @@ void analyse(Sample& sample) {
 }
 
 bool validatesTopology(const Sample& sample, const TopologyMatch& match) {
-    return match.inferred && anyOf(sample.kernels, [&](const Kernel* kernel) {
+    return match.inferred && std::ranges::any_of(sample.kernels, [&](const Kernel* kernel) {
                return (match.kernels.empty() || contains(match.kernels, kernel->name)) &&
                       standingOf(sample.evidence, kernel).state == State::Validated;
            });

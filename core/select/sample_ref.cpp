@@ -1,6 +1,5 @@
 #include "core/select/sample_ref.h"
 
-#include "core/base/algorithms.h"
 #include "core/base/files.h"
 #include "core/base/paths.h"
 #include "core/base/phrase.h"
@@ -8,11 +7,17 @@
 #include "core/kb/locate.h"
 #include "core/kernel/languages.h"
 
+#include <boost/algorithm/string/join.hpp>
+#include <boost/algorithm/string/predicate.hpp>
+
+#include <algorithm>
+
 namespace kshelf {
 namespace {
 
 const KernelRow* rowOf(const Snapshot& snapshot, const std::string& path) {
-    return findIf(snapshot.rows(), [&](const KernelRow& row) { return row.path == path; });
+    const auto found = std::ranges::find(snapshot.rows(), path, &KernelRow::path);
+    return found != snapshot.rows().end() ? &*found : nullptr;
 }
 
 Sample analysedSample(const SnapshotPtr& snapshot, const std::string& path) {
@@ -46,10 +51,10 @@ std::string candidateList(const Sample& sample, const std::vector<const Kernel*>
 Result<const Kernel*> defaultKernel(const Sample& sample) {
     const KernelFile& code = *sample.source->code();
     if (sample.kernels.empty()) {
-        const Kernel* hostTest =
-            findIf(code.definitions, [](const Kernel& other) { return other.kind == Kernel::Kind::HostTest; });
-        return hostTest != nullptr
-                   ? Result<const Kernel*>(hostTest)
+        const auto hostTest = std::ranges::find_if(
+            code.definitions, [](const Kernel& other) { return other.kind == Kernel::Kind::HostTest; });
+        return hostTest != code.definitions.end()
+                   ? Result<const Kernel*>(&*hostTest)
                    : refusal(phrase("holds no kernel of PyPTO-Pro, pyasc, Triton-Ascend or Ascend C"), sample.path());
     }
     if (sample.kernelNames().size() > 1)
@@ -64,7 +69,7 @@ Result<SampleRef> SampleRef::parse(std::string_view text) {
     static const Regex form(R"((?s)^(.+)::([^@/]+)(?:@([1-9]\d{0,8}))?$)");
     if (const auto match = form.first(text))
         return SampleRef{(*match)[1], (*match)[2], (*match)[3].empty() ? 0 : std::atoi((*match)[3].c_str())};
-    if (text.empty() || contains(fileNameOf(text), "::"))
+    if (text.empty() || boost::contains(fs::path(text).filename().string(), "::"))
         return badInput(phrase("\"{}\" is not of the form SAMPLE, SAMPLE::NAME or SAMPLE::NAME@LINE", text));
     return SampleRef{.sample = std::string(text)};
 }
@@ -74,20 +79,22 @@ Result<Sample> findSample(const SnapshotPtr& snapshot, const std::string& pathOr
     if (snapshot->has(path) || (!path.empty() && rowOf(*snapshot, path) != nullptr))
         return analysedSample(snapshot, path);
     Strings paths = pathsWhere(*snapshot, [&](const std::string& other) {
-        return stemOf(other) == path || ('/' + other).ends_with('/' + path);
+        return fs::path(other).stem().string() == path || ('/' + other).ends_with('/' + path);
     });
     if (paths.empty())
-        paths = pathsWhere(*snapshot, [&](const std::string& other) { return stemOf(other) == path + "_impl"; });
+        paths = pathsWhere(*snapshot,
+                           [&](const std::string& other) { return fs::path(other).stem().string() == path + "_impl"; });
     if (paths.size() == 1)
         return analysedSample(snapshot, paths.front());
     if (paths.size() > 1)
-        return badInput(
-            phrase("\"{}\" names several samples; give one of these paths:\n  {}", pathOrStem, join(paths, "\n  ")));
-    paths =
-        pathsWhere(*snapshot, [&](const std::string& other) { return contains(lower(other), lower(stemOf(path))); });
+        return badInput(phrase("\"{}\" names several samples; give one of these paths:\n  {}", pathOrStem,
+                               boost::join(paths, "\n  ")));
+    paths = pathsWhere(*snapshot, [&](const std::string& other) {
+        return boost::contains(lower(other), lower(fs::path(path).stem().string()));
+    });
     paths.resize(std::min<std::size_t>(paths.size(), 8));
     const std::string cause = phrase("is no file, and no sample of {}", snapshot->name());
-    return badInput(paths.empty() ? cause : phrase("{}. These are near:\n  {}", cause, join(paths, "\n  ")),
+    return badInput(paths.empty() ? cause : phrase("{}. These are near:\n  {}", cause, boost::join(paths, "\n  ")),
                     pathOrStem);
 }
 
@@ -135,8 +142,8 @@ Result<const Kernel*> chooseKernel(const Sample& sample, const SampleRef& ref) {
 }
 
 std::string referenceTo(const Kernel& kernel, const Sample& sample) {
-    const bool shared =
-        anyOf(sample.kernels, [&](const Kernel* other) { return other != &kernel && other->name == kernel.name; });
+    const bool shared = std::ranges::any_of(
+        sample.kernels, [&](const Kernel* other) { return other != &kernel && other->name == kernel.name; });
     return shared ? kernel.name + '@' + std::to_string(kernel.line) : kernel.name;
 }
 

@@ -1,9 +1,11 @@
 #include "core/select/selection.h"
 
-#include "core/base/algorithms.h"
 #include "core/base/phrase.h"
 #include "core/kernel/dtype.h"
 #include "core/kernel/languages.h"
+
+#include <boost/algorithm/string/join.hpp>
+#include <boost/algorithm/string/predicate.hpp>
 
 #include <algorithm>
 
@@ -14,13 +16,13 @@ bool hasValue(const Sample& sample, Facet facet, const std::string& value) {
     if (facet == Facet::Topology)
         return sample.topology(value) != nullptr;
     if (facet == Facet::Dialect)
-        return anyOf(sample.kernels, [&](const Kernel* kernel) { return kernel->dialect == value; });
+        return std::ranges::any_of(sample.kernels, [&](const Kernel* kernel) { return kernel->dialect == value; });
     return facet == Facet::Dtype ? contains(sample.dtypes, value) : value == stateName(sample.evidence.state);
 }
 
 bool hasWords(const Sample& sample, const std::string& words) {
-    return contains(sample.searchText, words) || contains(sample.dtypes, knownDtype(words)) ||
-           (contains(words, "/") && contains(lower(sample.path()), words));
+    return boost::contains(sample.searchText, words) || contains(sample.dtypes, knownDtype(words)) ||
+           (contains(words, "/") && boost::contains(lower(sample.path()), words));
 }
 
 /// A query made ready to try on many samples. The values of `ignored` are not required.
@@ -42,11 +44,11 @@ public:
             return !term.negated || !hasValue(sample, *term.facet, term.value);
         };
         const auto oneFits = [&](const std::pair<Facet, Strings>& wanted) {
-            return anyOf(wanted.second,
-                         [&](const std::string& value) { return hasValue(sample, wanted.first, value); });
+            return std::ranges::any_of(wanted.second,
+                                       [&](const std::string& value) { return hasValue(sample, wanted.first, value); });
         };
-        return (m_showsExcluded || sample.evidence.state != State::Excluded) && allOf(m_alternatives, oneFits) &&
-               allOf(m_query.terms(), holds);
+        return (m_showsExcluded || sample.evidence.state != State::Excluded) &&
+               std::ranges::all_of(m_alternatives, oneFits) && std::ranges::all_of(m_query.terms(), holds);
     }
 
 private:
@@ -84,7 +86,7 @@ std::vector<const Sample*> select(const Catalogue& catalogue, const Query& query
             chosen.push_back(&sample);
     }
     std::stable_partition(chosen.begin(), chosen.end(), [&](const Sample* sample) {
-        return anyOf(topologies, [&](const std::string& key) {
+        return std::ranges::any_of(topologies, [&](const std::string& key) {
             const TopologyMatch* match = sample->topology(key);
             return match != nullptr && match->cited && match->inferred;
         });
@@ -96,7 +98,7 @@ std::vector<FacetValue> facetValues(const Catalogue& catalogue, const Query& que
     std::vector<FacetValue> values = possibleValues(catalogue, facet);
     for (const std::string& asked : query.valuesOf(facet)) {
         if (facet == Facet::Dtype && !knownDtype(asked).empty() &&
-            !anyOf(values, [&](const FacetValue& known) { return known.value == asked; }))
+            std::ranges::none_of(values, [&](const FacetValue& known) { return known.value == asked; }))
             values.push_back({.value = asked});
     }
     const Filter filter(query, facet);
@@ -118,7 +120,7 @@ std::optional<Error> unknownValueIn(const Query& query, const Catalogue& catalog
             valid.push_back(lower(value.value));
         if (!contains(valid, term.value))
             return Error{.cause = phrase("there is no {} \"{}\"; this knowledge base has: {}", facetName(*term.facet),
-                                         term.value, valid.empty() ? phrase("none") : join(valid, ", "))};
+                                         term.value, valid.empty() ? phrase("none") : boost::join(valid, ", "))};
     }
     return std::nullopt;
 }
@@ -132,7 +134,7 @@ std::string summarise(const std::vector<const Sample*>& shown, const Catalogue& 
             counts.push_back(phrase("{} {}", count, lower(stateTitle(state))));
     }
     const std::string total = phrase("{} of {} samples", shown.size(), catalogue.samples.size());
-    return counts.empty() ? total : total + ": " + join(counts, ", ");
+    return counts.empty() ? total : total + ": " + boost::join(counts, ", ");
 }
 
 } // namespace kshelf

@@ -1,6 +1,5 @@
 #include "core/select/shortfall.h"
 
-#include "core/base/algorithms.h"
 #include "core/base/phrase.h"
 #include "core/kernel/anatomy/describe.h"
 #include "core/kernel/anatomy/memory_map.h"
@@ -8,6 +7,10 @@
 #include "core/kernel/anatomy/signature_text.h"
 #include "core/kernel/dtype.h"
 #include "core/select/routing.h"
+
+#include <boost/algorithm/string/join.hpp>
+
+#include <algorithm>
 
 namespace kshelf {
 namespace {
@@ -60,10 +63,12 @@ void addDtypeGaps(const RoutedSample& routed, const Request& request, Gaps& gaps
         inputs = dtypesIn(cell.substr(0, std::min(cell.find("→"), cell.find("->"))));
     }
     const Strings wanted = request.dtypes();
-    const bool takesOne = anyOf(wanted, [&](const std::string& dtype) { return contains(inputs, dtype); });
+    const bool takesOne =
+        std::ranges::any_of(wanted, [&](const std::string& dtype) { return contains(inputs, dtype); });
     for (const std::string& dtype : wanted) {
         if (!contains(all, dtype))
-            gaps.push_back({5, phrase("another dtype: it has {}, not {}", all.empty() ? "?" : join(all, ", "), dtype)});
+            gaps.push_back(
+                {5, phrase("another dtype: it has {}, not {}", all.empty() ? "?" : boost::join(all, ", "), dtype)});
         else if (!takesOne)
             gaps.push_back({4, phrase("another dtype: {} is only its output", dtype)});
     }
@@ -81,14 +86,15 @@ void addShapeGaps(const Anatomy& anatomy, const Request& request, Gaps& gaps) {
             gaps.push_back({1, describeLimit(anatomy, limit)});
     }
     for (const Data& rank : request.properties["ranks"].items()) {
-        if (!anyOf(anatomy.ports, [&](const Port& port) {
+        if (std::ranges::none_of(anatomy.ports, [&](const Port& port) {
                 return port.isMemory() && rank.integer() == static_cast<long long>(port.shape.size());
             }))
             gaps.push_back({1, phrase("no tensor of rank {}", rank.integer().value_or(0))});
     }
-    const Platform* target =
-        findIf(builtInPlatforms(), [&](const Platform& each) { return contains(each.arches, lower(request.target)); });
-    for (const SpaceMap& map : memoryOf(anatomy, platformFor(anatomy, target))) {
+    const auto target = std::ranges::find_if(
+        builtInPlatforms(), [&](const Platform& each) { return contains(each.arches, lower(request.target)); });
+    for (const SpaceMap& map :
+         memoryOf(anatomy, platformFor(anatomy, target != builtInPlatforms().end() ? &*target : nullptr))) {
         if (map.overflows())
             gaps.push_back({3, phrase("its tiles do not fit {} by the built-in capacity", spaceName(map.space))});
     }
@@ -104,7 +110,8 @@ Gaps gapsOf(const RoutedSample& routed, const Request& request) {
     else
         addShapeGaps(*routed.kernel->anatomy, request, gaps);
     if (request.holds("mixed_precision") && routed.kernel != nullptr && routed.kernel->dataDtypes.size() == 1 &&
-        !anyOf(routed.kernel->operations, [](const std::string& call) { return call.ends_with("astype"); }))
+        std::ranges::none_of(routed.kernel->operations,
+                             [](const std::string& call) { return call.ends_with("astype"); }))
         gaps.push_back({1, phrase("no mixed precision: it is {} throughout", routed.kernel->dataDtypes.front())});
     for (const std::string& index : request.properties["index_dtypes"].texts()) {
         if (routed.kernel != nullptr && !contains(routed.kernel->dataDtypes, dtypeName(index)))
@@ -132,7 +139,8 @@ std::vector<RoutedSample> samplesFor(const Catalogue& catalogue, const Request& 
     std::vector<std::pair<int, RoutedSample>> found;
     for (const Sample& sample : catalogue.samples) {
         if (sample.evidence.state == State::Excluded ||
-            !anyOf(request.topologies, [&](const std::string& key) { return sample.topology(key) != nullptr; }))
+            std::ranges::none_of(request.topologies,
+                                 [&](const std::string& key) { return sample.topology(key) != nullptr; }))
             continue;
         found.push_back(weighed(sample, sample.kernels.empty() ? nullptr : sample.kernels.front(), request));
         for (std::size_t at = 1; at < sample.kernels.size(); ++at)

@@ -1,10 +1,13 @@
 #include "core/select/topology_match.h"
 
-#include "core/base/algorithms.h"
 #include "core/base/data.h"
 #include "core/base/paths.h"
 #include "core/base/phrase.h"
 #include "core/kb/links.h"
+
+#include <boost/algorithm/string/join.hpp>
+
+#include <algorithm>
 
 namespace kshelf {
 namespace {
@@ -16,12 +19,13 @@ const Data& inferenceTable() {
 
 /// The first of `values` that one of `patterns` fits. A pattern may end in `*`.
 const std::string* firstFitting(const Strings& values, const Data& patterns) {
-    return findIf(values, [&](const std::string& value) {
-        return anyOf(patterns.items(), [&](const Data& item) {
+    const auto found = std::ranges::find_if(values, [&](const std::string& value) {
+        return std::ranges::any_of(patterns.items(), [&](const Data& item) {
             const std::string_view pattern = item.text();
             return pattern.ends_with('*') ? value.starts_with(pattern.substr(0, pattern.size() - 1)) : value == pattern;
         });
     });
+    return found != values.end() ? &*found : nullptr;
 }
 
 /// What shows that the kernel has the trait; empty if it has not.
@@ -40,9 +44,9 @@ std::string inferFromKernel(const Data& rule, const Kernel& kernel) {
     for (const std::string& trait : rule["all"].texts())
         signs.push_back(signOf(trait, kernel));
     if (signs.empty() || contains(signs, "") ||
-        anyOf(forbidden, [&](const std::string& trait) { return !signOf(trait, kernel).empty(); }))
+        std::ranges::any_of(forbidden, [&](const std::string& trait) { return !signOf(trait, kernel).empty(); }))
         return {};
-    const std::string found = join(signs, phrase(" and "));
+    const std::string found = boost::join(signs, phrase(" and "));
     return forbidden.empty() ? found : phrase("{} and no matmul, reduction or indexed move", found);
 }
 
@@ -50,9 +54,9 @@ std::string inferFromWords(const std::string& key, const Data& rule, const Strin
     const auto said = [&](const std::string& word) { return contains(rowWords, word); };
     const bool known = rule.type() != Data::Type::Null;
     const Strings wanted = known ? rule["words"].texts() : wordsOf(key);
-    if (!anyOf(wanted, said) || (!known && !allOf(wanted, said)))
+    if (std::ranges::none_of(wanted, said) || (!known && !std::ranges::all_of(wanted, said)))
         return {};
-    return phrase("the row says \"{}\"", known ? *findIf(wanted, said) : join(wanted, " "));
+    return phrase("the row says \"{}\"", known ? *std::ranges::find_if(wanted, said) : boost::join(wanted, " "));
 }
 
 TopologyMatch matchOne(const Route& topology, const Strings& rowWords, const std::vector<const Kernel*>& kernels,
@@ -61,7 +65,8 @@ TopologyMatch matchOne(const Route& topology, const Strings& rowWords, const std
     Strings reasons;
     for (const RelatedPattern& related : patterns) {
         if (related.cites() && contains(topology.patterns, related.pattern->path))
-            reasons.push_back(phrase("the pattern {} links to it", fileNameOf(related.pattern->path)));
+            reasons.push_back(
+                phrase("the pattern {} links to it", fs::path(related.pattern->path).filename().string()));
     }
     match.cited = !reasons.empty();
 
@@ -76,7 +81,7 @@ TopologyMatch matchOne(const Route& topology, const Strings& rowWords, const std
     if (!words.empty())
         reasons.push_back(words);
     match.inferred = !match.kernels.empty() || !words.empty();
-    match.reason = join(reasons, "; ");
+    match.reason = boost::join(reasons, "; ");
     return match;
 }
 

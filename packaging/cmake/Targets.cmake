@@ -27,6 +27,6 @@ endfunction()
 # Parsing these headers is most of the time that a small source takes to compile.
 function(kshelf_precompile target)
     target_precompile_headers(${target} PRIVATE
-        <algorithm> <functional> <map> <memory> <mutex> <optional> <set> <string> <vector>
-        <fmt/format.h> <tl/expected.hpp> ${ARGN})
+        <algorithm> <filesystem> <functional> <map> <memory> <mutex> <optional> <ranges> <set> <string> <vector>
+        <boost/algorithm/string/join.hpp> <boost/algorithm/string/predicate.hpp> <fmt/format.h> <tl/expected.hpp> ${ARGN})
 endfunction()

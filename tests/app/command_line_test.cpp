@@ -3,6 +3,8 @@
 #include "tests/support/process.h"
 #include "tests/support/shelf.h"
 
+#include <boost/algorithm/string/join.hpp>
+
 using namespace kshelf;
 using namespace kshelf::test;
 
@@ -62,7 +64,7 @@ private slots:
             {{"export", "./gone.py", "--stdout"}, "gone.py"}};
         for (const auto& [arguments, cause] : calls) {
             const Run call = inKb(arguments);
-            QVERIFY2(call.exit == 2 && call.out.empty(), join(arguments, " ").c_str());
+            QVERIFY2(call.exit == 2 && call.out.empty(), boost::join(arguments, " ").c_str());
             CHECK_HAS(call.err, cause);
         }
     }

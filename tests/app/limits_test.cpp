@@ -1,4 +1,3 @@
-#include "core/base/algorithms.h"
 #include "core/base/files.h"
 #include "core/base/paths.h"
 #include "tests/support/check.h"
@@ -6,8 +5,10 @@
 #include "tests/support/process.h"
 #include "tests/support/shelf.h"
 
+#include <boost/algorithm/string/predicate.hpp>
 #include <sys/stat.h>
 
+#include <algorithm>
 #include <filesystem>
 
 using namespace kshelf;
@@ -47,14 +48,16 @@ void checkThatTheRestWorks(const Shelf& shelf, const std::string& named, const s
                                 {"export", named, "--stdout"},
                                 {"report", "--to", "report.html", "--force"}}) {
         const Run ran = capped(shelf, call);
-        QVERIFY2(ran.exit >= 0 && ran.exit <= 2 && !contains(ran.err, "bad_alloc"),
+        QVERIFY2(ran.exit >= 0 && ran.exit <= 2 && !boost::contains(ran.err, "bad_alloc"),
                  (call.front() + ": " + ran.err).c_str());
         said += ran.out + ran.err;
     }
     shelf.remove("report.html");
     if (!cause.empty())
-        QVERIFY2(anyOf(splitLines(said),
-                       [&](std::string_view line) { return contains(line, named) && contains(line, cause); }),
+        QVERIFY2(std::ranges::any_of(splitLines(said),
+                                     [&](std::string_view line) {
+                                         return boost::contains(line, named) && boost::contains(line, cause);
+                                     }),
                  said.c_str());
 }
 
@@ -184,7 +187,7 @@ private slots:
                 QVERIFY(step > 1 && now == after);
                 break;
             }
-            QVERIFY2(kills || (now == before && contains(ran.err, "cannot be written")), ran.err.c_str());
+            QVERIFY2(kills || (now == before && boost::contains(ran.err, "cannot be written")), ran.err.c_str());
             for (const auto& [path, text] : after)
                 QVERIFY2(now[path] == text || now[path] == (before.contains(path) ? before.at(path) : ""),
                          path.c_str());

@@ -1,8 +1,9 @@
-#include "core/base/algorithms.h"
 #include "core/base/files.h"
 #include "tests/support/check.h"
 #include "tests/support/process.h"
 #include "tests/support/shelf.h"
+
+#include <algorithm>
 
 using namespace kshelf;
 using namespace kshelf::test;
@@ -95,8 +96,8 @@ private slots:
 
     void searchFindsEnglishPagesByAChineseTerm() {
         const Data results = inKb({"search", "尾块", "--limit", "40", "--format", "json"}).json()["results"];
-        QVERIFY(anyOf(results.items(),
-                      [](const Data& each) { return each["path"].text() == "constraints/tail-validshape.md"; }));
+        QVERIFY(std::ranges::any_of(
+            results.items(), [](const Data& each) { return each["path"].text() == "constraints/tail-validshape.md"; }));
         QCOMPARE(inKb({"search", "tile", "--limit", "3", "--format", "json"}).json()["results"].items().size(), 3U);
         QCOMPARE(inKb({"search", "zebra"}).exit, 0);
         QCOMPARE(inKb({"search", "tile", "--limit", "0"}).exit, 2);

@@ -1,10 +1,11 @@
-#include "core/base/algorithms.h"
 #include "core/base/files.h"
 #include "core/base/paths.h"
 #include "core/base/regex.h"
 #include "tests/support/check.h"
 #include "tests/support/process.h"
 #include "tests/support/shelf.h"
+
+#include <boost/algorithm/string/join.hpp>
 
 #include <filesystem>
 
@@ -19,7 +20,7 @@ using Change = std::function<std::string(const std::string& path, const std::str
 Change inIndexes(const std::function<void(Strings& cells, bool isHeading)>& change) {
     return [change](const std::string& path, const std::string& text) {
         if (!path.ends_with("-index.md") &&
-            !isOneOf(fileNameOf(path), {"ROUTER.md", "validation-records.md", "terminology.md"}))
+            !isOneOf(fs::path(path).filename().string(), {"ROUTER.md", "validation-records.md", "terminology.md"}))
             return text;
         std::string result;
         bool inTable = false;
@@ -29,7 +30,7 @@ Change inIndexes(const std::function<void(Strings& cells, bool isHeading)>& chan
             Strings cells = inTable ? Strings(parts.begin() + 1, parts.end() - 1) : Strings();
             if (inTable)
                 change(cells, isHeading);
-            result.append(inTable ? '|' + join(cells, "|") + '|' : std::string(line)).append("\n");
+            result.append(inTable ? '|' + boost::join(cells, "|") + '|' : std::string(line)).append("\n");
         }
         return result;
     };
@@ -111,7 +112,7 @@ public:
         add(json({"show", "./loose.py", "--platform", "chip.ini"})["kernels"], {"name", "memory", "flows"});
         add(json({"route", "--topology", "quantized-matmul"})["candidate_patterns"], {"path", "validation"});
         add(json({"status", "ws"})["rules"], {"rule", "result"});
-        return shown(Regex("line.: [0-9]+").replaced(join(lines, "\n"), ""));
+        return shown(Regex("line.: [0-9]+").replaced(boost::join(lines, "\n"), ""));
     }
 };
 

@@ -1,4 +1,3 @@
-#include "core/base/algorithms.h"
 #include "core/kernel/anatomy/dataflow.h"
 #include "core/kernel/anatomy/describe.h"
 #include "core/kernel/anatomy/dissector.h"
@@ -9,6 +8,10 @@
 #include "tests/support/check.h"
 #include "tests/support/shelf.h"
 #include "tests/support/tiles.h"
+
+#include <boost/algorithm/string/join.hpp>
+
+#include <algorithm>
 
 using namespace kshelf;
 using namespace kshelf::test;
@@ -104,8 +107,9 @@ private slots:
         CHECK_TEXT(relationName(map[0].regions.at(1).relation), "alias");
         CHECK_TEXT(relationName(map[0].regions.at(2).relation), "view");
         const Dataflow flow = dataflowOf(anatomyOf(text));
-        const FlowNode* shared = findIf(flow.nodes, [](const FlowNode& node) { return node.members.size() == 2; });
-        QVERIFY(shared != nullptr);
+        const auto shared =
+            std::ranges::find_if(flow.nodes, [](const FlowNode& node) { return node.members.size() == 2; });
+        QVERIFY(shared != flow.nodes.end());
         CHECK_TEXT(joinNumbers(shared->mutexIds), "3, 4");
     }
 
@@ -144,8 +148,9 @@ private slots:
     void aVectorFunctionsDirectionComesFromItsLoadsAndStores() {
         const Sample sample = demoSample("vf_activations_impl");
         const Anatomy& anatomy = *sample.kernels.at(0)->anatomy;
-        const Operation* helper = findIf(anatomy.operations, [](const Operation& each) { return !each.steps.empty(); });
-        QVERIFY(helper != nullptr);
+        const auto helper =
+            std::ranges::find_if(anatomy.operations, [](const Operation& each) { return !each.steps.empty(); });
+        QVERIFY(helper != anatomy.operations.end());
         QCOMPARE(helper->reads.size(), 1U);
         QCOMPARE(helper->writes.size(), 1U);
         QVERIFY(helper->reads != helper->writes);
@@ -200,7 +205,7 @@ private slots:
         const auto differing = [](const Comparison& comparison) {
             Strings keys;
             for (const Comparison::Part& part : comparison.parts) {
-                if (anyOf(part.rows, [](const Comparison::Row& each) { return each.differs(); }))
+                if (std::ranges::any_of(part.rows, [](const Comparison::Row& each) { return each.differs(); }))
                     keys.push_back(part.key);
             }
             return keys;
@@ -210,7 +215,7 @@ private slots:
         CHECK_TEXT(differing(two), "signature | memory | operations");
         CHECK_HAS(two.diff, "+def row_softmax_kernel");
         const Comparison same = compareKernels(left, left, nullptr);
-        CHECK_TEXT(join(differing(same), "") + same.diff, "");
+        CHECK_TEXT(boost::join(differing(same), "") + same.diff, "");
     }
 };
 

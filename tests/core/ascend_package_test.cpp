@@ -3,6 +3,8 @@
 #include "tests/support/dialect_shelf.h"
 #include "tests/support/process.h"
 
+#include <boost/algorithm/string/predicate.hpp>
+
 using namespace kshelf;
 using namespace kshelf::test;
 
@@ -63,8 +65,8 @@ private slots:
              {"aclInit", "aclrtSetDevice", "aclrtCreateStream", "aclrtMalloc", "aclrtMemcpy", "aclrtSynchronizeStream",
               "aclrtFree", "aclrtDestroyStream", "aclrtResetDeviceForce", "aclFinalize"}) {
             const std::string outcome = outcomeWith("FAILING_CALL=" + call);
-            QVERIFY2(outcome.starts_with("1: ") && contains(outcome, "[ACL ERROR] " + call) &&
-                         !contains(outcome, "successfully"),
+            QVERIFY2(outcome.starts_with("1: ") && boost::contains(outcome, "[ACL ERROR] " + call) &&
+                         !boost::contains(outcome, "successfully"),
                      outcome.c_str());
         }
     }

@@ -1,4 +1,3 @@
-#include "core/base/algorithms.h"
 #include "core/base/files.h"
 #include "core/base/paths.h"
 #include "core/base/regex.h"
@@ -9,6 +8,10 @@
 
 #include <QTest>
 
+#include <boost/algorithm/string/join.hpp>
+#include <boost/algorithm/string/predicate.hpp>
+
+#include <algorithm>
 #include <random>
 
 using namespace kshelf;
@@ -37,7 +40,8 @@ std::vector<Case> cases() {
         const std::string& body = match[3];
         found.push_back(
             {match[1], match[2],
-             join({body.starts_with("import") ? "" : head, body.starts_with(' ') ? opening : "", body}, "")});
+             boost::join(Strings{body.starts_with("import") ? "" : head, body.starts_with(' ') ? opening : "", body},
+                         "")});
     }
     return found;
 }
@@ -50,7 +54,7 @@ std::string rulesIn(const Findings& findings) {
     Strings rules;
     for (const Finding& finding : findings)
         rules.push_back(finding.rule);
-    return join(rules, " ");
+    return boost::join(rules, " ");
 }
 
 } // namespace
@@ -69,21 +73,22 @@ private slots:
     void judgesWrappers() {
         QFETCH(QString, code);
         QFETCH(QString, expected);
-        const Profile profile = contains(QTest::currentDataTag(), "[relaxed]") ? Profile::Relaxed : Profile::Strict;
+        const Profile profile =
+            boost::contains(QTest::currentDataTag(), "[relaxed]") ? Profile::Relaxed : Profile::Strict;
         const auto audit = auditWrappers(code.toStdString(), "a.py", profile);
         CHECK_OK(audit);
         const Findings findings = findingsOf(audit->outcomes);
         QVERIFY2(shown(rulesIn(findings)) == expected,
                  qPrintable(shown(rulesIn(findings)) + ": " + shown(messagesOf(findings))));
         // A legal case must have been looked at, not overlooked.
-        QVERIFY(!findings.empty() || anyOf(audit->outcomes, [](const Outcome& outcome) {
+        QVERIFY(!findings.empty() || std::ranges::any_of(audit->outcomes, [](const Outcome& outcome) {
             return outcome.rule.name == "launch-form" && outcome.verdict() == Verdict::Ok;
         }));
     }
 
     void everyRuleHasACaseThatFiresIt() {
         for (const Rule& rule : wrapperRules())
-            QVERIFY2(anyOf(cases(), [&](const Case& each) { return contains(each.expected, rule.name); }),
+            QVERIFY2(std::ranges::any_of(cases(), [&](const Case& each) { return contains(each.expected, rule.name); }),
                      rule.name.c_str());
     }
 

@@ -19,13 +19,13 @@ class BaseTest final : public QObject {
 private slots:
     void decodesTextAsPeopleSaveIt() {
         const std::string text = "# 按行归约\nx = 1\n";
-        const std::vector<std::pair<std::string, Encoding>> forms{{text, Encoding::Utf8},
-                                                                  {withLineEnds(text, "\r\n"), Encoding::Utf8},
-                                                                  {withLineEnds(text, "\r"), Encoding::Utf8},
-                                                                  {"\xEF\xBB\xBF" + text, Encoding::Utf8WithMark},
-                                                                  {encoded(text, "UTF-16"), Encoding::Utf16},
-                                                                  {encoded(text, "UTF-16BE"), Encoding::Utf16},
-                                                                  {encoded(text, "GB18030"), Encoding::Gb18030}};
+        const std::vector<std::pair<std::string, Encoding>> forms{{text, {}},
+                                                                  {withLineEnds(text, "\r\n"), {}},
+                                                                  {withLineEnds(text, "\r"), {}},
+                                                                  {"\xEF\xBB\xBF" + text, {"UTF-8", true}},
+                                                                  {encoded(text, "UTF-16"), {"UTF-16LE", true}},
+                                                                  {encoded(text, "UTF-16BE"), {"UTF-16BE"}},
+                                                                  {encoded(text, "GB18030"), {"GB18030"}}};
         for (const auto& [bytes, encoding] : forms) {
             const auto decoded = decode(bytes, "a.py");
             CHECK_OK(decoded);
@@ -33,6 +33,29 @@ private slots:
             QCOMPARE(decoded->encoding, encoding);
         }
         CHECK_HAS(decode("caf\xE9 \xFF\xFF", "a.py").error().message(), "a.py: is not text");
+    }
+
+    void decodesShortFiles() {
+        for (const std::string text :
+             {"x\n", "# 和\n", "#一\n", "a = 1 # 按行\n", "# 一二三四五六七八九十一二三四五六七八九十\n"}) {
+            for (const char* encoding : {"UTF-16", "UTF-16LE", "UTF-16BE", "GB18030"})
+                CHECK_TEXT(decode(encoded(text, encoding), "a.md").value_or(DecodedText{encoding}).text, text);
+        }
+    }
+
+    void theCodingLineDecidesForPython() {
+        const auto textOf = [](std::string_view bytes, const char* path = "a.py") {
+            const auto decoded = decode(bytes, path);
+            return decoded ? decoded->text : decoded.error().message();
+        };
+        CHECK_HAS(textOf("# coding: latin-1\n# 3 \xB5s\n"), "3 µs"); // valid GB18030 as well
+        CHECK_HAS(textOf("#!/bin/python\r\n# -*- coding: cp1252 -*-\r\n# caf\xE9 \x80\r\n"), "café €");
+        CHECK_HAS(textOf("# coding: latin_1\n# \xC2\xB5\n"), "Âµ"); // valid UTF-8 as well
+        CHECK_HAS(textOf(encoded("# vim: set fileencoding=gbk :\n# 按行\n", "GB18030")), "按行");
+        CHECK_HAS(textOf("# coding: klingon\n"), "a.py: cannot be read as klingon");
+        CHECK_HAS(textOf("x = 1\n# coding: latin-1\n# µ\n"), "# µ");
+        CHECK_HAS(textOf("\n\n# coding: latin-1\n# µ\n"), "# µ");
+        CHECK_HAS(textOf("# coding: latin-1\n# µ\n", "a.md"), "# µ");
     }
 
     void refusesWhatIsNoOrdinaryFile() {
@@ -51,6 +74,22 @@ private slots:
             shelf.write(file, "");
         std::filesystem::create_directory_symlink(shelf.path(), shelf.path("a/loop"));
         CHECK_TEXT(filesBelow(shelf.path()).paths, "a/c.py | b.md");
+    }
+
+    void namesTheFoldersThatItCannotRead() {
+        const Shelf shelf;
+        shelf.write("a/b.md", "");
+        shelf.write("gone/c.md", "");
+        // Permissions would not stop a test that runs as root.
+        const auto removing = [&](const std::string& path, bool) {
+            if (path == "gone")
+                std::filesystem::remove_all(shelf.path(path));
+            return true;
+        };
+        const FileList list = filesBelow(shelf.path(), {.takes = removing});
+        CHECK_TEXT(list.paths, "a/b.md");
+        QCOMPARE(list.unreadable.size(), 1U);
+        CHECK_HAS(list.unreadable[0].message(), "gone: cannot be read");
     }
 
     void creatingNeverReplaces() {

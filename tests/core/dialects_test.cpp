@@ -3,6 +3,8 @@
 #include "tests/support/exporting.h"
 #include "tests/support/process.h"
 
+#include <boost/algorithm/string/join.hpp>
+
 using namespace kshelf;
 using namespace kshelf::test;
 
@@ -15,8 +17,8 @@ private slots:
         const DialectShelf shelf;
         Strings lines;
         for (const Sample& sample : shelf.catalogue("src").samples)
-            lines.push_back(fmt::format("{} {} {}", stateName(sample.evidence.state), join(sample.dialects(), ","),
-                                        join(sample.kernelNames(), ",")));
+            lines.push_back(fmt::format("{} {} {}", stateName(sample.evidence.state),
+                                        boost::join(sample.dialects(), ","), boost::join(sample.kernelNames(), ",")));
         CHECK_TEXT(
             lines,
             "unindexed pyasc queued_copy,plain_copy | unindexed triton doubling,clearing | unindexed ascendc shift,legacy");

@@ -1,6 +1,8 @@
 #include "tests/support/check.h"
 #include "tests/support/shelf.h"
 
+#include <boost/algorithm/string/join.hpp>
+
 using namespace kshelf;
 using namespace kshelf::test;
 
@@ -14,7 +16,7 @@ std::string verdictAfter(const std::function<void(const Shelf&)>& change) {
     const Catalogue catalogue = shelf.catalogue();
     const Evidence& evidence = catalogue.samples.at(2).evidence;
     return std::string(stateName(evidence.state)) + ' ' + hashStateName(evidence.hash) + ": " + evidence.why +
-           join(evidence.cautions, "");
+           boost::join(evidence.cautions, "");
 }
 
 Strings coverageUnder(const std::string& record) {

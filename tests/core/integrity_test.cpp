@@ -1,4 +1,3 @@
-#include "core/base/algorithms.h"
 #include "core/base/files.h"
 #include "core/checks/integrity/rules.h"
 #include "core/kb/locate.h"
@@ -10,6 +9,10 @@
 
 #include <QFile>
 #include <QScopeGuard>
+
+#include <boost/algorithm/string/predicate.hpp>
+
+#include <algorithm>
 
 using namespace kshelf;
 using namespace kshelf::test;
@@ -157,12 +160,12 @@ private slots:
 
     void everyRuleHasADefectAndAnExplanation() {
         for (const Rule& rule : rulesOf(integrity::allChecks()))
-            QVERIFY2(anyOf(defects(), [&](const auto& defect) { return defect.first == rule.name; }),
+            QVERIFY2(std::ranges::any_of(defects(), [&](const auto& defect) { return defect.first == rule.name; }),
                      rule.name.c_str());
         const std::string manual = readBytes(KSHELF_SOURCE_DIR "/docs/rules.md", "rules.md").value_or("");
         for (const CataloguedRule& each : allRules()) {
             QVERIFY(!each.rule.summary.empty() && !each.rule.reason.empty() && !each.rule.remedy.empty());
-            QVERIFY2(contains(manual, '`' + each.rule.name + '`'), each.rule.name.c_str());
+            QVERIFY2(boost::contains(manual, '`' + each.rule.name + '`'), each.rule.name.c_str());
         }
     }
 

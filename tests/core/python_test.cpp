@@ -3,6 +3,8 @@
 #include "core/python/words.h"
 #include "tests/support/check.h"
 
+#include <boost/algorithm/string/join.hpp>
+
 #include <set>
 
 using namespace kshelf;
@@ -99,7 +101,7 @@ private slots:
         std::set<std::string> names;
         for (const python::Use& use : python::namesOf(tree->at(0)).reads)
             names.emplace(use.name());
-        QTEST(shown(join({names.begin(), names.end()}, " ")), "reads");
+        QTEST(shown(boost::join(Strings(names.begin(), names.end()), " ")), "reads");
     }
 
     void knowsIdentifiers() {

@@ -1,4 +1,3 @@
-#include "core/base/algorithms.h"
 #include "core/markdown/headings.h"
 #include "core/read/page.h"
 #include "core/read/search.h"
@@ -6,6 +5,7 @@
 #include "tests/support/check.h"
 #include "tests/support/shelf.h"
 
+#include <algorithm>
 #include <random>
 
 using namespace kshelf;
@@ -83,12 +83,12 @@ private slots:
         shelf.copyDemo();
         const Corpus corpus = corpusOf(shelf);
         const Page page = pageAt(corpus, "patterns/row-reduce-broadcast.md");
-        const auto records = corpus.snapshot().recordsOf(
-            *findIf(corpus.snapshot().patterns(), [&](const Pattern& each) { return each.path == page.path; }));
+        const auto records = corpus.snapshot().recordsOf(*std::ranges::find_if(
+            corpus.snapshot().patterns(), [&](const Pattern& each) { return each.path == page.path; }));
         CHECK_HAS(page.html, escapedHtml(records.at(0)->scope));
         CHECK_HAS(page.html, escapedHtml(records.at(0)->exclusions));
         CHECK_TEXT(page.routes.at(0).name, "row-reduction");
-        QVERIFY(anyOf(page.backlinks, [](const Backlink& each) {
+        QVERIFY(std::ranges::any_of(page.backlinks, [](const Backlink& each) {
             return each.from.path == "patterns/pattern-index.md" && !each.context.empty();
         }));
         CHECK_LACKS(pageAt(corpus, "constraints/vec.md").html, "class=\"banner");

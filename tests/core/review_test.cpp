@@ -1,4 +1,3 @@
-#include "core/base/algorithms.h"
 #include "core/base/files.h"
 #include "core/kb/stamp.h"
 #include "core/review/baseline.h"
@@ -11,6 +10,8 @@
 
 #include <QFile>
 
+#include <algorithm>
+
 using namespace kshelf;
 using namespace kshelf::test;
 
@@ -22,7 +23,8 @@ Result<void> stamp(const Shelf& shelf, const std::string& path) {
 
 std::string cellText(const Shelf& shelf, const std::string& topology, const std::string& dtype) {
     const EvidenceMatrix matrix = evidenceMatrix(shelf.catalogue());
-    const auto* row = findIf(matrix.rows, [&](const EvidenceMatrix::Row& each) { return each.topology == topology; });
+    const auto row =
+        std::ranges::find_if(matrix.rows, [&](const EvidenceMatrix::Row& each) { return each.topology == topology; });
     const MatrixCell& cell =
         row->cells.at(std::find(matrix.dtypes.begin(), matrix.dtypes.end(), dtype) - matrix.dtypes.begin());
     return cell.headline() + '/' + cell.remainder();

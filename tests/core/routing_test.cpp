@@ -7,6 +7,8 @@
 #include "tests/support/check.h"
 #include "tests/support/shelf.h"
 
+#include <boost/algorithm/string/join.hpp>
+
 using namespace kshelf;
 using namespace kshelf::test;
 
@@ -18,7 +20,7 @@ constexpr const char* pattern = "patterns/row-reduce-broadcast.md";
 Strings pathsOf(const std::vector<RoutedReference>& pages) {
     Strings paths;
     for (const RoutedReference& page : pages)
-        paths.push_back(stemOf(page.path));
+        paths.push_back(fs::path(page.path).stem().string());
     return paths;
 }
 
@@ -156,7 +158,7 @@ private slots:
         const std::string path = KSHELF_SOURCE_DIR "/tests/fixtures/formats/selection-v1.json";
         const Selection stored = selectionIn(readJsonObject(path, path).value());
         for (const Selection& each : {stored, selectionIn(draftOf(stored))}) {
-            CHECK_TEXT((Strings{each.op, each.classId, each.request.target, join(each.request.topologies, ","),
+            CHECK_TEXT((Strings{each.op, each.classId, each.request.target, boost::join(each.request.topologies, ","),
                                 each.keptPatterns.at(pattern)}),
                        "norm | small | a3 | row-reduction | one statistic for each row");
             QVERIFY(each.request.gates.at("constraints/arch-a5.md"));

@@ -14,7 +14,10 @@ class SelectionTest final : public QObject {
     Strings stemsFor(const std::string& query) const {
         Strings stems;
         for (const Sample* sample : select(m_catalogue, Query(query)))
-            stems.push_back(stemOf(sample->path()).substr(0, stemOf(sample->path()).size() - 5));
+            stems.push_back(fs::path(sample->path())
+                                .stem()
+                                .string()
+                                .substr(0, fs::path(sample->path()).stem().string().size() - 5));
         return stems;
     }
 

@@ -2,6 +2,8 @@
 #include "tests/support/check.h"
 #include "tests/support/shelf.h"
 
+#include <boost/algorithm/string/join.hpp>
+
 #include <filesystem>
 
 using namespace kshelf;
@@ -15,8 +17,9 @@ const std::string heading =
 Strings rowsOf(const Snapshot& snapshot) {
     Strings rows;
     for (const KernelRow& row : snapshot.rows())
-        rows.push_back(
-            join({row.technique, join(row.dtypes, "+"), join(row.citedFiles, "+"), claimName(row.claim)}, ","));
+        rows.push_back(boost::join(Strings{row.technique, boost::join(row.dtypes, "+"),
+                                           boost::join(row.citedFiles, "+"), claimName(row.claim)},
+                                   ","));
     return rows;
 }
 
@@ -25,7 +28,7 @@ std::string countsOf(const Snapshot& snapshot) {
     for (const std::size_t count : {snapshot.rows().size(), snapshot.tasks().size(), snapshot.map().topologies.size(),
                                     snapshot.patterns().size(), snapshot.records().size()})
         counts.push_back(std::to_string(count));
-    return join(counts, " ");
+    return boost::join(counts, " ");
 }
 
 } // namespace
@@ -128,7 +131,7 @@ private slots:
                                                         {"", "excluded"}};
         const Shelf shelf;
         for (const auto& [cell, claim] : claims) {
-            shelf.write(demo::index, join({heading + "| a | fp32 | `samples/a.py`", cell, "|\n"}, " | "));
+            shelf.write(demo::index, boost::join(Strings{heading + "| a | fp32 | `samples/a.py`", cell, "|\n"}, " | "));
             CHECK_TEXT(cell + claimName(Snapshot(shelf.path()).rows().at(0).claim), cell + claim);
         }
     }

@@ -3,6 +3,9 @@
 #include "tests/support/check.h"
 #include "tests/support/process.h"
 
+#include <boost/algorithm/string/join.hpp>
+#include <boost/algorithm/string/predicate.hpp>
+
 #include <random>
 
 using namespace kshelf;
@@ -45,7 +48,7 @@ private slots:
         for (std::size_t i = 0; i < texts.size(); ++i) {
             QVERIFY2(codeHash(texts[i]) == expected[i], QByteArray::fromStdString(texts[i]).toHex(' '));
             // A file reaches the stamp with its line ends already changed.
-            if (const auto decoded = decode(texts[i], "text"); !contains(texts[i], std::string(1, '\0')))
+            if (const auto decoded = decode(texts[i], "text"); !boost::contains(texts[i], std::string(1, '\0')))
                 CHECK_TEXT(codeHash(decoded.value().text), expected[i]);
         }
     }
@@ -53,7 +56,7 @@ private slots:
     void equalsPythonOnEveryCharacterThatCouldBeSpace() {
         Strings texts;
         for (char32_t character = 0; character <= 0x3100; ++character)
-            texts.push_back(join({"a", "b", "\n", "#c\nd"}, utf8(character)));
+            texts.push_back(boost::join(Strings{"a", "b", "\n", "#c\nd"}, utf8(character)));
         const Strings expected = stampsByPython(texts);
         QCOMPARE(expected.size(), texts.size());
         for (std::size_t i = 0; i < texts.size(); ++i)

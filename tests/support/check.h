@@ -4,6 +4,7 @@
 
 #include <QtTest/qtest.h>
 
+#include <boost/algorithm/string/join.hpp>
 #include <fmt/format.h>
 
 namespace kshelf::test {
@@ -21,7 +22,7 @@ inline QString shown(const QString& text) {
 }
 
 inline QString shown(const Strings& list) {
-    return shown(join(list, " | "));
+    return shown(boost::join(list, " | "));
 }
 
 } // namespace kshelf::test

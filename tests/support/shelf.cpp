@@ -6,6 +6,8 @@
 
 #include <QStringEncoder>
 
+#include <boost/algorithm/string/join.hpp>
+
 #include <filesystem>
 #include <fstream>
 
@@ -16,7 +18,7 @@ std::string Shelf::path(const std::string& relative) const {
 }
 
 void Shelf::write(const std::string& relative, std::string_view bytes) const {
-    std::filesystem::create_directories(folderOf(path(relative)));
+    std::filesystem::create_directories(fs::path(path(relative)).parent_path().string());
     std::ofstream(path(relative), std::ios::binary) << bytes;
 }
 
@@ -62,7 +64,7 @@ std::string encoded(std::string_view text, const char* encoding) {
 
 std::string withLineEnds(std::string_view text, std::string_view lineEnd) {
     const auto lines = split(text, '\n');
-    return join({lines.begin(), lines.end()}, lineEnd);
+    return boost::join(Strings(lines.begin(), lines.end()), lineEnd);
 }
 
 } // namespace kshelf::test

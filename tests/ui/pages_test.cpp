@@ -18,6 +18,9 @@
 #include <QWebEnginePage>
 #include <QWebEngineView>
 
+#include <boost/algorithm/string/join.hpp>
+#include <boost/algorithm/string/predicate.hpp>
+
 #include <csignal>
 
 using namespace kshelf;
@@ -160,8 +163,9 @@ private slots:
 
     void aPageOfFiveMegabytesRenders() {
         Desk desk;
-        const std::string paragraph = std::string(60, 'x') + " 尾块" + join(Strings(400, "tile"), " ") + "\n\n";
-        desk.write("kb/large.md", "# Zebra crossing\n\n" + join(Strings(2600, paragraph), "") + "The very end.\n");
+        const std::string paragraph = std::string(60, 'x') + " 尾块" + boost::join(Strings(400, "tile"), " ") + "\n\n";
+        desk.write("kb/large.md",
+                   "# Zebra crossing\n\n" + boost::join(Strings(2600, paragraph), "") + "The very end.\n");
         QVERIFY(desk.read("kb/large.md").size() > 5U << 20U);
         desk.launch();
         readPage(desk, "Zebra crossing", "The very end.");
@@ -202,7 +206,7 @@ private slots:
         program.start(KSHELF_WINDOW, {shown(desk.path("kb"))});
         // The recent list is written once the window has read the knowledge base.
         QTRY_VERIFY_WITH_TIMEOUT(isFile(desk.path("config/kernel-shelf/settings.ini")) &&
-                                     contains(desk.read("config/kernel-shelf/settings.ini"), desk.path("kb")),
+                                     boost::contains(desk.read("config/kernel-shelf/settings.ini"), desk.path("kb")),
                                  60'000);
         QCOMPARE(program.state(), QProcess::Running);
         program.kill();

@@ -1,6 +1,5 @@
 #include "ui/kernels/evidence_pane.h"
 
-#include "core/base/algorithms.h"
 #include "core/base/paths.h"
 #include "core/checks/tiles/tile_checks.h"
 #include "core/kb/locate.h"
@@ -12,6 +11,10 @@
 
 #include <QPushButton>
 
+#include <boost/algorithm/string/predicate.hpp>
+
+#include <algorithm>
+
 namespace kshelf::ui {
 namespace {
 
@@ -21,7 +24,7 @@ QString reflowed(const std::string& text) {
     std::string result;
     std::string_view previous;
     for (const std::string_view line : splitLines(text)) {
-        const bool tabular = contains(previous, "  ") && contains(line, "  ");
+        const bool tabular = boost::contains(previous, "  ") && boost::contains(line, "  ");
         const bool wrapped =
             previous.size() >= wrappedLength && !previous.ends_with('.') && !tabular && !line.starts_with("- ");
         result.append(previous.empty() ? "" : wrapped ? " " : "\n").append(line);
@@ -123,8 +126,8 @@ void EvidencePane::addStamps(const Evidence& evidence) {
     QVBoxLayout* stamps = evidence.files.empty() ? nullptr : section(say("Stamps of the cited files"));
     for (const SourcePtr& file : evidence.files) {
         const auto& stamp = file->stamp();
-        QVBoxLayout* body =
-            column({titled(qs(fileNameOf(file->path())), Face::Strong, new Badge(markOf(stamp.state)))}, 6);
+        QVBoxLayout* body = column(
+            {titled(qs(fs::path(file->path()).filename().string()), Face::Strong, new Badge(markOf(stamp.state)))}, 6);
         if (const Error* problem = file->problem())
             body->addWidget(new TextBlock(qs(problem->message()), Face::Small, Ink::Muted));
         else
@@ -141,7 +144,8 @@ void EvidencePane::addPatterns(const Sample& sample) {
         patterns->addWidget(new TextBlock(say("No pattern page links to this sample."), Face::Body, Ink::Muted));
     for (const RelatedPattern& related : sample.patterns) {
         const Pattern& pattern = *related.pattern;
-        QPushButton* link = button(withoutMnemonics(qs(shorten(fileNameOf(pattern.path), 40))), "patternLink", "link");
+        QPushButton* link = button(withoutMnemonics(qs(shorten(fs::path(pattern.path).filename().string(), 40))),
+                                   "patternLink", "link");
         link->setToolTip(plainToolTip(say("Read {}", pattern.path)));
         connect(link, &QPushButton::clicked, this, [this, path = pattern.path] { emit placeRequested({path}); });
         QVBoxLayout* body = column({row({link, stretch, new Badge(markOf(pattern.level))}),
@@ -180,7 +184,7 @@ void EvidencePane::addSignature(const Kernel& kernel) {
                            qs(parameter.type + (parameter.direction.empty() ? "" : ", ") + parameter.direction));
     section(say("Parameters"))->addLayout(facts(pairs, Face::Code));
     std::vector<Trait> traits = usageOf(kernel);
-    append(traits, kernel.anatomy ? traitsOf(*kernel.anatomy) : std::vector<Trait>());
+    std::ranges::copy(kernel.anatomy ? traitsOf(*kernel.anatomy) : std::vector<Trait>(), std::back_inserter(traits));
     pairs.clear();
     for (const Trait& trait : traits)
         pairs.emplace_back(qs(trait.label), qs(trait.value));

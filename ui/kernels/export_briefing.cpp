@@ -8,6 +8,8 @@
 #include "ui/widgets/parts.h"
 #include "ui/widgets/say.h"
 
+#include <boost/algorithm/string/join.hpp>
+
 namespace kshelf::ui {
 
 ExportBriefing::ExportBriefing(std::shared_ptr<const Platform> platform)
@@ -66,7 +68,7 @@ void ExportBriefing::addLeftOut(const ExportPlan& plan) {
     if (reasons.empty())
         list->addWidget(new TextBlock(say("Nothing: the kernel needs the whole file."), Face::Body, Ink::Muted));
     for (const std::string& reason : reasons)
-        list->addLayout(column({new TextBlock(qs(join(things[reason], ", ")), Face::Code),
+        list->addLayout(column({new TextBlock(qs(boost::join(things[reason], ", ")), Face::Code),
                                 new TextBlock(qs(reason), Face::Small, Ink::Muted)},
                                1));
 }

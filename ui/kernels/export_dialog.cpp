@@ -16,6 +16,8 @@
 #include <QLineEdit>
 #include <QTabWidget>
 
+#include <boost/algorithm/string/join.hpp>
+
 namespace kshelf::ui {
 namespace {
 
@@ -143,7 +145,7 @@ void ExportDialog::presentOutcome() {
         m_outcome->setInk(ink);
     };
     const auto& writes = m_preview.writes;
-    const std::string replaced = join(m_preview.replacedPaths(), "`, `");
+    const std::string replaced = boost::join(m_preview.replacedPaths(), "`, `");
     if (!m_preview.plan)
         tell(qs(m_preview.plan.error().message()), Ink::Bad);
     else if (m_workspace->folder().isEmpty())
@@ -157,7 +159,8 @@ void ExportDialog::presentOutcome() {
                           : say("`{}` already exists.", replaced),
              Ink::Warning);
     else if (writes->size() > 1)
-        tell(say("Writes {} files into `{}`", writes->size(), folderOf(writes->front().path)), Ink::Muted);
+        tell(say("Writes {} files into `{}`", writes->size(), fs::path(writes->front().path).parent_path().string()),
+             Ink::Muted);
     else
         tell(say("Writes `{}`", writes->front().path), Ink::Muted);
     m_copy->setEnabled(m_preview.plan.has_value());

@@ -1,8 +1,9 @@
 #include "ui/kernels/export_preview.h"
 
-#include "core/base/algorithms.h"
 #include "core/base/paths.h"
 #include "ui/widgets/say.h"
+
+#include <algorithm>
 
 namespace kshelf::ui {
 
@@ -25,7 +26,7 @@ ExportPreview ofScaffold(const Result<Scaffold>& scaffold, const std::string& fo
         return {.plan = Failure(scaffold.error())};
     ExportPreview preview{.plan = scaffold->kernel, .firstText = scaffold->files.front().text, .gaps = scaffold->gaps};
     for (const Scaffold::File& file : scaffold->files)
-        preview.files.push_back({qs(fileNameOf(file.path)), CodeText::of(file.path, file.text)});
+        preview.files.push_back({qs(fs::path(file.path).filename().string()), CodeText::of(file.path, file.text)});
     if (!folder.empty())
         preview.writes = planWrites(*scaffold, folder);
     return preview;
@@ -43,7 +44,7 @@ Strings ExportPreview::replacedPaths() const {
 }
 
 bool ExportPreview::changesNothing() const {
-    return writes && allOf(*writes, [](const ExportWrite& write) { return write.changesNothing(); });
+    return writes && std::ranges::all_of(*writes, [](const ExportWrite& write) { return write.changesNothing(); });
 }
 
 ExportPreview previewExport(const Sample& sample, const Kernel& kernel, const std::string& name,

@@ -1,6 +1,5 @@
 #include "ui/kernels/facet_panel.h"
 
-#include "core/base/algorithms.h"
 #include "core/kernel/languages.h"
 #include "ui/widgets/badge.h"
 #include "ui/widgets/icons.h"
@@ -9,6 +8,8 @@
 
 #include <QCheckBox>
 #include <QPainter>
+
+#include <algorithm>
 
 namespace kshelf::ui {
 
@@ -69,8 +70,9 @@ private:
 namespace {
 
 bool hasDialect(const Catalogue& catalogue, std::string_view dialect, bool wanted) {
-    return anyOf(catalogue.samples, [&](const Sample& sample) {
-        return anyOf(sample.kernels, [&](const Kernel* kernel) { return (kernel->dialect == dialect) == wanted; });
+    return std::ranges::any_of(catalogue.samples, [&](const Sample& sample) {
+        return std::ranges::any_of(sample.kernels,
+                                   [&](const Kernel* kernel) { return (kernel->dialect == dialect) == wanted; });
     });
 }
 
@@ -100,7 +102,7 @@ bool deservesBox(Facet facet, const FacetValue& value, const Catalogue& catalogu
     if (!state || (indexed && state != State::Excluded && state != State::Unindexed))
         return true;
     return query.has(facet, value.value) ||
-           anyOf(catalogue.samples, [&](const Sample& sample) { return sample.evidence.state == state; });
+           std::ranges::any_of(catalogue.samples, [&](const Sample& sample) { return sample.evidence.state == state; });
 }
 
 } // namespace
@@ -138,7 +140,7 @@ void FacetPanel::addBoxes() {
     m_boxes.assign(m_keys.size(), nullptr);
     for (const Facet facet : {Facet::Dialect, Facet::Topology, Facet::Dtype, Facet::State}) {
         const bool expected = m_indexed && facet != Facet::Dialect;
-        if (!expected && !anyOf(m_keys, [&](const Key& key) { return key.first == facet; }))
+        if (!expected && std::ranges::none_of(m_keys, [&](const Key& key) { return key.first == facet; }))
             continue;
         QVBoxLayout* group = section({}, 0);
         group->addLayout(row({caption(titleOf(facet))}, 0, {6, 0, 0, 4}));

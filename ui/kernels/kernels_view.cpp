@@ -1,6 +1,5 @@
 #include "ui/kernels/kernels_view.h"
 
-#include "core/base/algorithms.h"
 #include "core/kb/layout.h"
 #include "ui/kernels/compare_dialog.h"
 #include "ui/kernels/detail_pane.h"
@@ -15,6 +14,8 @@
 #include <QScopedValueRollback>
 #include <QScrollBar>
 #include <QTabWidget>
+
+#include <algorithm>
 
 namespace kshelf::ui {
 
@@ -165,7 +166,7 @@ void KernelsView::applyQuery() {
     const Query query(m_query->text().toStdString());
     const auto samples = select(*m_catalogue, query);
 
-    const auto* same = findIf(samples, [&](const Sample* sample) { return sample->path() == m_wanted; });
+    const auto same = std::ranges::find_if(samples, [&](const Sample* sample) { return sample->path() == m_wanted; });
     m_facets->present(*m_catalogue, query);
     m_model->setSamples(samples);
     m_results->setCurrentWidget(samples.empty() ? static_cast<QWidget*>(m_empty) : m_table);
@@ -173,7 +174,7 @@ void KernelsView::applyQuery() {
         explainEmptyTable(query);
         m_detail->present(nullptr);
     } else {
-        m_table->setCurrentIndex(same != nullptr ? m_model->indexOf(*same) : m_model->index(0, 0));
+        m_table->setCurrentIndex(same != samples.end() ? m_model->indexOf(*same) : m_model->index(0, 0));
     }
     setSummary(qs(summarise(samples, *m_catalogue)));
 }

@@ -9,6 +9,9 @@
 #include <QPainter>
 #include <QStyledItemDelegate>
 
+#include <boost/algorithm/string/join.hpp>
+#include <boost/algorithm/string/predicate.hpp>
+
 namespace kshelf::ui {
 namespace {
 
@@ -19,7 +22,8 @@ std::string textOf(const Sample& sample, int column) {
         return sample.technique;
     if (column == SampleModel::StateColumn)
         return stateTitle(sample.evidence.state);
-    return join(sample.dtypes, sample.row != nullptr && contains(sample.row->dtypeText, "→") ? "→" : ", ");
+    return boost::join(sample.dtypes,
+                       sample.row != nullptr && boost::contains(sample.row->dtypeText, "→") ? "→" : ", ");
 }
 
 QString subtitleOf(const Sample& sample) {
@@ -29,11 +33,11 @@ QString subtitleOf(const Sample& sample) {
         if (plainFolder || dialect != "pypto")
             keys.push_back(dialectTitle(dialect));
     }
-    if (plainFolder && contains(sample.path(), "/"))
-        keys.push_back(printable(fileNameOf(folderOf(sample.path()))));
+    if (plainFolder && boost::contains(sample.path(), "/"))
+        keys.push_back(printable(fs::path(fs::path(sample.path()).parent_path().string()).filename().string()));
     for (const TopologyMatch& match : sample.topologies)
         keys.push_back(match.label());
-    return qs(keys.empty() ? fileNameOf(sample.path()) : join(keys, " · "));
+    return qs(keys.empty() ? fs::path(sample.path()).filename().string() : boost::join(keys, " · "));
 }
 
 class SampleDelegate final : public QStyledItemDelegate {

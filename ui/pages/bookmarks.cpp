@@ -26,9 +26,10 @@ void Bookmarks::present(const std::string& folder) {
         if (!bookmark.startsWith(m_prefix))
             continue;
         const std::string path = bookmark.mid(m_prefix.size()).toStdString();
-        items.push_back({.title = {fileNameOf(path)}, .icon = "bookmark", .tone = Tone::Accent, .open = [this, path] {
-                             emit chosen(path);
-                         }});
+        items.push_back({.title = {fs::path(path).filename().string()},
+                         .icon = "bookmark",
+                         .tone = Tone::Accent,
+                         .open = [this, path] { emit chosen(path); }});
     }
     const auto rows = static_cast<int>(items.size());
     m_list->setItems(std::move(items), true);

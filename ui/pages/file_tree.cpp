@@ -50,7 +50,7 @@ void FileTree::fill(const Strings& paths) {
     m_items.clear();
     clear();
     for (const std::string& path : paths)
-        itemFor(folderOf(path), true);
+        itemFor(fs::path(path).parent_path().string(), true);
     for (const std::string& path : paths)
         itemFor(path, false);
     for (const auto& [path, item] : m_items)
@@ -65,7 +65,8 @@ QTreeWidgetItem* FileTree::itemFor(const std::string& path, bool isFolder) {
         return invisibleRootItem();
     QTreeWidgetItem*& item = m_items[path];
     if (item == nullptr) {
-        item = new QTreeWidgetItem(itemFor(folderOf(path), true), {qs(printable(fileNameOf(path)))});
+        item = new QTreeWidgetItem(itemFor(fs::path(path).parent_path().string(), true),
+                                   {qs(printable(fs::path(path).filename().string()))});
         item->setIcon(0, icon(isFolder ? "folder" : isPage(path) ? "page" : path.ends_with(".py") ? "kernel" : "text"));
         item->setData(0, Qt::UserRole, qs(path));
         item->setToolTip(0, plainToolTip(qs(path)));

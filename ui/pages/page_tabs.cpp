@@ -27,7 +27,7 @@ Visit& PageTabs::visit() {
 void PageTabs::add(const Visit& visit) {
     m_histories.push_back({{visit}});
     const int index = addTab({});
-    name(index, fileNameOf(visit.place.path));
+    name(index, fs::path(visit.place.path).filename().string());
     auto* closing = new QAction(say("Close Tab"), this);
     QWidget* cross = toolButton(closing, "close");
     closing->setParent(cross);

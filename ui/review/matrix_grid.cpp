@@ -9,6 +9,8 @@
 #include <QGridLayout>
 #include <QPainter>
 
+#include <boost/algorithm/string/join.hpp>
+
 namespace kshelf::ui {
 namespace {
 
@@ -82,7 +84,7 @@ MatrixGrid::MatrixGrid(const EvidenceMatrix& matrix) {
             auto* button = new CellButton(cell);
             button->setObjectName(qs("cell:" + topology.topology + ':' + matrix.dtypes[at]));
             button->setAccessibleName(
-                qs(join({topology.topology, matrix.dtypes[at], cell.headline(), cell.remainder()}, " ")));
+                qs(boost::join(Strings{topology.topology, matrix.dtypes[at], cell.headline(), cell.remainder()}, " ")));
             button->setToolTip(plainToolTip(qs(levelMeaning(cell.level()))));
             connect(button, &QAbstractButton::clicked, this,
                     [this, query = qs(cell.query)] { emit queryRequested(query); });

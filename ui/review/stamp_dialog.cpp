@@ -8,6 +8,8 @@
 #include <QCheckBox>
 #include <QPushButton>
 
+#include <boost/algorithm/string/join.hpp>
+
 namespace kshelf::ui {
 namespace {
 
@@ -81,7 +83,7 @@ void StampDialog::stamp() {
                 [this, paths = chosenPaths()](const Result<void>& result) {
                     if (!result)
                         return m_problem->setText(qs(result.error().message()));
-                    emit stamped(say("Stamped {}", printable(join(paths, ", "))));
+                    emit stamped(say("Stamped {}", printable(boost::join(paths, ", "))));
                     accept();
                 });
 }

@@ -63,7 +63,9 @@ void StampsPane::present(SnapshotPtr snapshot) {
         if (state != HashState::Mismatch && state != HashState::Absent)
             continue;
         current = m_shown && m_shown->path() == path ? static_cast<int>(items.size()) : current;
-        items.push_back({.title = {fileNameOf(path)}, .detail = {folderOf(path)}, .mark = markOf(state)});
+        items.push_back({.title = {fs::path(path).filename().string()},
+                         .detail = {fs::path(path).parent_path().string()},
+                         .mark = markOf(state)});
         m_files.push_back(file);
     }
     m_empty->explain(

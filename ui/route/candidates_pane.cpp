@@ -41,17 +41,17 @@ QWidget* CandidatesPane::sampleCard(const RoutedSample& each) {
     const std::string path = each.sample->path();
     const std::string kernel = each.kernel != nullptr ? referenceTo(*each.kernel, *each.sample) : std::string();
     QPushButton* inspecting = button(say("See its evidence"), "inspectSample", "link");
-    QPushButton* scaffolding = button(say("Scaffold…"), ("scaffold:" + stemOf(path)).c_str());
+    QPushButton* scaffolding = button(say("Scaffold…"), ("scaffold:" + fs::path(path).stem().string()).c_str());
     scaffolding->setEnabled(each.kernel != nullptr);
     connect(inspecting, &QPushButton::clicked, this, [this, path, kernel] { emit sampleRequested(path, kernel, 0); });
     connect(scaffolding, &QPushButton::clicked, this, [this, path, kernel] { emit scaffoldRequested(path, kernel); });
 
     QHBoxLayout* heading = row();
-    heading->addLayout(
-        column({new TextBlock(qs(each.sample->technique), Face::Strong),
-                new TextBlock(qs(kernel.empty() ? fileNameOf(path) : kernel), Face::SmallCode, Ink::Muted)},
-               1),
-        1);
+    heading->addLayout(column({new TextBlock(qs(each.sample->technique), Face::Strong),
+                               new TextBlock(qs(kernel.empty() ? fs::path(path).filename().string() : kernel),
+                                             Face::SmallCode, Ink::Muted)},
+                              1),
+                       1);
     heading->addWidget(new Badge(markOf(each.state)), 0, Qt::AlignTop);
     QVBoxLayout* body = column({heading}, 6);
     for (const std::string& gap : each.gaps)

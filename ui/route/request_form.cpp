@@ -1,6 +1,5 @@
 #include "ui/route/request_form.h"
 
-#include "core/base/algorithms.h"
 #include "ui/widgets/parts.h"
 #include "ui/widgets/say.h"
 #include "ui/widgets/text_block.h"
@@ -10,6 +9,8 @@
 #include <QGridLayout>
 #include <QLineEdit>
 #include <QPushButton>
+
+#include <algorithm>
 
 namespace kshelf::ui {
 
@@ -127,7 +128,9 @@ void RequestForm::addProperties() {
             continue;
         }
         QCheckBox* box = checkBox("property:" + qs(key), qs(key));
-        if (const Route* modifier = findIf(m_map.modifiers, [&](const Route& each) { return each.key == key; }))
+        if (const auto modifier =
+                std::ranges::find_if(m_map.modifiers, [&](const Route& each) { return each.key == key; });
+            modifier != m_map.modifiers.end())
             box->setToolTip(plainToolTip(qs(modifier->note)));
         box->setChecked(m_request.holds(key));
         connect(box, &QCheckBox::clicked, this, [this, key](bool holds) {

@@ -11,6 +11,8 @@
 #include <QLineEdit>
 #include <QPushButton>
 
+#include <boost/algorithm/string/join.hpp>
+
 namespace kshelf::ui {
 
 namespace {
@@ -19,7 +21,7 @@ TextBlock* groundsOf(const RoutedReference& page) {
     Strings grounds;
     for (const Ground& ground : page.grounds)
         grounds.push_back(ground.describe());
-    return new TextBlock(qs(join(grounds, " · ")), Face::Small, Ink::Muted);
+    return new TextBlock(qs(boost::join(grounds, " · ")), Face::Small, Ink::Muted);
 }
 
 } // namespace

@@ -1,6 +1,8 @@
 #include "core/base/work.h"
 #include "core/checks/integrity/rules.h"
 
+#include <algorithm>
+
 namespace kshelf::integrity {
 namespace {
 
@@ -8,7 +10,7 @@ namespace {
 bool mayStartPath(std::string_view rest) {
     constexpr std::array roots{"/home", "/data",    "/root",    "/Users",    "/mnt",
                                "/tmp",  "/var/tmp", "/dev/shm", "/workspace"};
-    return anyOf(roots, [&](const char* root) { return rest.starts_with(root); });
+    return std::ranges::any_of(roots, [&](const char* root) { return rest.starts_with(root); });
 }
 
 Outcome machinePathsIn(const SourceFile& file, const Rule& rule) {

@@ -2,6 +2,8 @@
 
 #include "core/base/files.h"
 
+#include <boost/algorithm/string/join.hpp>
+
 namespace kshelf::integrity {
 namespace {
 
@@ -96,9 +98,9 @@ std::size_t Artifacts::check(const SourceFile& page, BranchScope scope, Outcome&
         if (!missing.empty())
             reportAtWords(page, '`' + span.text + '`', span.paragraph.first, outcome,
                           branches.empty() ? phrase("`{}` is not in the repository, and no branch is named for it",
-                                                    join(missing, "`, `"))
+                                                    boost::join(missing, "`, `"))
                                            : phrase("`{}` is neither in the repository nor on the branch {}",
-                                                    join(missing, "`, `"), join(branches, ", ")));
+                                                    boost::join(missing, "`, `"), boost::join(branches, ", ")));
     }
     return cited;
 }

@@ -2,22 +2,26 @@
 #include "core/checks/integrity/rules.h"
 #include "core/python/lexer.h"
 
+#include <boost/algorithm/string/predicate.hpp>
+
+#include <algorithm>
 #include <set>
 
 namespace kshelf::integrity {
 namespace {
 
 bool canFail(std::string_view code) {
-    return anyOf(python::tokenize(code), [&](const python::Token& token) {
+    return std::ranges::any_of(python::tokenize(code), [&](const python::Token& token) {
         const std::string_view word = token.span.in(code);
         return token.kind == python::Token::Kind::Name &&
-               (contains(word, "assert") || isOneOf(word, {"raise", "raises", "fail"}));
+               (boost::contains(word, "assert") || isOneOf(word, {"raise", "raises", "fail"}));
     });
 }
 
 bool isTestFunction(const Statement& statement) {
-    return statement.opensScope &&
-           anyOf(statement.names.binds, [](const std::string& name) { return lower(name).starts_with("test"); });
+    return statement.opensScope && std::ranges::any_of(statement.names.binds, [](const std::string& name) {
+               return lower(name).starts_with("test");
+           });
 }
 
 /// Follows the file's own helpers, but not into a kernel or its wrapper, whose checks are of arguments, not of results.
@@ -37,10 +41,11 @@ bool someTestAsserts(const SourceFile& file) {
         if (canFail(statement->span.in(file.text())))
             return true;
         for (const Statement& other : statements) {
-            const bool isUsed = anyOf(statement->names.reads,
-                                      [&](const python::Use& use) { return contains(other.names.binds, use.name()); });
+            const bool isUsed = std::ranges::any_of(statement->names.reads, [&](const python::Use& use) {
+                return contains(other.names.binds, use.name());
+            });
             if (isUsed && other.opensScope && other.role != Role::Kernel &&
-                !contains(other.label(file.text()), "wrapper"))
+                !boost::contains(other.label(file.text()), "wrapper"))
                 pending.push_back(&other);
         }
     }
@@ -52,9 +57,11 @@ void findAssertless(const Estate& estate, Outcome& outcome) {
     Outcomes parts(rows.size(), {.rule = outcome.rule});
     forEachInParallel(rows.size(), [&](std::size_t i) {
         const SourcePtr file = rows[i].claim == Claim::Validated ? estate.snapshot().file(rows[i].path) : nullptr;
-        const Statement* test = file && file->code() ? findIf(file->code()->statements, isTestFunction) : nullptr;
-        parts[i].examined = test != nullptr ? 1 : 0;
-        if (test != nullptr && !someTestAsserts(*file))
+        if (!file || !file->code())
+            return;
+        const auto test = std::ranges::find_if(file->code()->statements, isTestFunction);
+        parts[i].examined = test != file->code()->statements.end() ? 1 : 0;
+        if (parts[i].examined > 0 && !someTestAsserts(*file))
             parts[i].report(file->path(), test->lines.first, 0,
                             phrase("no test of this validated sample asserts anything"));
     });

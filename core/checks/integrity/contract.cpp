@@ -1,5 +1,7 @@
 #include "core/checks/integrity/rules.h"
 
+#include <boost/algorithm/string/predicate.hpp>
+
 namespace kshelf::integrity {
 namespace {
 
@@ -21,7 +23,8 @@ void checkContract(const Estate& estate, Outcome& outcome) {
     const SourcePtr file = estate.snapshot().file(layout::topologyMap);
     const auto report = [&](const std::string& key, std::string message) {
         const std::string quoted = '"' + key + '"';
-        reportAtWords(*file, contains(file->text(), quoted) ? quoted : "\"contract\"", 0, outcome, std::move(message));
+        reportAtWords(*file, boost::contains(file->text(), quoted) ? quoted : "\"contract\"", 0, outcome,
+                      std::move(message));
     };
     const Data& block = map.json["contract"];
     if (block.type() != Data::Type::Object)

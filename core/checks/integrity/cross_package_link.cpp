@@ -13,7 +13,8 @@ void checkCrossLinks(const Estate& estate, Outcome& outcome) {
         if (!isPage(page->path()))
             continue;
         // Skills are installed as symbolic links, and `..` leaves the real folder.
-        const std::string real = realPath(joinPath(estate.snapshot().folder(), folderOf(page->path()))) + "/page";
+        const std::string real =
+            realPath(joinPath(estate.snapshot().folder(), fs::path(page->path()).parent_path().string())) + "/page";
         for (const markdown::Link& link : page->page().links) {
             if (!leavesPackage.finds(link.target))
                 continue;

@@ -1,5 +1,7 @@
 #include "core/checks/integrity/rules.h"
 
+#include <boost/algorithm/string/predicate.hpp>
+
 namespace kshelf::integrity {
 namespace {
 
@@ -7,7 +9,7 @@ void findDeletions(const Estate& estate, Outcome& outcome) {
     static const Regex deletion(R"(shutil\.rmtree|rm\s+-rf)");
     for (const SourcePtr& file : estate.pythonFiles()) {
         outcome.examined += file->problem() == nullptr ? 1 : 0;
-        if (!contains(file->text(), "rmtree") && !contains(file->text(), "-rf"))
+        if (!boost::contains(file->text(), "rmtree") && !boost::contains(file->text(), "-rf"))
             continue;
         int number = 0;
         for (const std::string_view line : splitLines(file->text())) {

@@ -1,6 +1,8 @@
 #include "core/base/work.h"
 #include "core/checks/integrity/rules.h"
 
+#include <boost/algorithm/string/join.hpp>
+
 namespace kshelf::integrity {
 namespace {
 
@@ -30,8 +32,8 @@ void compareDtypes(const Estate& estate, Outcome& outcome) {
         for (const std::string& dtype : rows[i].dtypes) {
             if (!contains(found[i], dtype))
                 outcome.report(layout::kernelIndex, rows[i].line, 0,
-                               phrase("the row says {}, but the tensors of {} are {}", dtype, fileNameOf(rows[i].path),
-                                      join(found[i], ", ")));
+                               phrase("the row says {}, but the tensors of {} are {}", dtype,
+                                      fs::path(rows[i].path).filename().string(), boost::join(found[i], ", ")));
         }
     }
 }

@@ -5,13 +5,13 @@ namespace {
 
 void findOtherEncodings(const Estate& estate, Outcome& outcome) {
     for (const SourcePtr& file : estate.texts()) {
-        const bool isUndecodable = file->problem() != nullptr && file->problem()->cause == undecodableCause();
+        const bool isUndecodable = file->problem() != nullptr && file->problem()->kind == Error::Kind::NotText;
         if (!mustBeText(file->path()) || (file->problem() != nullptr && !isUndecodable))
             continue;
         ++outcome.examined;
         if (isUndecodable)
-            outcome.report(file->path(), 0, 0, undecodableCause());
-        else if (file->encoding() != Encoding::Utf8)
+            outcome.report(file->path(), 0, 0, file->problem()->cause);
+        else if (!file->encoding().isPlainUtf8())
             outcome.report(file->path(), 0, 0,
                            file->stamp().recorded.empty()
                                ? phrase("is saved as {}", encodingName(file->encoding()))

@@ -1,6 +1,7 @@
 #include "core/checks/integrity/report_parts.h"
 #include "core/checks/integrity/rules.h"
 
+#include <algorithm>
 #include <set>
 
 namespace kshelf::integrity {
@@ -25,7 +26,7 @@ void checkEntriesIn(const SourceFile& page, const std::vector<ReportPart>& parts
     const LineIndex lines(page.text());
     const auto entries = definedEntries(parts, lines);
     for (int line = 1; line <= lines.count(); ++line) {
-        if (anyOf(page.page().codeBlocks, [&](LineRange block) { return block.holds(line); }))
+        if (std::ranges::any_of(page.page().codeBlocks, [&](LineRange block) { return block.holds(line); }))
             continue;
         // The page that a citation names may have wrapped onto the next line.
         const Span withNext{lines.span(line).begin, lines.span(std::min(line + 1, lines.count())).end};

@@ -1,10 +1,11 @@
 #include "core/checks/integrity/estate.h"
 
-#include "core/base/algorithms.h"
 #include "core/base/files.h"
 #include "core/base/paths.h"
 #include "core/base/phrase.h"
 #include "core/base/work.h"
+
+#include <algorithm>
 
 namespace kshelf::integrity {
 namespace {
@@ -28,7 +29,7 @@ std::string noRepository() {
 Estate::Estate(const Snapshot& snapshot, const Strings& ignored)
     : m_snapshot(snapshot), m_paths(snapshot.paths()), m_repository(snapshot.repository()) {
     std::erase_if(m_paths, [&](const std::string& path) {
-        return fileNameOf(path) == "check_kb_integrity.py" || contains(ignored, path);
+        return fs::path(path).filename().string() == "check_kb_integrity.py" || contains(ignored, path);
     });
 }
 
@@ -94,7 +95,7 @@ const Sources& Estate::docs() const {
 
 Sources Estate::pagesAndDocs() const {
     Sources files = pages();
-    append(files, docs());
+    std::ranges::copy(docs(), std::back_inserter(files));
     return files;
 }
 
@@ -102,10 +103,11 @@ Sources Estate::scriptsBelow(const std::string& folder) const {
     Sources files;
     m_snapshot.watch(folder);
     for (const std::string& inside : filesBelow(joinPath(m_snapshot.folder(), folder)).paths) {
-        if (!isOneOf(extensionOf(inside), {"md", "py", "sh", "json"}) || fileNameOf(inside) == "check_kb_integrity.py")
+        if (!isOneOf(extensionOf(inside), {"md", "py", "sh", "json"}) ||
+            fs::path(inside).filename().string() == "check_kb_integrity.py")
             continue;
         files.push_back(m_snapshot.fileBelow(folder, joinPath(folder, inside)));
-        m_snapshot.watch(folderOf(files.back()->path()));
+        m_snapshot.watch(fs::path(files.back()->path()).parent_path().string());
     }
     return files;
 }
@@ -113,10 +115,10 @@ Sources Estate::scriptsBelow(const std::string& folder) const {
 const Sources& Estate::siblingFiles() const {
     return m_siblingFiles.get([this] {
         Sources files;
-        for (const std::string& name : subfolders(folderOf(m_snapshot.folder()))) {
+        for (const std::string& name : subfolders(fs::path(m_snapshot.folder()).parent_path().string())) {
             if (name.starts_with("pypto-") &&
                 realPath(joinPath(m_snapshot.folder(), "../" + name)) != m_snapshot.folder())
-                append(files, scriptsBelow("../" + name));
+                std::ranges::copy(scriptsBelow("../" + name), std::back_inserter(files));
         }
         return files;
     });

@@ -1,6 +1,7 @@
 #include "core/checks/integrity/report_parts.h"
 #include "core/checks/integrity/rules.h"
 
+#include <algorithm>
 #include <climits>
 
 namespace kshelf::integrity {
@@ -36,9 +37,10 @@ void compareCopies(const Estate& estate, Outcome& outcome) {
     const auto reportExtra = [&](const SourceFile& page, const Entries& entries, const SourceFile& other,
                                  const Entries& others) {
         for (const markdown::Heading* entry : entries) {
-            if (!anyOf(others, [&](const markdown::Heading* each) { return each->text == entry->text; }))
-                outcome.report(page.path(), entry->line, 0,
-                               phrase("{} has no entry \"{}\"", fileNameOf(other.path()), entry->text));
+            if (std::ranges::none_of(others, [&](const markdown::Heading* each) { return each->text == entry->text; }))
+                outcome.report(
+                    page.path(), entry->line, 0,
+                    phrase("{} has no entry \"{}\"", fs::path(other.path()).filename().string(), entry->text));
         }
     };
     reportExtra(*own, ownEntries, *merged, mergedEntries);

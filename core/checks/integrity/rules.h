@@ -1,6 +1,5 @@
 #pragma once
 
-#include "core/base/algorithms.h"
 #include "core/base/paths.h"
 #include "core/base/phrase.h"
 #include "core/base/regex.h"

@@ -13,7 +13,7 @@ EstateCheck transientFilename() {
                 R"((?<![^-_.\s])(?:wip|te?mp|draft|final|old|new|backup|todo|fixme|status|score|copy|202[56]0|(?:19|20)\d{6}|run\d*|v\d+)(?![^-_.\s]))");
             outcome.examined = estate.paths().size();
             for (const std::string& path : estate.paths()) {
-                if (const auto match = label.first(lower(stemOf(path))))
+                if (const auto match = label.first(lower(fs::path(path).stem().string())))
                     outcome.report(path, 0, 0, phrase("its name holds the passing label \"{}\"", match->front()));
             }
         }};

@@ -1,5 +1,8 @@
 #include "core/checks/integrity/rules.h"
 
+#include <boost/algorithm/string/predicate.hpp>
+
+#include <algorithm>
 #include <map>
 #include <set>
 
@@ -16,7 +19,7 @@ std::set<std::string> reachedFiles(const Estate& estate) {
         const std::string_view path = pending.back();
         pending.pop_back();
         if (reached.emplace(path).second)
-            append(pending, targets[path]);
+            std::ranges::copy(targets[path], std::back_inserter(pending));
     }
     for (const std::string& path : estate.snapshot().map().routedPaths())
         reached.insert(path);
@@ -30,11 +33,12 @@ void findUnreachable(const Estate& estate, Outcome& outcome) {
     const SourcePtr index = estate.snapshot().file(layout::kernelIndex);
     outcome.examined = estate.paths().size();
     for (const std::string& path : estate.paths()) {
-        if (reached.contains(path) || path == layout::topologyMap || fileNameOf(path) == "README.md")
+        if (reached.contains(path) || path == layout::topologyMap || fs::path(path).filename().string() == "README.md")
             continue;
         const bool isIndexed =
-            contains('/' + path, "/samples/") &&
-            (contains(index->text(), fileNameOf(path)) || contains(index->text(), fileNameOf(folderOf(path))));
+            boost::contains('/' + path, "/samples/") &&
+            (boost::contains(index->text(), fs::path(path).filename().string()) ||
+             boost::contains(index->text(), fs::path(fs::path(path).parent_path().string()).filename().string()));
         if (!isIndexed)
             outcome.report(path, 0, 0,
                            phrase("no link from the router, the README or an index leads here, and no route"));

@@ -14,8 +14,8 @@ void findUnroutable(const Estate& estate, Outcome& outcome) {
     const Strings paths = map.routedPaths();
     const std::set<std::string> routed(paths.begin(), paths.end());
     for (const std::string& path : estate.paths()) {
-        if (!isPage(path) || !isOneOf(folderOf(path), {"patterns", "constraints"}) || path == layout::patternIndex ||
-            fileNameOf(path) == "README.md")
+        if (!isPage(path) || !isOneOf(fs::path(path).parent_path().string(), {"patterns", "constraints"}) ||
+            path == layout::patternIndex || fs::path(path).filename().string() == "README.md")
             continue;
         ++outcome.examined;
         if (!routed.contains(path))

@@ -1,6 +1,10 @@
 #include "core/checks/integrity/rules.h"
 #include "core/kb/claims.h"
 
+#include <boost/algorithm/string/predicate.hpp>
+
+#include <algorithm>
+
 namespace kshelf::integrity {
 namespace {
 
@@ -9,11 +13,11 @@ void findUnscopedClaims(const Estate& estate, Outcome& outcome) {
         outcome.examined += file->problem() == nullptr ? 1 : 0;
         auto head = splitLines(file->text());
         head.resize(std::min<std::size_t>(head.size(), claimLines));
-        if (anyOf(head, [](std::string_view line) { return contains(line, "SAMPLE PROVENANCE"); }))
+        if (std::ranges::any_of(head, [](std::string_view line) { return boost::contains(line, "SAMPLE PROVENANCE"); }))
             continue;
-        if (const std::string_view* claim = findIf(head, claimsResult))
+        if (const auto claim = std::ranges::find_if(head, claimsResult); claim != head.end())
             outcome.report(
-                file->path(), static_cast<int>(claim - head.data()) + 1, 0,
+                file->path(), static_cast<int>(claim - head.begin()) + 1, 0,
                 phrase("this claims a result, and the first {} lines hold no `SAMPLE PROVENANCE` marker", claimLines));
     }
 }

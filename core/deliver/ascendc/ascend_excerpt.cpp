@@ -1,13 +1,15 @@
 #include "core/deliver/ascendc/ascend_excerpt.h"
 
 #include "core/ascendc/lexer.h"
-#include "core/base/algorithms.h"
 #include "core/base/paths.h"
 #include "core/base/regex.h"
 #include "core/deliver/claim_scrub.h"
 #include "core/deliver/origin_line.h"
 
+#include <boost/algorithm/string/predicate.hpp>
 #include <fmt/core.h>
+
+#include <algorithm>
 
 namespace kshelf {
 
@@ -80,7 +82,8 @@ private:
     int lineOf(std::size_t offset) const { return m_lines.lineAt(offset); }
 
     bool startsLine(std::size_t token) const {
-        return token == 0 || contains(Span{m_tokens[token - 1].span.end, m_tokens[token].span.begin}.in(m_text), "\n");
+        return token == 0 ||
+               boost::contains(Span{m_tokens[token - 1].span.end, m_tokens[token].span.begin}.in(m_text), "\n");
     }
 
     /// The first token that starts at or after the offset.
@@ -152,14 +155,14 @@ private:
         for (int line = lines.first; isMain && span.end > span.begin && line <= lines.last; ++line)
             m_excerpt.takenLines[line] = true;
         if (isMain)
-            append(m_excerpt.scrubbedLines, scrubbed);
+            std::ranges::copy(scrubbed, std::back_inserter(m_excerpt.scrubbedLines));
         return text;
     }
 
     /// Says where the code that follows comes from, with that file's notice if it is another.
     void announce(const SourceFile& file) {
-        m_excerpt.code +=
-            fmt::format("{}// From {}:\n", m_excerpt.code.empty() ? "" : "\n", commentSafe(fileNameOf(file.path())));
+        m_excerpt.code += fmt::format("{}// From {}:\n", m_excerpt.code.empty() ? "" : "\n",
+                                      commentSafe(fs::path(file.path()).filename().string()));
         if (const std::string licence = take(file, pageOf(file).licence(), {}); m_licences.insert(licence).second)
             m_excerpt.code += licence;
         m_announced = &file;
@@ -181,8 +184,9 @@ private:
             announce(*piece.file);
         else if (parted)
             m_excerpt.code += '\n';
-        const bool namesKernel = piece.item->name == m_kernel.name ||
-                                 anyOf(piece.item->reads, [&](const auto& read) { return read.name == m_kernel.name; });
+        const bool namesKernel =
+            piece.item->name == m_kernel.name ||
+            std::ranges::any_of(piece.item->reads, [&](const auto& read) { return read.name == m_kernel.name; });
         m_excerpt.code += take(*piece.file, whole, namesKernel ? std::string_view(m_kernel.name) : "");
         if (piece.file != &m_program.main() && piece.item->isDeclaration())
             m_excerpt.takenLines[m_program.main().code()->statements[piece.root].lines.first] = true;

@@ -1,7 +1,6 @@
 #include "core/deliver/ascendc/ascend_export.h"
 
 #include "core/ascendc/words.h"
-#include "core/base/algorithms.h"
 #include "core/base/files.h"
 #include "core/base/paths.h"
 #include "core/base/phrase.h"
@@ -9,6 +8,10 @@
 #include "core/deliver/ascendc/ascend_excerpt.h"
 #include "core/deliver/ascendc/sides.h"
 #include "core/kernel/launch_form.h"
+
+#include <boost/algorithm/string/join.hpp>
+
+#include <algorithm>
 
 namespace kshelf {
 
@@ -62,7 +65,7 @@ std::vector<Caution> cautionsOf(const Sample& sample, const Program& program, co
                                 const Needs& needs) {
     std::vector<Caution> cautions = needs.cautions;
     const auto add = [&](int line, std::string message) {
-        if (!anyOf(cautions, [&](const Caution& known) { return known.message == message; }))
+        if (std::ranges::none_of(cautions, [&](const Caution& known) { return known.message == message; }))
             cautions.push_back({line, std::move(message)});
     };
     for (const std::size_t index : needs.pieces) {
@@ -77,8 +80,8 @@ std::vector<Caution> cautionsOf(const Sample& sample, const Program& program, co
                     "`{}` was not found beside the sample, so its `#include` is kept: keep that header on the include path.",
                     piece.item->name));
         else if (piece.file != &program.main() && piece.item->isDeclaration())
-            add(program.lineOf(index),
-                phrase("What the kernel needs of `{}` is copied into the export.", fileNameOf(piece.file->path())));
+            add(program.lineOf(index), phrase("What the kernel needs of `{}` is copied into the export.",
+                                              fs::path(piece.file->path()).filename().string()));
         if (piece.item->isKernel() && piece.item->name != kernel.name)
             add(program.lineOf(index),
                 phrase("The kernel uses the kernel `{}`, so that is kept too.", piece.item->name));
@@ -87,7 +90,7 @@ std::vector<Caution> cautionsOf(const Sample& sample, const Program& program, co
         add(kernel.line, untypedEntryWarning(kernel.name));
     if (const Strings macros = buildMacrosOf(sample, program, needs); !macros.empty())
         add(kernel.line, phrase("The code depends on `{}`, which the sample leaves to its build: define that in yours.",
-                                join(macros, "`, `")));
+                                boost::join(macros, "`, `")));
     std::stable_sort(cautions.begin(), cautions.end(), [](const auto& a, const auto& b) { return a.line < b.line; });
     return cautions;
 }
@@ -101,7 +104,8 @@ Program programOf(const Sample& sample) {
 Strings buildMacrosOf(const Sample& sample, const Program& program, const Needs& needs) {
     static const Regex definition(R"((?:-D|[\s:"])([A-Z][A-Z0-9_]*)=)");
     Strings macros = needs.buildMacros;
-    const SourcePtr build = fileBeside(sample, joinPath(folderOf(sample.path()), "CMakeLists.txt"));
+    const SourcePtr build =
+        fileBeside(sample, joinPath(fs::path(sample.path()).parent_path().string(), "CMakeLists.txt"));
     for (const Strings& match : definition.all(build->text())) {
         if (needs.names.contains(match[1]) && !program.binds(match[1]))
             appendOnce(macros, match[1]);
@@ -116,7 +120,7 @@ Result<Extraction> extractAscendKernel(const Sample& sample, const Program& prog
     const auto needs = needsOf(program, kernel, hostRoots);
     if (!needs)
         return Failure(needs.error());
-    const bool taken = needs->names.contains(name) || anyOf(needs->pieces, [&](std::size_t piece) {
+    const bool taken = needs->names.contains(name) || std::ranges::any_of(needs->pieces, [&](std::size_t piece) {
                            return contains(program.item(piece).binds, name);
                        });
     if (name != kernel.name && taken)

@@ -2,10 +2,13 @@
 
 #include "core/ascendc/lexer.h"
 #include "core/ascendc/words.h"
-#include "core/base/algorithms.h"
 #include "core/base/phrase.h"
 #include "core/deliver/ascendc/sides.h"
 #include "core/kernel/launch_form.h"
+
+#include <boost/algorithm/string/predicate.hpp>
+
+#include <algorithm>
 
 namespace kshelf {
 
@@ -138,9 +141,10 @@ private:
             return item.name == "error"
                        ? checksKeptMacros(piece)
                        : item.name == "pragma" &&
-                             anyOf(item.reads, [](const Reference& read) { return read.name == "pack"; });
+                             std::ranges::any_of(item.reads, [](const Reference& read) { return read.name == "pack"; });
         case Kind::Assertion:
-            return anyOf(item.reads, readsKept) && allOf(item.reads, [&](const Reference& read) {
+            return std::ranges::any_of(item.reads, readsKept) &&
+                   std::ranges::all_of(item.reads, [&](const Reference& read) {
                        return readsKept(read) || m_needs.names.contains(read.name) || !m_program.binds(read.name);
                    });
         case Kind::MacroCall:
@@ -148,7 +152,7 @@ private:
         default:
             break;
         }
-        const bool attached = item.owner.empty() ? item.name == "operator" && anyOf(item.reads, readsKept)
+        const bool attached = item.owner.empty() ? item.name == "operator" && std::ranges::any_of(item.reads, readsKept)
                                                  : m_keptNames.contains(item.owner);
         const bool declaresKernel =
             item.kind == Kind::Function && item.name == m_kernel.name && !item.hasBody && item.hasDeviceCode;
@@ -162,13 +166,14 @@ private:
         if (m_onHost && call.name == "REGISTER_TILING_DATA_CLASS")
             return false;
         const auto mentions = [&](const Reference& argument) {
-            return !m_program.binds(argument.name) && anyOf(m_needs.names, [&](const std::string& name) {
+            return !m_program.binds(argument.name) && std::ranges::any_of(m_needs.names, [&](const std::string& name) {
                 return !m_program.binds(name) && (name.starts_with(argument.name) || name.ends_with(argument.name));
             });
         };
-        return anyOf(call.reads,
-                     [&](const Reference& read) { return read.name == call.name && m_program.binds(read.name); }) &&
-               anyOf(call.reads, mentions);
+        return std::ranges::any_of(
+                   call.reads,
+                   [&](const Reference& read) { return read.name == call.name && m_program.binds(read.name); }) &&
+               std::ranges::any_of(call.reads, mentions);
     }
 
     bool needsHeader(std::size_t piece) const {
@@ -178,7 +183,7 @@ private:
         case HeaderKind::Device:
             return true;
         case HeaderKind::Standard:
-            return m_onHost || (fromUsedFile && anyOf(m_needs.names, [&](const std::string& name) {
+            return m_onHost || (fromUsedFile && std::ranges::any_of(m_needs.names, [&](const std::string& name) {
                                     return standardHeaderGives(include.name, name);
                                 }));
         case HeaderKind::Unknown:
@@ -199,8 +204,9 @@ private:
         if (!m_keptFiles.contains(where.file) || usesHost(macro) ||
             where.file->text().substr(macro.nameSpan.end).starts_with('('))
             return false;
-        const bool guard = where.parent && anyOf(m_program.item(*where.parent).reads,
-                                                 [&](const Reference& read) { return read.name == macro.name; });
+        const bool guard =
+            where.parent && std::ranges::any_of(m_program.item(*where.parent).reads,
+                                                [&](const Reference& read) { return read.name == macro.name; });
         if (macro.name.starts_with("ASCENDC_"))
             return true;
         return !guard && !m_readAnywhere.contains(macro.name) &&
@@ -213,11 +219,11 @@ private:
     bool needsNamespace(std::size_t piece) const {
         const Item& directive = m_program.item(piece);
         const auto holdsKept = [&](std::string_view name) {
-            return anyOf(m_needs.pieces, [&](std::size_t kept) {
-                return contains("::" + m_program.item(kept).scope, "::" + std::string(name) + "::");
+            return std::ranges::any_of(m_needs.pieces, [&](std::size_t kept) {
+                return boost::contains("::" + m_program.item(kept).scope, "::" + std::string(name) + "::");
             });
         };
-        const bool inKeptScope = directive.scope.empty() || anyOf(m_needs.pieces, [&](std::size_t kept) {
+        const bool inKeptScope = directive.scope.empty() || std::ranges::any_of(m_needs.pieces, [&](std::size_t kept) {
                                      return m_program.item(kept).scope.starts_with(directive.scope);
                                  });
         if (!inKeptScope || *m_needs.pieces.rbegin() < piece)
@@ -229,11 +235,12 @@ private:
 
     bool checksKeptMacros(std::size_t error) const {
         const auto condition = m_program.pieces()[error].parent;
-        return condition && (isKept(*condition) ||
-                             anyOf(m_program.item(*condition).reads,
-                                   [&](const Reference& read) { return m_needs.names.contains(read.name); }) ||
-                             (m_program.item(*condition).kind == Kind::Else &&
-                              isKept(m_program.pieces()[*condition].parent.value_or(error))));
+        return condition &&
+               (isKept(*condition) ||
+                std::ranges::any_of(m_program.item(*condition).reads,
+                                    [&](const Reference& read) { return m_needs.names.contains(read.name); }) ||
+                (m_program.item(*condition).kind == Kind::Else &&
+                 isKept(m_program.pieces()[*condition].parent.value_or(error))));
     }
 
     void keepEnds() {

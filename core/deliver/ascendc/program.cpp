@@ -1,8 +1,9 @@
 #include "core/deliver/ascendc/program.h"
 
-#include "core/base/algorithms.h"
 #include "core/base/paths.h"
 #include "core/deliver/ascendc/sides.h"
+
+#include <algorithm>
 
 namespace kshelf {
 
@@ -44,7 +45,8 @@ SourcePtr Program::headerFor(const Item& include, const SourceFile& from, const 
     if (!include.isQuoted || include.name.starts_with('/'))
         return nullptr;
     // The build's include path is unknown, so the usual places stand in for it.
-    for (const std::string& folder : {folderOf(from.path()), folderOf(main().path())}) {
+    for (const std::string& folder :
+         {fs::path(from.path()).parent_path().string(), fs::path(main().path()).parent_path().string()}) {
         for (const char* place : {".", "include", "..", "../include", "../common", "../op_kernel"}) {
             SourcePtr header = open(joinPath(joinPath(folder, place), include.name));
             if (header->problem() == nullptr && header->code() && header->code()->unit)
@@ -75,7 +77,7 @@ void Program::splice(const SourcePtr& file, std::optional<std::size_t> include, 
             continue;
         m_pieces[index].isLocalInclude = true;
         // Once is enough, unless the earlier copy stands under a condition.
-        const bool known = anyOf(m_pieces, [&](const Piece& piece) {
+        const bool known = std::ranges::any_of(m_pieces, [&](const Piece& piece) {
             return piece.file->path() == header->path() &&
                    (!piece.parent || piece.parent == m_pieces[index].parent || piece.root == m_pieces[index].root);
         });
@@ -87,7 +89,7 @@ void Program::splice(const SourcePtr& file, std::optional<std::size_t> include, 
 }
 
 std::size_t Program::pieceOf(const Kernel& kernel) const {
-    return findIf(m_pieces, [&](const Piece& piece) { return piece.root == kernel.statement; }) - m_pieces.data();
+    return std::ranges::find(m_pieces, kernel.statement, &Piece::root) - m_pieces.begin();
 }
 
 int Program::lineOf(std::size_t piece) const {

@@ -1,8 +1,11 @@
 #include "core/deliver/ascendc/sides.h"
 
 #include "core/ascendc/words.h"
-#include "core/base/algorithms.h"
 #include "core/base/data.h"
+
+#include <boost/algorithm/string/predicate.hpp>
+
+#include <algorithm>
 
 namespace kshelf {
 
@@ -16,19 +19,20 @@ const Data& table() {
 }
 
 bool startsWithOneOf(std::string_view text, const Data& starts) {
-    return anyOf(starts.items(), [&](const Data& start) { return text.starts_with(start.text()); });
+    return std::ranges::any_of(starts.items(), [&](const Data& start) { return text.starts_with(start.text()); });
 }
 
 bool isAmong(std::string_view text, const Data& words) {
-    return anyOf(words.items(), [&](const Data& word) { return text == word.text(); });
+    return std::ranges::any_of(words.items(), [&](const Data& word) { return text == word.text(); });
 }
 
 const Data* namesOfStandardHeader(std::string_view header) {
     const Data& headers = table()["standard_headers"];
-    const std::string* key = findIf(headers.keys(), [&](const std::string& spellings) {
-        return anyOf(split(spellings, ' '), [&](std::string_view spelling) { return spelling == header; });
+    const auto key = std::ranges::find_if(headers.keys(), [&](const std::string& spellings) {
+        return std::ranges::any_of(split(spellings, ' '),
+                                   [&](std::string_view spelling) { return spelling == header; });
     });
-    return key != nullptr ? &headers[*key] : nullptr;
+    return key != headers.keys().end() ? &headers[*key] : nullptr;
 }
 
 } // namespace
@@ -38,7 +42,7 @@ HeaderKind kindOfHeader(const Item& include) {
         return HeaderKind::Device;
     if (startsWithOneOf(include.name, table()["tiling_headers"]))
         return HeaderKind::Tiling;
-    if (namesOfStandardHeader(include.name) != nullptr || (!include.isQuoted && !contains(include.name, ".")))
+    if (namesOfStandardHeader(include.name) != nullptr || (!include.isQuoted && !boost::contains(include.name, ".")))
         return HeaderKind::Standard;
     return startsWithOneOf(include.name, table()["host_headers"]) ? HeaderKind::Host : HeaderKind::Unknown;
 }
@@ -56,7 +60,7 @@ bool usesHost(const Item& item) {
     if (item.launches || (item.kind == Item::Kind::Function && item.name == "main"))
         return true;
     // Samples also keep the tiling structs that both sides share in `optiling`.
-    return !item.hasDeviceCode && anyOf(item.reads, [](const ascendc::Reference& read) {
+    return !item.hasDeviceCode && std::ranges::any_of(item.reads, [](const ascendc::Reference& read) {
         return startsWithOneOf(read.name, table()["host_names"]) ||
                (isHostNamespace(read.qualifier) && read.qualifier != "optiling") ||
                (read.qualifier == "std" && isAmong(read.name, table()["host_library"]));
@@ -65,7 +69,7 @@ bool usesHost(const Item& item) {
 
 bool isHostCode(const Item& item) {
     // A macro before the name may stand for `__aicore__`.
-    const bool mayBeCalled = item.hasDeviceCode || anyOf(item.qualifiers, [](const std::string& word) {
+    const bool mayBeCalled = item.hasDeviceCode || std::ranges::any_of(item.qualifiers, [](const std::string& word) {
                                  return word == "constexpr" || word == "const" ||
                                         (ascendc::isUpperCase(word) && word.size() > 2 && !word.ends_with("_T"));
                              });
@@ -73,7 +77,8 @@ bool isHostCode(const Item& item) {
 }
 
 bool usesFiles(const Item& item) {
-    return anyOf(item.reads, [](const ascendc::Reference& read) { return isAmong(read.name, table()["file_names"]); });
+    return std::ranges::any_of(
+        item.reads, [](const ascendc::Reference& read) { return isAmong(read.name, table()["file_names"]); });
 }
 
 } // namespace kshelf

@@ -1,6 +1,5 @@
 #include "core/deliver/audit/audit.h"
 
-#include "core/base/algorithms.h"
 #include "core/base/files.h"
 #include "core/base/paths.h"
 #include "core/base/phrase.h"
@@ -10,6 +9,9 @@
 #include "core/deliver/project_files.h"
 #include "core/kernel/languages.h"
 
+#include <boost/algorithm/string/predicate.hpp>
+
+#include <algorithm>
 #include <map>
 
 namespace kshelf {
@@ -31,8 +33,9 @@ struct Task {
 
 /// A cheap test that keeps the rest of a project from being parsed.
 bool mayHoldKernelCode(const SourceFile& file) {
-    return file.problem() != nullptr || anyOf(Strings{"pypto_pro", "triton", "import asc", "from asc", "_wrapper"},
-                                              [&](const std::string& word) { return contains(file.text(), word); });
+    return file.problem() != nullptr ||
+           std::ranges::any_of(Strings{"pypto_pro", "triton", "import asc", "from asc", "_wrapper"},
+                               [&](const std::string& word) { return boost::contains(file.text(), word); });
 }
 
 std::string onDisk(const std::string& folder, const std::string& path) {
@@ -42,8 +45,9 @@ std::string onDisk(const std::string& folder, const std::string& path) {
 void performOnPackageFile(Task& task) {
     const SourceFile& file = *task.source;
     const bool isSource = isCppPath(task.path);
-    const bool concernsUs = isSource ? extensionOf(task.path) == "asc" || mayHoldKernel(task.path, file.text())
-                                     : contains(file.text(), "ASC") || contains(lower(file.text()), "ascendc_library");
+    const bool concernsUs =
+        isSource ? extensionOf(task.path) == "asc" || mayHoldKernel(task.path, file.text())
+                 : boost::contains(file.text(), "ASC") || boost::contains(lower(file.text()), "ascendc_library");
     if (!task.named && !concernsUs)
         return;
     const Error* problem = isSource && !file.code() ? &file.code().error() : file.problem();
@@ -65,7 +69,9 @@ void perform(Task& task, const std::string& folder, const AuditOptions& options)
 
 void addTo(Outcomes& outcomes, const Outcomes& more) {
     for (const Outcome& outcome : more) {
-        if (Outcome* known = findIf(outcomes, [&](const Outcome& each) { return each.rule.name == outcome.rule.name; }))
+        if (const auto known = std::ranges::find_if(
+                outcomes, [&](const Outcome& each) { return each.rule.name == outcome.rule.name; });
+            known != outcomes.end())
             known->merge(outcome);
         else
             outcomes.push_back(outcome);
@@ -108,8 +114,8 @@ std::size_t Audit::wrapperCount() const {
 
 Rules auditRules() {
     Rules rules = wrapperRules();
-    append(rules, tileRules());
-    append(rules, packageRules());
+    std::ranges::copy(tileRules(), std::back_inserter(rules));
+    std::ranges::copy(packageRules(), std::back_inserter(rules));
     rules.push_back(unreadableSource());
     return rules;
 }
@@ -146,8 +152,8 @@ Audit auditPaths(const Strings& paths, const std::string& folder, const AuditOpt
         if (task.result && *task.result)
             (isPackageFile(task.path) ? packageFiles : pythonFiles).push_back(task.source);
     }
-    append(audit.outcomes, checkTiles(pythonFiles, options.platform.get()));
-    append(audit.outcomes, auditPackageFiles(packageFiles));
+    std::ranges::copy(checkTiles(pythonFiles, options.platform.get()), std::back_inserter(audit.outcomes));
+    std::ranges::copy(auditPackageFiles(packageFiles), std::back_inserter(audit.outcomes));
     audit.outcomes.push_back(std::move(unreadable));
     return audit;
 }
@@ -155,8 +161,9 @@ Audit auditPaths(const Strings& paths, const std::string& folder, const AuditOpt
 std::string describeScope(const Audit& audit) {
     Strings names;
     for (const AuditedFile& file : audit.files)
-        append(names, file.wrappers);
-    if (names.empty() && anyOf(audit.files, [](const AuditedFile& file) { return isPackageFile(file.source->path()); }))
+        std::ranges::copy(file.wrappers, std::back_inserter(names));
+    if (names.empty() &&
+        std::ranges::any_of(audit.files, [](const AuditedFile& file) { return isPackageFile(file.source->path()); }))
         return phrase("Audited Ascend C code. There is no PyPTO-Pro wrapper here.");
     if (names.empty())
         return noWrapperFound();

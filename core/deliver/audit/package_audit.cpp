@@ -20,7 +20,7 @@ Rules packageRules() {
 }
 
 bool isPackageFile(std::string_view path) {
-    return fileNameOf(path) == "CMakeLists.txt" || (isSourcePath(path) && isCppPath(path));
+    return fs::path(path).filename().string() == "CMakeLists.txt" || (isSourcePath(path) && isCppPath(path));
 }
 
 Outcomes auditPackageFiles(const std::vector<SourcePtr>& files) {

@@ -1,6 +1,5 @@
 #include "core/deliver/audit/wrapper_audit.h"
 
-#include "core/base/algorithms.h"
 #include "core/base/paths.h"
 #include "core/base/phrase.h"
 #include "core/deliver/audit/follow/follow.h"
@@ -8,6 +7,7 @@
 #include "core/deliver/project_files.h"
 #include "core/kb/source_file.h"
 
+#include <algorithm>
 #include <set>
 
 namespace kshelf {
@@ -23,7 +23,7 @@ std::vector<WrapperCheck> allChecks() {
 /// `custom/<op>/test_<op>.py`, in a class's folder too.
 bool isDeliverable(const std::string& path) {
     const std::string op = operatorAt(path);
-    return !op.empty() && stemOf(path) == "test_" + op;
+    return !op.empty() && fs::path(path).stem().string() == "test_" + op;
 }
 
 /// Without the decorators and helpers that only have a wrapper's name.
@@ -93,7 +93,7 @@ Result<WrapperAudit> auditWrappers(const SourceFile& file, Profile profile, cons
     WrapperAudit result;
     for (const Trace& trace : subject.wrappers) {
         result.wrappers.push_back(trace.wrapper);
-        append(subject.launches, trace.launches);
+        std::ranges::copy(trace.launches, std::back_inserter(subject.launches));
     }
     const bool hasKernel = !file.code()->kernels().empty();
     result.holdsKernelCode =

@@ -1,9 +1,10 @@
 #include "core/deliver/scaffold/ascend_host.h"
 
-#include "core/base/algorithms.h"
 #include "core/kernel/ascendc/parameters.h"
 #include "core/kernel/launch_form.h"
 
+#include <boost/algorithm/string/join.hpp>
+#include <boost/algorithm/string/predicate.hpp>
 #include <fmt/format.h>
 
 namespace kshelf::scaffold {
@@ -13,7 +14,7 @@ namespace {
 class HostWriter final {
 public:
     HostWriter(const Kernel& kernel, const Strings& tilingFunctions, Strings& gaps) : m_kernel(kernel), m_gaps(gaps) {
-        m_tilingHint = tilingFunctions.empty() ? "" : ", which " + join(tilingFunctions, " or ") + " makes";
+        m_tilingHint = tilingFunctions.empty() ? "" : ", which " + boost::join(tilingFunctions, " or ") + " makes";
         for (const char* part : {"values", "allocate", "copy_out", "compare", "free"})
             m_fields[part] = "";
         for (const Parameter& parameter : kernel.templateParameters)
@@ -33,11 +34,11 @@ public:
                 fmt::format("const uint32_t {} = {};", threads, todo("uint32_t", "the number of threads in a block")));
         m_fields["cores"] = cores;
         m_fields["stream"] = freeName("stream", m_kernel);
-        m_fields["launch"] =
-            fmt::format("{}{}<<<{}, 0, {}>>>({});", name, m_instance.empty() ? "" : '<' + join(m_instance, ", ") + '>',
-                        simt ? cores + ", " + threads : cores, m_fields["stream"], join(m_arguments, ", "));
-        m_fields["reference_parameters"] = join(m_referenceParameters, ", ");
-        m_fields["reference_arguments"] = join(m_referenceArguments, ", ");
+        m_fields["launch"] = fmt::format(
+            "{}{}<<<{}, 0, {}>>>({});", name, m_instance.empty() ? "" : '<' + boost::join(m_instance, ", ") + '>',
+            simt ? cores + ", " + threads : cores, m_fields["stream"], boost::join(m_arguments, ", "));
+        m_fields["reference_parameters"] = boost::join(m_referenceParameters, ", ");
+        m_fields["reference_arguments"] = boost::join(m_referenceArguments, ", ");
         m_gaps.emplace_back("the reference");
         return m_fields;
     }
@@ -77,7 +78,7 @@ private:
     void addPointer(const Parameter& parameter) {
         const std::string host = freeName(parameter.name + "_host", m_kernel);
         const std::string device = freeName(parameter.name + "_device", m_kernel);
-        const bool isWorkspace = contains(lower(parameter.name + parameter.annotation), "workspace");
+        const bool isWorkspace = boost::contains(lower(parameter.name + parameter.annotation), "workspace");
         const bool isData = !isWorkspace && !isTilingParameter(parameter);
         if (isData)
             addData(parameter, host, device);
@@ -132,7 +133,7 @@ private:
 } // namespace
 
 bool isTilingParameter(const Parameter& parameter) {
-    return contains(lower(parameter.name + ' ' + parameter.annotation), "tiling");
+    return boost::contains(lower(parameter.name + ' ' + parameter.annotation), "tiling");
 }
 
 std::string ascendHostCode(const Kernel& kernel, const std::string& name, const Strings& tilingFunctions,

@@ -1,4 +1,3 @@
-#include "core/base/algorithms.h"
 #include "core/base/files.h"
 #include "core/base/phrase.h"
 #include "core/deliver/ascendc/ascend_export.h"
@@ -7,17 +6,23 @@
 #include "core/deliver/scaffold/ascend_host.h"
 #include "core/kernel/launch_form.h"
 
+#include <boost/algorithm/string/join.hpp>
+#include <boost/algorithm/string/predicate.hpp>
+
+#include <algorithm>
+#include <ranges>
+
 namespace kshelf::scaffold {
 namespace {
 
 Result<void> checkOptions(const Sample& sample, const Kernel& kernel, const ScaffoldOptions& options) {
     const std::string type = entryTypeOf(kernel);
     if (!options.npuArch.empty() && !contains(npuArches(), options.npuArch))
-        return badInput(
-            phrase("there is no NPU architecture \"{}\"; choose one of: {}", options.npuArch, join(npuArches(), ", ")));
+        return badInput(phrase("there is no NPU architecture \"{}\"; choose one of: {}", options.npuArch,
+                               boost::join(npuArches(), ", ")));
     if (!options.kernelType.empty() && !contains(kernelTypes(), options.kernelType))
-        return badInput(
-            phrase("there is no kernel type \"{}\"; choose one of: {}", options.kernelType, join(kernelTypes(), ", ")));
+        return badInput(phrase("there is no kernel type \"{}\"; choose one of: {}", options.kernelType,
+                               boost::join(kernelTypes(), ", ")));
     if (type == "aicpu")
         return refusal(phrase("`{}` runs on the AI CPU, for which there is no scaffold", kernel.name), sample.path(),
                        kernel.line);
@@ -35,12 +40,13 @@ Result<void> checkOptions(const Sample& sample, const Kernel& kernel, const Scaf
 /// The one kind of host code that a real launch needs from the sample.
 std::vector<std::size_t> tilingFunctionsOf(const Program& program, const Kernel& kernel) {
     std::vector<std::size_t> pieces;
-    for (std::size_t at = 0; at < program.pieces().size() && anyOf(kernel.parameters, isTilingParameter); ++at) {
+    for (std::size_t at = 0; at < program.pieces().size() && std::ranges::any_of(kernel.parameters, isTilingParameter);
+         ++at) {
         const ascendc::Item& item = program.item(at);
-        const bool touchesDevice =
-            anyOf(item.reads, [](const ascendc::Reference& read) { return read.name.starts_with("aclrt"); });
+        const bool touchesDevice = std::ranges::any_of(
+            item.reads, [](const ascendc::Reference& read) { return read.name.starts_with("aclrt"); });
         if (item.kind == ascendc::Item::Kind::Function && item.hasBody && item.owner.empty() && isHostCode(item) &&
-            contains(lower(item.name), "tiling") && !item.launches && !touchesDevice && !usesFiles(item))
+            boost::contains(lower(item.name), "tiling") && !item.launches && !touchesDevice && !usesFiles(item))
             pieces.push_back(at);
     }
     return pieces;
@@ -48,7 +54,7 @@ std::vector<std::size_t> tilingFunctionsOf(const Program& program, const Kernel&
 
 void addEntryType(std::string& code, const std::string& name, const std::string& type) {
     const ascendc::Unit unit = ascendc::splitUnit(code, {}).value_or(ascendc::Unit());
-    for (const ascendc::Item& item : reversed(unit.items)) {
+    for (const ascendc::Item& item : std::views::reverse(unit.items)) {
         if (item.name == name && contains(item.qualifiers, "__global__"))
             code.insert(code.find("__global__", item.span.begin),
                         type == "mix" ? "__mix__(1, 2) " : "__" + type + "__ ");
@@ -60,7 +66,7 @@ std::string hardwareOf(const std::string& arch) {
 }
 
 std::string listed(const Strings& items) {
-    return "- " + join(items, "\n- ") + '\n';
+    return "- " + boost::join(items, "\n- ") + '\n';
 }
 
 } // namespace
@@ -74,8 +80,9 @@ Result<Scaffold> ascendPackage(const Sample& sample, const Kernel& kernel, const
     auto extraction = extractAscendKernel(sample, program, kernel, name, roots);
     // Tiling code that cannot be had without the sample's file I/O or its launch stays behind.
     const auto needs = needsOf(program, kernel, roots);
-    if (!roots.empty() &&
-        (!extraction || anyOf(needs->pieces, [&](std::size_t piece) { return usesFiles(program.item(piece)); }))) {
+    if (!roots.empty() && (!extraction || std::ranges::any_of(needs->pieces, [&](std::size_t piece) {
+            return usesFiles(program.item(piece));
+        }))) {
         roots.clear();
         extraction = extractAscendKernel(sample, program, kernel, name);
     }
@@ -95,22 +102,23 @@ Result<Scaffold> ascendPackage(const Sample& sample, const Kernel& kernel, const
     const std::string host = ascendHostCode(kernel, name, tilingFunctions, made.gaps);
     const Strings macros = needs ? buildMacrosOf(sample, program, *needs) : Strings();
     const std::string arch = options.npuArch.empty() ? npuArches().front() : options.npuArch;
-    const bool isSimt = entryTypeOf(kernel) == "simt" || contains(made.kernel.code, "__simt_");
+    const bool isSimt = entryTypeOf(kernel) == "simt" || boost::contains(made.kernel.code, "__simt_");
     if (isSimt && arch != "dav-3510")
         made.kernel.cautions.push_back(
             {kernel.line,
              phrase("`{}` uses SIMT, which the vendor's samples build only for dav-3510, not {}.", kernel.name, arch)});
-    const Fields fields{
-        {"op", options.op},
-        {"kernel", name},
-        {"arch", arch},
-        {"hardware", hardwareOf(arch)},
-        {"gaps", listed(made.gaps)},
-        {"simt", isSimt ? " --enable-simt" : ""},
-        {"libraries", anyOf(kernel.parameters, isTilingParameter) ? "tiling_api register platform m dl" : "m dl"},
-        {"macros", macros.empty() ? ""
-                                  : "# TODO: the kernel depends on " + join(macros, ", ") +
-                                        ". Set them with target_compile_definitions.\n"}};
+    const Fields fields{{"op", options.op},
+                        {"kernel", name},
+                        {"arch", arch},
+                        {"hardware", hardwareOf(arch)},
+                        {"gaps", listed(made.gaps)},
+                        {"simt", isSimt ? " --enable-simt" : ""},
+                        {"libraries", std::ranges::any_of(kernel.parameters, isTilingParameter)
+                                          ? "tiling_api register platform m dl"
+                                          : "m dl"},
+                        {"macros", macros.empty() ? ""
+                                                  : "# TODO: the kernel depends on " + boost::join(macros, ", ") +
+                                                        ". Set them with target_compile_definitions.\n"}};
     const std::string folder = options.op + std::string(packageSuffix) + '/';
     made.files = {{folder + options.op + ".asc", afterKernel(made.kernel, host)},
                   {folder + "kshelf_verify.h", resourceText("templates/ascend-verify.txt")},

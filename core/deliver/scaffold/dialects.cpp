@@ -1,9 +1,12 @@
 #include "core/deliver/scaffold/dialects.h"
 
-#include "core/base/algorithms.h"
 #include "core/base/files.h"
 #include "core/deliver/origin_line.h"
 #include "core/kernel/languages.h"
+
+#include <boost/algorithm/string/join.hpp>
+
+#include <algorithm>
 
 namespace kshelf::scaffold {
 
@@ -24,7 +27,7 @@ std::string afterKernel(const ExportPlan& kernel, const std::string& hostCode) {
 }
 
 std::string freeName(std::string wanted, const Kernel& kernel) {
-    while (anyOf(kernel.parameters, [&](const Parameter& parameter) { return parameter.name == wanted; }))
+    while (std::ranges::any_of(kernel.parameters, [&](const Parameter& parameter) { return parameter.name == wanted; }))
         wanted += '_';
     return wanted;
 }
@@ -44,7 +47,7 @@ std::string torchDtype(const std::string& dtype) {
 }
 
 std::string tupleOf(const Strings& items) {
-    return '(' + join(items, ", ") + (items.size() == 1 ? ",)" : ")");
+    return '(' + boost::join(items, ", ") + (items.size() == 1 ? ",)" : ")");
 }
 
 } // namespace kshelf::scaffold

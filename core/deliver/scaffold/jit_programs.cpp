@@ -1,8 +1,11 @@
-#include "core/base/algorithms.h"
 #include "core/deliver/project_files.h"
 #include "core/deliver/scaffold/dialects.h"
 
+#include <boost/algorithm/string/join.hpp>
+#include <boost/algorithm/string/predicate.hpp>
 #include <fmt/format.h>
+
+#include <algorithm>
 
 namespace kshelf::scaffold {
 namespace {
@@ -30,8 +33,8 @@ HostSide hostSideOf(const Kernel& kernel, const std::string& indent, Strings& ga
     const auto isOutput = [](const Parameter& parameter) {
         return parameter.isTensor && parameter.isWritten && !parameter.isRead;
     };
-    const Parameter* firstInput =
-        findIf(kernel.parameters, [&](const Parameter& each) { return each.isTensor && !isOutput(each); });
+    const auto firstInput = std::ranges::find_if(
+        kernel.parameters, [&](const Parameter& each) { return each.isTensor && !isOutput(each); });
     HostSide side;
     bool byKeyword = false;
     for (const Parameter& parameter : kernel.parameters) {
@@ -50,9 +53,9 @@ HostSide hostSideOf(const Kernel& kernel, const std::string& indent, Strings& ga
             side.testInputs += fmt::format("        _random({}, {}),\n", shape, dtypeFor(parameter, gaps));
         } else if (parameter.isTensor) {
             const std::string shape = todo("the shape of " + name, gaps);
-            side.setUp += fmt::format("{}{} = torch.empty({}, dtype={}, device={})\n", indent, name, shape,
-                                      dtypeFor(parameter, gaps),
-                                      firstInput != nullptr ? firstInput->name + ".device" : todo("the device", gaps));
+            side.setUp += fmt::format(
+                "{}{} = torch.empty({}, dtype={}, device={})\n", indent, name, shape, dtypeFor(parameter, gaps),
+                firstInput != kernel.parameters.end() ? firstInput->name + ".device" : todo("the device", gaps));
         } else {
             side.setUp += fmt::format("{}{} = {}\n", indent, name,
                                       parameter.defaultValue.empty() ? todo("a value for " + name, gaps)
@@ -68,8 +71,8 @@ Fields fieldsOf(const HostSide& side, const std::string& op, Scaffold& made) {
     made.gaps.emplace_back("the reference");
     return {{"op", op},
             {"kernel", made.kernel.name},
-            {"inputs", join(side.inputs, ", ")},
-            {"arguments", join(side.arguments, ", ")},
+            {"inputs", boost::join(side.inputs, ", ")},
+            {"arguments", boost::join(side.arguments, ", ")},
             {"set_up", side.setUp},
             {"test_inputs", side.testInputs},
             {"results", results},
@@ -94,8 +97,9 @@ std::string gridOf(const Kernel& kernel, Strings& gaps) {
 
 void addPyascFile(const Kernel& kernel, const std::string& op, Scaffold& made) {
     Fields fields = fieldsOf(hostSideOf(kernel, "    ", made.gaps), op, made);
-    fields["cores"] = contains(made.kernel.code, "get_block_idx") ? todo("the core count", made.gaps)
-                                                                  : "1  # The kernel never reads its block index.";
+    fields["cores"] = boost::contains(made.kernel.code, "get_block_idx")
+                          ? todo("the core count", made.gaps)
+                          : "1  # The kernel never reads its block index.";
     fields["cores_name"] = freeName("cores", kernel);
     made.files = {{fmt::format("{0}/{1}/{1}_verify.py", operatorsFolder, op),
                    afterKernel(made.kernel, filled("pyasc-program.txt", fields))}};

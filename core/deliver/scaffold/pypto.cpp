@@ -1,9 +1,12 @@
-#include "core/base/algorithms.h"
 #include "core/deliver/project_files.h"
 #include "core/deliver/scaffold/dialects.h"
 #include "core/kernel/anatomy/anatomy.h"
 
+#include <boost/algorithm/string/join.hpp>
+#include <boost/algorithm/string/predicate.hpp>
 #include <fmt/format.h>
+
+#include <algorithm>
 
 namespace kshelf::scaffold {
 namespace {
@@ -31,18 +34,20 @@ public:
         // One that is read back may be scratch, and one that was not followed may be anything.
         if (!unclear.empty())
             m_results.push_back(
-                '*' + gap(freeName("more_results", kernel), "a tuple of those among " + join(unclear, ", ") +
+                '*' + gap(freeName("more_results", kernel), "a tuple of those among " + boost::join(unclear, ", ") +
                                                                 " that are results, and not inputs or scratch"));
         Strings brackets{"None", cores()};
         for (const std::string& dictionary : kernel.launchDictionaries)
             brackets.push_back(gap(freeName(dictionary, kernel), "the dictionary for " + dictionary));
-        line(fmt::format("{}_kernel[{}]({})", op, join(brackets, ", "), join(arguments, ", ")));
-        line("return " + (m_results.empty() ? "None" : unclear.empty() ? join(m_results, ", ") : tupleOf(m_results)));
+        line(fmt::format("{}_kernel[{}]({})", op, boost::join(brackets, ", "), boost::join(arguments, ", ")));
+        line("return " + (m_results.empty() ? "None"
+                          : unclear.empty() ? boost::join(m_results, ", ")
+                                            : tupleOf(m_results)));
     }
 
     const std::string& body() const { return m_body; }
     const Strings& results() const { return m_results; }
-    bool asksPlatform() const { return contains(m_body, "get_platform_info"); }
+    bool asksPlatform() const { return boost::contains(m_body, "get_platform_info"); }
 
 private:
     void line(const std::string& code) { m_body += "    " + code + '\n'; }
@@ -71,7 +76,7 @@ private:
         if (isOneOf(port.layout, {"", "ND"}))
             refuseIf("not " + name + ".is_contiguous()", name + " must be contiguous");
         if (port.kind != Port::Kind::Tensor ||
-            anyOf(port.shape, [](const Dimension& each) { return each.kind == Dimension::Kind::Rest; }))
+            std::ranges::any_of(port.shape, [](const Dimension& each) { return each.kind == Dimension::Kind::Rest; }))
             return;
         refuseIf(fmt::format("{}.dim() != {}", name, port.shape.size()),
                  fmt::format("{} must have {} dimensions", name, port.shape.size()));
@@ -134,10 +139,10 @@ private:
         const std::string dtype = torchDtype(port.dtype).empty()
                                       ? gap(freeName(port.name + "_dtype", m_kernel), "the torch dtype of " + port.name)
                                       : torchDtype(port.dtype);
-        const Port* input = findIf(
+        const auto input = std::ranges::find_if(
             m_anatomy.ports, [](const Port& each) { return each.isMemory() && each.direction != Direction::Out; });
         line(fmt::format("{} = torch.empty({}, dtype={}, device={})", port.name, shape, dtype,
-                         input != nullptr ? input->name + ".device" : "\"npu\""));
+                         input != m_anatomy.ports.end() ? input->name + ".device" : "\"npu\""));
     }
 
     std::string cores() {
@@ -161,11 +166,11 @@ private:
 };
 
 std::string accumulatorOf(const Anatomy& anatomy) {
-    const Tile* accumulator = findIf(
+    const auto accumulator = std::ranges::find_if(
         anatomy.tiles, [](const Tile& tile) { return tile.space == Space::L0C && !torchDtype(tile.dtype).empty(); });
-    if (accumulator != nullptr)
+    if (accumulator != anatomy.tiles.end())
         return torchDtype(accumulator->dtype) + ", as the kernel's L0C tile does";
-    const bool widens = anyOf(anatomy.tiles, [](const Tile& tile) { return tile.dtype == "fp32"; });
+    const bool widens = std::ranges::any_of(anatomy.tiles, [](const Tile& tile) { return tile.dtype == "fp32"; });
     return widens ? "torch.float32, the widest that the kernel's tiles have"
                   : "the dtype in which the kernel accumulates";
 }
@@ -181,10 +186,10 @@ void addPyptoFiles(const Kernel& kernel, const std::string& op, Scaffold& made) 
     }
     const Fields fields{
         {"op", op},
-        {"inputs", join(inputs, ", ")},
+        {"inputs", boost::join(inputs, ", ")},
         {"wrapper", wrapper.body()},
         {"platform", wrapper.asksPlatform() ? "from pypto_pro.runtime.platform import get_platform_info\n" : ""},
-        {"results", wrapper.results().empty() ? "its results" : join(wrapper.results(), ", ")},
+        {"results", wrapper.results().empty() ? "its results" : boost::join(wrapper.results(), ", ")},
         {"accumulator", accumulatorOf(*kernel.anatomy)},
         {"tests", pyptoTests(*kernel.anatomy, op, made.gaps)}};
     const std::string folder = std::string(operatorsFolder) + '/' + op + '/';

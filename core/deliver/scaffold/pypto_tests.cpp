@@ -1,4 +1,3 @@
-#include "core/base/algorithms.h"
 #include "core/deliver/scaffold/dialects.h"
 #include "core/kernel/anatomy/anatomy.h"
 

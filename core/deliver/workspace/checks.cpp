@@ -1,13 +1,14 @@
 #include "core/deliver/workspace/checks.h"
 
-#include "core/base/algorithms.h"
 #include "core/base/files.h"
 #include "core/base/paths.h"
+
+#include <algorithm>
 
 namespace kshelf::workspace {
 
 Outcome& Inspection::outcome(std::string_view rule) {
-    return *findIf(outcomes, [&](const Outcome& each) { return each.rule.name == rule; });
+    return *std::ranges::find_if(outcomes, [&](const Outcome& each) { return each.rule.name == rule; });
 }
 
 void Inspection::report(std::string_view rule, const std::string& path, const std::string& words, std::string message) {

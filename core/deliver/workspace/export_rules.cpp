@@ -1,4 +1,3 @@
-#include "core/base/algorithms.h"
 #include "core/base/diff.h"
 #include "core/base/files.h"
 #include "core/base/paths.h"
@@ -8,6 +7,8 @@
 #include "core/deliver/workspace/checks.h"
 #include "core/kb/locate.h"
 #include "core/select/sample_ref.h"
+
+#include <boost/algorithm/string/predicate.hpp>
 
 namespace kshelf::workspace {
 namespace {
@@ -66,7 +67,7 @@ Rules exportRules() {
 
 std::optional<ExportStatus> inspectExport(Inspection& inspection, const std::string& path) {
     const std::string text = readText(joinPath(inspection.folder, path), path).value_or(DecodedText()).text;
-    const auto origin = contains(text, originLabel) ? readOrigin(text) : std::nullopt;
+    const auto origin = boost::contains(text, originLabel) ? readOrigin(text) : std::nullopt;
     if (!origin)
         return std::nullopt;
     const std::string_view exported = exportedPart(text);

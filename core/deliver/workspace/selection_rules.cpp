@@ -1,4 +1,3 @@
-#include "core/base/algorithms.h"
 #include "core/base/files.h"
 #include "core/base/paths.h"
 #include "core/base/phrase.h"
@@ -6,6 +5,10 @@
 #include "core/base/sha256.h"
 #include "core/deliver/selection_file.h"
 #include "core/deliver/workspace/checks.h"
+
+#include <boost/algorithm/string/join.hpp>
+
+#include <algorithm>
 
 namespace kshelf::workspace {
 namespace {
@@ -39,7 +42,7 @@ public:
         for (const std::string& key : keys) {
             if (!contains(m_map.topologyKeys(), key) || std::count(keys.begin(), keys.end(), key) > 1)
                 fault(key, phrase("the topology \"{}\" is repeated, or is none of: {}", key,
-                                  join(m_map.topologyKeys(), ", ")));
+                                  boost::join(m_map.topologyKeys(), ", ")));
         }
         expect("properties", m_json["properties"].type() == Data::Type::Object,
                phrase("\"properties\" is not an object"));
@@ -57,8 +60,8 @@ public:
 
     void checkComplete() {
         for (const RoutedReference& page : routeOf(*m_inspection.snapshot, selectionIn(m_json).request).constraints) {
-            if (!anyOf(m_json["required_constraints"].items(),
-                       [&](const Data& item) { return item["path"].text() == page.path; }))
+            if (std::ranges::none_of(m_json["required_constraints"].items(),
+                                     [&](const Data& item) { return item["path"].text() == page.path; }))
                 m_inspection.report("selection-incomplete", m_path, "required_constraints",
                                     phrase("{} is required ({}), and is not listed", page.path, page.reason()));
         }
@@ -100,7 +103,8 @@ private:
         const std::string_view classId = parts.size() == 3 ? "." : parts[2];
         expect("class_id", m_json["class_id"].text() == classId,
                phrase("\"class_id\" must be \"{}\" in this folder", classId));
-        if (parts.size() == 4 && contains(m_inspection.paths, joinPath(folderOf(m_path), "../" + fileNameOf(m_path))))
+        if (parts.size() == 4 && contains(m_inspection.paths, joinPath(fs::path(m_path).parent_path().string(),
+                                                                       "../" + fs::path(m_path).filename().string())))
             fault("class_id",
                   phrase("an operator has either one selection or one for each class, and this one has both"));
     }
@@ -123,7 +127,7 @@ private:
 
     bool differsInLineEnds(const std::string& page, const std::string& hash) const {
         const SourcePtr file = m_inspection.snapshot->file(page);
-        return anyOf(Strings{"\n", "\r\n", "\r"}, [&](const std::string& end) {
+        return std::ranges::any_of(Strings{"\n", "\r\n", "\r"}, [&](const std::string& end) {
             std::string text;
             for (const char byte : file->text())
                 text += byte == '\n' ? end : std::string(1, byte);
@@ -174,7 +178,8 @@ SelectionStatus inspectSelection(Inspection& inspection, const std::string& path
     status.valid = passes(shapeRule, &SelectionCheck::checkShape);
     status.complete = passes("selection-incomplete", &SelectionCheck::checkComplete);
     status.fresh = passes("selection-stale", &SelectionCheck::checkFresh);
-    if (const std::string usage = joinPath(folderOf(path), usageFileName(inspection.snapshot->map()));
+    if (const std::string usage =
+            joinPath(fs::path(path).parent_path().string(), usageFileName(inspection.snapshot->map()));
         contains(inspection.paths, usage)) {
         status.usagePath = usage;
         status.usageHolds = inspectUsage(inspection, usage, *json);

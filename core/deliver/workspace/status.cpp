@@ -1,6 +1,5 @@
 #include "core/deliver/workspace/status.h"
 
-#include "core/base/algorithms.h"
 #include "core/base/files.h"
 #include "core/base/paths.h"
 #include "core/base/phrase.h"
@@ -10,6 +9,9 @@
 #include "core/deliver/workspace/checks.h"
 #include "core/kernel/languages.h"
 
+#include <boost/algorithm/string/join.hpp>
+
+#include <algorithm>
 #include <map>
 
 namespace kshelf {
@@ -38,15 +40,15 @@ std::string ExportStatus::describe() const {
         words.push_back(source == Source::Changed ? phrase("changed upstream")
                         : source == Source::Gone  ? phrase("gone upstream")
                                                   : phrase("its source is in no knowledge base"));
-    return words.empty() ? phrase("unchanged") : join(words, ", ");
+    return words.empty() ? phrase("unchanged") : boost::join(words, ", ");
 }
 
 std::string SelectionStatus::describe() const {
     if (!valid)
         return phrase("not valid");
-    return join({phrase("valid"), complete ? phrase("complete") : phrase("incomplete"),
-                 fresh ? phrase("fresh") : phrase("stale")},
-                ", ");
+    return boost::join(Strings{phrase("valid"), complete ? phrase("complete") : phrase("incomplete"),
+                               fresh ? phrase("fresh") : phrase("stale")},
+                       ", ");
 }
 
 std::string SelectionStatus::describeUsage() const {
@@ -63,7 +65,7 @@ Findings OperatorStatus::auditFindings() const {
     const Rules own = statusRules();
     Findings audited = findings;
     std::erase_if(audited, [&](const Finding& finding) {
-        return anyOf(own, [&](const Rule& rule) { return rule.name == finding.rule; });
+        return std::ranges::any_of(own, [&](const Rule& rule) { return rule.name == finding.rule; });
     });
     return audited;
 }
@@ -72,13 +74,13 @@ std::string OperatorStatus::describeAudit() const {
     if (const std::size_t count = auditFindings().size(); count > 0)
         return phrase("findings: {}", count);
     return wrappers.empty() ? phrase("no PyPTO-Pro wrapper was found, so none was audited")
-                            : phrase("`{}` keeps to the boundary", join(wrappers, "`, `"));
+                            : phrase("`{}` keeps to the boundary", boost::join(wrappers, "`, `"));
 }
 
 Rules statusRules() {
     Rules rules = workspace::selectionRules();
-    append(rules, workspace::usageRules());
-    append(rules, workspace::exportRules());
+    std::ranges::copy(workspace::usageRules(), std::back_inserter(rules));
+    std::ranges::copy(workspace::exportRules(), std::back_inserter(rules));
     return rules;
 }
 
@@ -103,17 +105,18 @@ Result<WorkspaceStatus> statusOf(const std::string& folder, const SnapshotPtr& s
         appendOnce(audited, name.empty() ? path : path.substr(0, path.find('/')));
         if (exported)
             op.exports.push_back(std::move(*exported));
-        if (fileNameOf(path) == selectionFileName(snapshot->map()))
+        if (fs::path(path).filename().string() == selectionFileName(snapshot->map()))
             op.selections.push_back(workspace::inspectSelection(inspection, path));
-        else if (fileNameOf(path) == usageFileName(snapshot->map()) &&
-                 !contains(files.paths, joinPath(folderOf(path), selectionFileName(snapshot->map()))))
+        else if (fs::path(path).filename().string() == usageFileName(snapshot->map()) &&
+                 !contains(files.paths,
+                           joinPath(fs::path(path).parent_path().string(), selectionFileName(snapshot->map()))))
             inspection.outcome("usage-shape").report(path, 0, 0, phrase("has no selection file beside it"));
     }
     const Audit audit = auditPaths(audited, folder, options, progress);
     WorkspaceStatus status{.folder = folder, .outcomes = std::move(inspection.outcomes)};
-    append(status.outcomes, audit.outcomes);
+    std::ranges::copy(audit.outcomes, std::back_inserter(status.outcomes));
     for (const AuditedFile& file : audit.files)
-        append(operators[operatorOf(file.source->path())].wrappers, file.wrappers);
+        std::ranges::copy(file.wrappers, std::back_inserter(operators[operatorOf(file.source->path())].wrappers));
     for (Finding& finding : findingsOf(status.outcomes))
         operators[operatorOf(finding.path)].findings.push_back(std::move(finding));
     for (auto& [name, op] : operators) {

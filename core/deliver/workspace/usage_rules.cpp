@@ -1,4 +1,3 @@
-#include "core/base/algorithms.h"
 #include "core/base/files.h"
 #include "core/base/paths.h"
 #include "core/base/phrase.h"
@@ -6,12 +5,17 @@
 #include "core/deliver/workspace/checks.h"
 #include "core/python/lexer.h"
 
+#include <boost/algorithm/string/join.hpp>
+
+#include <algorithm>
+
 namespace kshelf::workspace {
 namespace {
 
 /// A file may be named from the usage file's folder, the operator's, or the workspace.
 std::string implementationFile(const Inspection& inspection, const std::string& usagePath, const std::string& name) {
-    for (std::string folder = folderOf(usagePath);; folder = folderOf(folder)) {
+    for (std::string folder = fs::path(usagePath).parent_path().string();;
+         folder = fs::path(folder).parent_path().string()) {
         if (std::string path = joinPath(folder, name); contains(inspection.paths, path))
             return path;
         if (folder.empty())
@@ -22,8 +26,8 @@ std::string implementationFile(const Inspection& inspection, const std::string& 
 /// In its code, not in a comment or a string. `a.b` needs both names.
 bool holdsSymbol(std::string_view text, std::string_view symbol) {
     const auto tokens = python::tokenize(text);
-    return allOf(split(symbol, '.'), [&](std::string_view name) {
-        return anyOf(tokens, [&](const python::Token& token) {
+    return std::ranges::all_of(split(symbol, '.'), [&](std::string_view name) {
+        return std::ranges::any_of(tokens, [&](const python::Token& token) {
             return token.kind == python::Token::Kind::Name && token.span.in(text) == name;
         });
     });
@@ -38,7 +42,7 @@ std::string faultOfInvariant(const Inspection& inspection, const std::string& pa
     if (trim(entry["invariant"].text()).empty())
         return phrase("it states no \"invariant\"");
     if (!contains(statuses, status))
-        return phrase("its status \"{}\" is none of: {}", status, join(statuses, ", "));
+        return phrase("its status \"{}\" is none of: {}", status, boost::join(statuses, ", "));
     if (status != "implemented" && trim(entry["justification"].text()).empty())
         return phrase("it is not implemented, and has no \"justification\"");
     const std::string file = implementationFile(inspection, path, implementation["file"].text());
@@ -95,7 +99,7 @@ bool inspectUsage(Inspection& inspection, const std::string& path, const Data& s
     }
     ++coverage.examined;
     for (const std::string& page : selected) {
-        if (!anyOf(entries, [&](const Data& entry) { return entry["reference"].text() == page; }))
+        if (std::ranges::none_of(entries, [&](const Data& entry) { return entry["reference"].text() == page; }))
             inspection.report("usage-incomplete", path, "invariants", phrase("{} is selected, and has no entry", page));
     }
     return shape.findings.size() + coverage.findings.size() == before;

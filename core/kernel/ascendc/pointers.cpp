@@ -3,7 +3,6 @@
 #include "core/ascendc/code.h"
 #include "core/ascendc/unit.h"
 #include "core/ascendc/words.h"
-#include "core/base/algorithms.h"
 #include "core/kernel/dtype.h"
 #include "core/kernel/pointer_flow.h"
 

@@ -3,13 +3,15 @@
 #include "core/ascendc/code.h"
 #include "core/ascendc/unit.h"
 #include "core/ascendc/words.h"
-#include "core/base/algorithms.h"
 #include "core/base/phrase.h"
 #include "core/kernel/ascendc/parameters.h"
 #include "core/kernel/ascendc/pointers.h"
 #include "core/kernel/languages.h"
 #include "core/kernel/launch_form.h"
 
+#include <boost/algorithm/string/join.hpp>
+
+#include <algorithm>
 #include <map>
 
 namespace kshelf {
@@ -49,7 +51,7 @@ std::string valueAt(const Code& code, ascendc::Range expression) {
 
 void addSteps(const Code& code, const ascendc::Launch& launch, const LineIndex& lines, Kernel& kernel) {
     const auto add = [&](ascendc::Range range, std::string meaning) {
-        if (!anyOf(kernel.driverSteps, [&](const DriverStep& step) { return step.meaning == meaning; }))
+        if (std::ranges::none_of(kernel.driverSteps, [&](const DriverStep& step) { return step.meaning == meaning; }))
             kernel.driverSteps.push_back(
                 {lines.lineAt(code.token(range.begin).span.begin), std::move(meaning), shorten(code.text(range), 140)});
     };
@@ -70,7 +72,7 @@ void addSteps(const Code& code, const ascendc::Launch& launch, const LineIndex& 
     for (const ascendc::Range argument : launch.templateArguments)
         instance.push_back(valueAt(code, argument));
     if (!instance.empty())
-        add(whole, phrase("Instantiated as `<{}>`", shorten(join(instance, ", "), 120)));
+        add(whole, phrase("Instantiated as `<{}>`", shorten(boost::join(instance, ", "), 120)));
 }
 
 void addDriverSteps(std::string_view text, const LineIndex& lines, KernelFile& file) {

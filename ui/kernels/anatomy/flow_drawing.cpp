@@ -1,6 +1,5 @@
 #include "ui/kernels/anatomy/flow_drawing.h"
 
-#include "core/base/algorithms.h"
 #include "core/kernel/anatomy/describe.h"
 #include "ui/kernels/anatomy/graph_layout.h"
 #include "ui/kernels/anatomy/space_colour.h"
@@ -11,6 +10,9 @@
 #include <QPainter>
 #include <QSvgGenerator>
 
+#include <boost/algorithm/string/join.hpp>
+
+#include <algorithm>
 #include <cmath>
 
 namespace kshelf::ui {
@@ -83,9 +85,10 @@ FlowDrawing::Card FlowDrawing::cardOf(const Anatomy& anatomy, const FlowNode& no
     for (const std::size_t index : node.operations) {
         const Operation& operation = anatomy.operations[index];
         const QString name = qs(shorten(operation.name, 32));
-        if (anyOf(card.steps, [&](const Step& step) { return step.line == operation.line && step.text == name; }))
+        if (std::ranges::any_of(card.steps,
+                                [&](const Step& step) { return step.line == operation.line && step.text == name; }))
             continue;
-        const std::string steps = operation.steps.empty() ? "" : '\n' + join(operation.steps, ", ");
+        const std::string steps = operation.steps.empty() ? "" : '\n' + boost::join(operation.steps, ", ");
         card.steps.push_back({name, operation.section, operation.line,
                               qs(operation.name + ": " + describeOperands(anatomy, operation) + steps)});
     }
@@ -206,7 +209,7 @@ std::vector<std::pair<FlowEdge, QString>> FlowDrawing::legend() const {
         {{.kind = Kind::Scratch}, say("used as scratch")},
         {{.kind = Kind::View}, say("shares bytes with")}};
     std::erase_if(entries, [&](const auto& entry) {
-        return !anyOf(m_arrows, [&](const Arrow& arrow) {
+        return std::ranges::none_of(m_arrows, [&](const Arrow& arrow) {
             return arrow.edge.kind == entry.first.kind && arrow.edge.handoff == entry.first.handoff;
         });
     });

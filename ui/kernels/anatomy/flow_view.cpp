@@ -1,6 +1,5 @@
 #include "ui/kernels/anatomy/flow_view.h"
 
-#include "core/base/algorithms.h"
 #include "ui/widgets/say.h"
 #include "ui/widgets/theme.h"
 
@@ -8,6 +7,8 @@
 #include <QScrollBar>
 #include <QToolTip>
 #include <QtEvents>
+
+#include <algorithm>
 
 namespace kshelf::ui {
 
@@ -78,7 +79,10 @@ bool FlowView::viewportEvent(QEvent* event) {
     const auto* mouse = dynamic_cast<QMouseEvent*>(event);
     if (mouse != nullptr && m_drawing) {
         const QPointF point = mapToScene(mouse->pos());
-        pointAt(findIf(m_drawing->spots(), [&](const FlowDrawing::Spot& spot) { return spot.area.contains(point); }));
+        const auto& spots = m_drawing->spots();
+        const auto spot =
+            std::ranges::find_if(spots, [&](const FlowDrawing::Spot& each) { return each.area.contains(point); });
+        pointAt(spot != spots.end() ? &*spot : nullptr);
         m_pressedAt = event->type() == QEvent::MouseButtonPress ? mouse->pos() : m_pressedAt;
         if (event->type() == QEvent::MouseButtonRelease && mouse->button() == Qt::LeftButton && m_spot != nullptr &&
             (mouse->pos() - m_pressedAt).manhattanLength() < QApplication::startDragDistance())

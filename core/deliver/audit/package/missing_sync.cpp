@@ -1,5 +1,8 @@
 #include "core/deliver/audit/package/package_rules.h"
 
+#include <boost/algorithm/string/predicate.hpp>
+
+#include <algorithm>
 #include <map>
 #include <set>
 
@@ -14,7 +17,7 @@ public:
             m_functions.emplace(function.item.name, &function);
         for (const ascendc::Item& item : subject.file.code()->unit->items) {
             if (item.kind == ascendc::Item::Kind::Macro &&
-                contains(item.span.in(subject.file.text()), "aclrtSynchronize"))
+                boost::contains(item.span.in(subject.file.text()), "aclrtSynchronize"))
                 m_waitingMacros.insert(item.name);
         }
     }
@@ -69,7 +72,8 @@ PackageCheck missingSync() {
              .reason = phrase("A launch returns at once, so the copy may read what the kernel has not yet written."),
              .remedy = phrase("Call `aclrtSynchronizeStream` between the launch and the copy.")},
             [](const PackageFile& subject, Outcome& outcome) {
-                if (!anyOf(subject.hostFunctions, [](const HostFunction& function) { return function.item.launches; }))
+                if (std::ranges::none_of(subject.hostFunctions,
+                                         [](const HostFunction& function) { return function.item.launches; }))
                     return;
                 ++outcome.examined;
                 SyncFollower follower(subject, outcome);

@@ -2,7 +2,6 @@
 
 #include "core/ascendc/code.h"
 #include "core/ascendc/unit.h"
-#include "core/base/algorithms.h"
 #include "core/base/phrase.h"
 #include "core/base/rule.h"
 #include "core/kb/source_file.h"

@@ -3,6 +3,8 @@
 #include "core/kernel/ascendc/parameters.h"
 #include "core/kernel/dtype.h"
 
+#include <algorithm>
+
 namespace kshelf::package {
 namespace {
 
@@ -34,7 +36,7 @@ void comparePointers(const PackageFile& subject, Outcome& outcome) {
             if (std::count_if(kernels.begin(), kernels.end(), named) != 1)
                 continue;
             ++outcome.examined;
-            const auto& parameters = (*findIf(kernels, named))->parameters;
+            const auto& parameters = (*std::ranges::find_if(kernels, named))->parameters;
             for (std::size_t at = 0; at < std::min(parameters.size(), launch.arguments.size()); ++at) {
                 const ascendc::Range argument = launch.arguments[at];
                 const std::string wanted = hostTypeOf(parameters[at].annotation);

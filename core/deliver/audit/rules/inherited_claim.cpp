@@ -1,4 +1,3 @@
-#include "core/base/algorithms.h"
 #include "core/base/phrase.h"
 #include "core/deliver/audit/rules/rules.h"
 #include "core/deliver/claim_scrub.h"
@@ -6,6 +5,9 @@
 #include "core/kb/claims.h"
 #include "core/kb/source_file.h"
 
+#include <boost/algorithm/string/predicate.hpp>
+
+#include <algorithm>
 #include <set>
 
 namespace kshelf::audit {
@@ -16,7 +18,7 @@ std::set<int> claimingProse(const Subject& subject) {
     std::vector<Span> docstrings;
     for (const Statement& statement : subject.file.code()->statements) {
         if (!statement.parent)
-            append(docstrings, statement.docstrings);
+            std::ranges::copy(statement.docstrings, std::back_inserter(docstrings));
     }
     std::set<int> lines;
     for (const Span cut : claimsIn(subject.file.text(), Comments(subject.file.text()), docstrings))
@@ -35,7 +37,7 @@ void check(const Subject& subject, Outcome& outcome) {
         else if (hasProvenanceMarker(text))
             message = phrase("this provenance marker belongs to a sample");
         else if (prose.contains(line) ? claimsResult(std::string(text) + '\n')
-                                      : contains(text, "VALIDATED") && holdsFormalClaim(text))
+                                      : boost::contains(text, "VALIDATED") && holdsFormalClaim(text))
             message = phrase("this claims a validation, which a copy does not inherit");
         if (!message.empty())
             subject.report(outcome, {subject.lines.span(line).end - trimStart(text).size(), {}}, message);

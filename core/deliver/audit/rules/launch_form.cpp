@@ -1,6 +1,9 @@
-#include "core/base/algorithms.h"
 #include "core/base/phrase.h"
 #include "core/deliver/audit/rules/rules.h"
+
+#include <boost/algorithm/string/join.hpp>
+
+#include <algorithm>
 
 namespace kshelf::audit {
 namespace {
@@ -29,7 +32,7 @@ std::string pyptoBrackets(const Launch& launch) {
     if (items.size() == 2 + launch.dictionaries.size())
         return {};
     return phrase("`{}` must be launched as `[stream, cores, {}]`, with a dictionary for each option that it declares",
-                  launch.kernel, join(launch.dictionaries, ", "));
+                  launch.kernel, boost::join(launch.dictionaries, ", "));
 }
 
 std::string otherBrackets(const Launch& launch) {
@@ -40,7 +43,7 @@ std::string otherBrackets(const Launch& launch) {
     if (!launch.bracketsKnown || items.empty())
         return {};
     if (!pyasc)
-        return items.size() > 3 || anyOf(items, isStream) ||
+        return items.size() > 3 || std::ranges::any_of(items, isStream) ||
                        (items[0].sort == Sort::Number && !launch.bracketsHoldTuple)
                    ? phrase("`{}` takes a grid: a tuple of one to three sizes, or a function that gives one",
                             launch.kernel)
@@ -61,7 +64,8 @@ std::string argumentCount(const Launch& launch) {
     Strings missing;
     for (std::size_t index = 0; index < launch.parameters.size(); ++index) {
         const Slot& parameter = launch.parameters[index];
-        const bool named = anyOf(launch.keywords, [&](const Slot& given) { return given.name == parameter.name; });
+        const bool named =
+            std::ranges::any_of(launch.keywords, [&](const Slot& given) { return given.name == parameter.name; });
         if (named && index < launch.arguments.size())
             return phrase("`{}` is given `{}` twice", launch.kernel, parameter.name);
         if (!named && index >= launch.arguments.size() && !parameter.hasDefault)
@@ -69,12 +73,13 @@ std::string argumentCount(const Launch& launch) {
     }
     // The other dialects take launch options as keywords.
     for (const Slot& given : launch.dialect == "pypto" && !launch.variadic ? launch.keywords : std::vector<Slot>()) {
-        if (!anyOf(launch.parameters, [&](const Slot& parameter) { return parameter.name == given.name; }))
+        if (std::ranges::none_of(launch.parameters,
+                                 [&](const Slot& parameter) { return parameter.name == given.name; }))
             return phrase("`{}` has no parameter `{}`", launch.kernel, given.name);
     }
     if (missing.empty() || launch.open || (launch.decorated && launch.dialect != "pypto"))
         return {};
-    return phrase("`{}` is given no argument for `{}`", launch.kernel, shorten(join(missing, "`, `"), 80));
+    return phrase("`{}` is given no argument for `{}`", launch.kernel, shorten(boost::join(missing, "`, `"), 80));
 }
 
 std::string argumentOrder(const Launch& launch) {

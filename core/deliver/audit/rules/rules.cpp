@@ -3,6 +3,8 @@
 #include "core/base/phrase.h"
 #include "core/kb/source_file.h"
 
+#include <boost/algorithm/string/join.hpp>
+
 #include <set>
 #include <tuple>
 
@@ -12,7 +14,7 @@ Finding& Subject::report(Outcome& outcome, const Site& site, const std::string& 
     Strings chain = site.chain;
     std::erase(chain, "");
     return outcome.report(file.path(), lines.lineAt(site.offset), lines.columnAt(site.offset),
-                          chain.empty() ? message : phrase("{} (in {})", message, join(chain, " → ")));
+                          chain.empty() ? message : phrase("{} (in {})", message, boost::join(chain, " → ")));
 }
 
 std::vector<const Step*> Subject::stepsThat(bool (*test)(const Step&), Outcome& outcome) const {
