@@ -160,7 +160,7 @@ std::optional<Record> recordOf(const std::vector<HeaderPart>& parts, int claimLi
     Record record{.line = start->lines.first};
     Strings paragraphs;
     for (const HeaderPart& part : parts) {
-        if (&part >= start && part.kind != Kind::Stamp && part.kind != Kind::Marker)
+        if (&part >= &*start && part.kind != Kind::Stamp && part.kind != Kind::Marker)
             paragraphs.push_back(part.label.empty() ? part.text : part.label + ": " + part.text);
     }
     record.text = boost::join(paragraphs, "\n");

@@ -8,7 +8,6 @@
 namespace kshelf {
 
 using ascendc::Code;
-using ascendc::Range;
 using ascendc::Token;
 
 namespace {
@@ -28,7 +27,7 @@ std::vector<Token> firstBranches(std::string_view list) {
     return kept;
 }
 
-Parameter parameterOf(const Code& code, Range item) {
+Parameter parameterOf(const Code& code, ascendc::Range item) {
     std::size_t end = item.begin;
     while (end < item.end && !isOneOf(code[end], {"=", "["}))
         ++end;
@@ -50,7 +49,7 @@ Parameter parameterOf(const Code& code, Range item) {
 std::vector<Parameter> ascendParameters(std::string_view text, Span list) {
     const Code code(firstBranches(list.in(text)));
     std::vector<Parameter> parameters;
-    for (const Range item : code.items({0, code.size()})) {
+    for (const ascendc::Range item : code.items({0, code.size()})) {
         if (code.text(item) == "void")
             continue;
         parameters.push_back(parameterOf(code, item));

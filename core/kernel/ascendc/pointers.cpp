@@ -10,7 +10,6 @@ namespace kshelf {
 
 using ascendc::Code;
 using ascendc::Item;
-using ascendc::Range;
 
 namespace {
 
@@ -43,7 +42,7 @@ public:
             if (!definesFunction(code, i))
                 continue;
             Strings names;
-            for (const Range parameter : code.itemsIn(i + 1))
+            for (const ascendc::Range parameter : code.itemsIn(i + 1))
                 names.emplace_back(code[parameter.end - 1]);
             m_functions.emplace(code[i], std::move(names));
         }
@@ -86,7 +85,7 @@ private:
     }
 
     /// The first name that is no cast and no function: the `x` of `(__gm__ half*)x + offset`.
-    static std::size_t baseOf(const Code& code, Range value) {
+    static std::size_t baseOf(const Code& code, ascendc::Range value) {
         for (std::size_t i = value.begin; i < value.end; ++i) {
             if (code[i] == "(" && code[code.partner(i) - 1] == "*")
                 i = code.partner(i);
@@ -98,7 +97,7 @@ private:
         return code.size();
     }
 
-    void derive(const Code& code, std::string_view view, Range value) {
+    void derive(const Code& code, std::string_view view, ascendc::Range value) {
         const std::string base(code[baseOf(code, value)]);
         m_flow.derive(std::string(view), base);
         for (std::size_t i = value.begin; i < baseOf(code, value) && i < value.end; ++i) {
@@ -116,13 +115,13 @@ private:
             m_flow.markRead(std::string(code[i]));
     }
 
-    void followCall(const Code& code, std::size_t at, const std::vector<Range>& arguments) {
+    void followCall(const Code& code, std::size_t at, const std::vector<ascendc::Range>& arguments) {
         const std::string_view name = code[at];
         const auto argument = [&](std::size_t n) {
             return n < arguments.size() ? std::string(code[baseOf(code, arguments[n])]) : "";
         };
         const std::string object(code[at - 1] == "." ? code[at - 2] : "");
-        for (const Range passed : arguments)
+        for (const ascendc::Range passed : arguments)
             m_passed.insert(baseOf(code, passed));
         if (name == "SetGlobalBuffer" && !arguments.empty()) {
             derive(code, object, arguments.front());
