@@ -85,10 +85,10 @@ void addTextHits(const Searchable& file, const SearchQuery& query, int floor, st
         return;
     std::vector<Hit> found = matchingLines(file, query, call);
     const auto titleOn = [&](const Hit& text) {
-        const auto found = std::ranges::find_if(hits, [&](const Hit& hit) {
+        const auto title = std::ranges::find_if(hits, [&](const Hit& hit) {
             return hit.line == text.line && hit.score > text.score && (hit.kind != Kind::Kernel || hit.part);
         });
-        return found != hits.end() ? &*found : nullptr;
+        return title != hits.end() ? &*title : nullptr;
     };
     std::erase_if(found, [&](const Hit& text) { return titleOn(text) != nullptr && titleOn(text)->isCertain; });
     std::stable_sort(found.begin(), found.end(), [](const Hit& a, const Hit& b) { return a.score > b.score; });
