@@ -2,7 +2,7 @@
 
 #include "core/base/text.h"
 
-namespace kshelf::python {
+namespace kshelf::python::inline untyped {
 namespace {
 
 std::string withoutSpace(std::string_view text) {
@@ -74,4 +74,4 @@ std::string Aliases::resolve(std::string_view dotted) const {
     return m_starModule.empty() || dotted.empty() ? std::string(dotted) : m_starModule + '.' + std::string(dotted);
 }
 
-} // namespace kshelf::python
+} // namespace kshelf::python::inline untyped

@@ -4,7 +4,7 @@
 
 #include <map>
 
-namespace kshelf::python {
+namespace kshelf::python::inline untyped {
 
 struct ImportedName {
     std::string bound;   ///< The name it binds; "*" for a star import.
@@ -39,4 +39,4 @@ private:
     std::string m_starModule;
 };
 
-} // namespace kshelf::python
+} // namespace kshelf::python::inline untyped

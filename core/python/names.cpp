@@ -5,7 +5,7 @@
 
 #include <set>
 
-namespace kshelf::python {
+namespace kshelf::python::inline untyped {
 namespace {
 
 using NameSet = std::set<std::string_view>;
@@ -289,4 +289,4 @@ Strings localsOf(const Node& function) {
     return Resolver().locals(function);
 }
 
-} // namespace kshelf::python
+} // namespace kshelf::python::inline untyped

@@ -1,7 +1,7 @@
 #include "core/base/input_limits.h"
 #include "core/base/phrase.h"
 #include "core/base/text.h"
-#include "core/python/layout.h"
+#include "core/python/syntax/layout.h"
 #include "core/python/tree.h"
 
 #include <tree_sitter/api.h>
@@ -11,7 +11,7 @@
 
 extern "C" const TSLanguage* tree_sitter_python();
 
-namespace kshelf::python {
+namespace kshelf::python::inline untyped {
 namespace {
 
 /// Copies tree-sitter's tree, which is several times larger, and stops at the first fault.
@@ -102,9 +102,13 @@ private:
 Result<Node> parse(std::string_view text, const std::string& path) {
     if (text.size() > limits::pythonMebibytes << 20U)
         return badInput(phrase("is larger than the limit of {} MiB", limits::pythonMebibytes), path);
-    const auto flat = flattenLayout(text, path);
-    if (!flat)
-        return Failure(flat.error());
+    const Layout layout = layoutOf(text);
+    for (const Layout::Statement& statement : layout.statements) {
+        if (statement.fault)
+            return badInput(phrase("syntax error: {}", statement.fault->cause), path,
+                            LineIndex(text).lineAt(statement.fault->span.begin));
+    }
+    const std::string* flat = &layout.flat;
     const std::unique_ptr<TSParser, decltype(&ts_parser_delete)> parser(ts_parser_new(), ts_parser_delete);
     if (!ts_parser_set_language(parser.get(), tree_sitter_python()))
         return badInput(phrase("cannot be parsed: the Python grammar does not fit this tree-sitter"), path);
@@ -114,4 +118,4 @@ Result<Node> parse(std::string_view text, const std::string& path) {
     return Converter(text, *flat, ts_tree_root_node(tree.get())).run(path);
 }
 
-} // namespace kshelf::python
+} // namespace kshelf::python::inline untyped

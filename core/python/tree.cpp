@@ -3,7 +3,7 @@
 #include "core/base/algorithms.h"
 #include "core/base/text.h"
 
-namespace kshelf::python {
+namespace kshelf::python::inline untyped {
 namespace {
 
 const Node& orEmpty(const Node* node) {
@@ -73,4 +73,4 @@ bool isDocstring(const Node& statement) {
     return isOneOf(expressionOf(statement).kind, {"string", "concatenated_string"});
 }
 
-} // namespace kshelf::python
+} // namespace kshelf::python::inline untyped

@@ -3,7 +3,7 @@
 #include "core/base/lines.h"
 #include "core/base/result.h"
 
-namespace kshelf::python {
+namespace kshelf::python::inline untyped {
 
 /// A syntax node, with the kind and field names of the tree-sitter-python grammar.
 /// Punctuation and keywords are left out, except operators. It views the parsed text.
@@ -50,4 +50,4 @@ const Node& parameterName(const Node& parameter);
 std::string_view stringContent(const Node& expression);
 bool isDocstring(const Node& statement);
 
-} // namespace kshelf::python
+} // namespace kshelf::python::inline untyped

@@ -21,6 +21,7 @@ struct Binding {
     const Expr* value = nullptr;     ///< The right side of a plain `name = value`. Else null.
     std::string qualifiedName;       ///< Of an import: "pypto_pro.language". A relative one keeps its dots.
     bool isConditional = false;      ///< Under an `if`, a loop, a `try` or a `match` of its scope.
+    Span branch;                     ///< If so, the innermost such block.
 };
 
 /// One place that reads a variable.
@@ -28,6 +29,7 @@ struct Reference {
     const Name* name = nullptr;
     const Stmt* statement = nullptr; ///< The innermost one.
     const Scope* scope = nullptr;
+    bool isQuoted = false; ///< Inside a string annotation.
 };
 
 /// A variable. A name that nothing binds, such as a builtin, is one of the module's with no bindings.
@@ -37,6 +39,8 @@ struct Symbol {
     std::size_t index = 0; ///< In its scope's `symbols`.
     std::vector<Binding> bindings;
     std::vector<Reference> references;
+    /// The qualified names that its bindings give it, with an empty one for those that give none.
+    std::vector<std::string> meanings;
 };
 
 struct Scope {
@@ -46,6 +50,7 @@ struct Scope {
     const Node* node = nullptr; ///< Null for the module.
     const Scope* parent = nullptr;
     std::vector<const Symbol*> symbols;
+    std::unordered_map<std::string_view, Symbol*> symbolsByName;
 
     /// Its own variable of that name, or null.
     const Symbol* find(std::string_view name) const;
@@ -69,13 +74,27 @@ public:
 
     /// "pypto_pro.language.load" for `dsl.load`, through imports and plain aliases; "builtins.len" for `len`.
     /// Empty for anything else, and for a name whose bindings disagree.
+    /// A fallback such as `torch = None` is no disagreement. A name that nothing binds, and that is no builtin,
+    /// belongs to the star import if there is just one.
     std::string qualifiedName(const Expr& expression) const;
+    /// Every qualified name that the expression may have, where `qualifiedName` wants just one.
+    std::vector<std::string> possibleNames(const Expr& expression) const;
+
+    /// The binding that a read certainly sees, or null. A function sees what the scope around it binds last.
+    const Binding* bindingOf(const Name& name) const { return m_bindingOfName[name.index]; }
+    /// What a name was assigned, through any number of names; else the expression itself.
+    const Expr& valueOf(const Expr& expression) const;
+    /// The `def` or `class` that an expression names, or null.
+    const Stmt* definitionOf(const Expr& expression) const;
 
 private:
+    class Builder;
+
     std::shared_ptr<const Module> m_module;
     std::deque<Scope> m_scopes;
     std::deque<Symbol> m_symbols;
     std::vector<const Symbol*> m_symbolOfName;
+    std::vector<const Binding*> m_bindingOfName;
     std::unordered_map<const Node*, const Scope*> m_scopeOfNode;
     std::vector<std::string> m_starImports;
 };

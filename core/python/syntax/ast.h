@@ -8,6 +8,7 @@
 #include <optional>
 #include <span>
 #include <string_view>
+#include <vector>
 
 namespace kshelf::python {
 
@@ -367,6 +368,7 @@ struct Continue : NodeOf<NodeKind::Continue, Stmt> {};
 /// A statement with a syntax error. Those around it are read as usual.
 struct InvalidStmt : NodeOf<NodeKind::InvalidStmt, Stmt> {
     List<const Name*> targets; ///< The names that it seems meant to bind.
+    Span fault;                ///< Where the error is.
 };
 
 /// Calls `visit` on each expression and statement directly below the node, in source order.
@@ -374,5 +376,20 @@ void forEachChild(const Node& node, const std::function<void(const Node&)>& visi
 
 /// Calls `visit` on the node and on everything below it. A tree's depth is limited, so recursion is safe.
 void walk(const Node& node, const std::function<void(const Node&)>& visit);
+
+/// The blocks of a compound statement, in source order.
+std::vector<Body> blocksOf(const Stmt& statement);
+
+/// The value of `name=` in a call, or null.
+const Expr* keywordArgument(const Call& call, std::string_view name);
+
+/// The argument at that position, else the one with that keyword, else null.
+const Expr* argumentOf(const Call& call, std::size_t position, std::string_view keyword);
+
+/// The value of a string literal. Nothing for any other expression, or for null.
+std::optional<std::string_view> stringOf(const Expr* expression);
+
+/// Whether the statement is a string alone.
+bool isDocstring(const Stmt& statement);
 
 } // namespace kshelf::python
