@@ -2,7 +2,8 @@
 
 #include "core/base/text.h"
 
-namespace kshelf::python::inline untyped {
+namespace kshelf::python {
+inline namespace untyped {
 namespace {
 
 std::string withoutSpace(std::string_view text) {
@@ -74,4 +75,5 @@ std::string Aliases::resolve(std::string_view dotted) const {
     return m_starModule.empty() || dotted.empty() ? std::string(dotted) : m_starModule + '.' + std::string(dotted);
 }
 
-} // namespace kshelf::python::inline untyped
+} // namespace untyped
+} // namespace kshelf::python

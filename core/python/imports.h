@@ -4,7 +4,8 @@
 
 #include <map>
 
-namespace kshelf::python::inline untyped {
+namespace kshelf::python {
+inline namespace untyped {
 
 struct ImportedName {
     std::string bound;   ///< The name it binds; "*" for a star import.
@@ -39,4 +40,5 @@ private:
     std::string m_starModule;
 };
 
-} // namespace kshelf::python::inline untyped
+} // namespace untyped
+} // namespace kshelf::python

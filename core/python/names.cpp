@@ -5,7 +5,8 @@
 
 #include <set>
 
-namespace kshelf::python::inline untyped {
+namespace kshelf::python {
+inline namespace untyped {
 namespace {
 
 using NameSet = std::set<std::string_view>;
@@ -289,4 +290,5 @@ Strings localsOf(const Node& function) {
     return Resolver().locals(function);
 }
 
-} // namespace kshelf::python::inline untyped
+} // namespace untyped
+} // namespace kshelf::python

@@ -3,7 +3,8 @@
 #include "core/base/text.h"
 #include "core/python/tree.h"
 
-namespace kshelf::python::inline untyped {
+namespace kshelf::python {
+inline namespace untyped {
 
 /// One use of a name that the statement does not bind in a scope of its own.
 struct Use {
@@ -38,4 +39,5 @@ Names namesOf(const Node& statement);
 /// A function's parameters and every name its body binds.
 Strings localsOf(const Node& function);
 
-} // namespace kshelf::python::inline untyped
+} // namespace untyped
+} // namespace kshelf::python

@@ -11,7 +11,8 @@
 
 extern "C" const TSLanguage* tree_sitter_python();
 
-namespace kshelf::python::inline untyped {
+namespace kshelf::python {
+inline namespace untyped {
 namespace {
 
 /// Copies tree-sitter's tree, which is several times larger, and stops at the first fault.
@@ -118,4 +119,5 @@ Result<Node> parse(std::string_view text, const std::string& path) {
     return Converter(text, *flat, ts_tree_root_node(tree.get())).run(path);
 }
 
-} // namespace kshelf::python::inline untyped
+} // namespace untyped
+} // namespace kshelf::python

@@ -3,7 +3,8 @@
 #include "core/base/algorithms.h"
 #include "core/base/text.h"
 
-namespace kshelf::python::inline untyped {
+namespace kshelf::python {
+inline namespace untyped {
 namespace {
 
 const Node& orEmpty(const Node* node) {
@@ -73,4 +74,5 @@ bool isDocstring(const Node& statement) {
     return isOneOf(expressionOf(statement).kind, {"string", "concatenated_string"});
 }
 
-} // namespace kshelf::python::inline untyped
+} // namespace untyped
+} // namespace kshelf::python

@@ -3,7 +3,8 @@
 #include "core/base/lines.h"
 #include "core/base/result.h"
 
-namespace kshelf::python::inline untyped {
+namespace kshelf::python {
+inline namespace untyped {
 
 /// A syntax node, with the kind and field names of the tree-sitter-python grammar.
 /// Punctuation and keywords are left out, except operators. It views the parsed text.
@@ -50,4 +51,5 @@ const Node& parameterName(const Node& parameter);
 std::string_view stringContent(const Node& expression);
 bool isDocstring(const Node& statement);
 
-} // namespace kshelf::python::inline untyped
+} // namespace untyped
+} // namespace kshelf::python

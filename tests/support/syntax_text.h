@@ -31,10 +31,10 @@ inline std::string constantText(const python::Constant& constant) {
 inline std::string labelOf(const python::Node& node) {
     using namespace python;
     static constexpr std::array kinds{
-        "",       "",        "fstring", ".",      "index", "slice", "call",   "star",  "",       "",      "",
-        "",       "ifexp",   ":=",      "lambda", "",      "dict",  "comp",   "await", "yield",  "expr",  "=",
-        "annot",  "",        "type",    "import", "def",   "class", "if",     "for",   "while",  "with",  "try",
-        "match",  "return",  "raise",   "assert", "del",   "scope", "pass",   "break", "continue", "invalid"};
+        "",      "",       "fstring", ".",      "index", "slice", "call", "star",  "",         "",       "",
+        "",      "ifexp",  ":=",      "lambda", "",      "dict",  "comp", "await", "yield",    "expr",   "=",
+        "annot", "",       "type",    "import", "def",   "class", "if",   "for",   "while",    "with",   "try",
+        "match", "return", "raise",   "assert", "del",   "scope", "pass", "break", "continue", "invalid"};
     std::string label = kinds.at(static_cast<std::size_t>(node.kind));
     if (const auto* name = node.as<Name>())
         label = name->id;

@@ -78,7 +78,8 @@ private:
     Symbol& variable(Scope& scope, std::string_view name) {
         Symbol*& symbol = scope.symbolsByName[name];
         if (symbol == nullptr) {
-            symbol = &m_model.m_symbols.emplace_back(Symbol{.name = name, .scope = &scope, .index = scope.symbols.size()});
+            symbol =
+                &m_model.m_symbols.emplace_back(Symbol{.name = name, .scope = &scope, .index = scope.symbols.size()});
             scope.symbols.push_back(symbol);
         }
         return *symbol;
@@ -121,7 +122,8 @@ private:
             // Until a class body has bound a name, it reads the module's.
             if (symbol->scope->kind == Scope::Kind::Class && symbol->bindings.empty())
                 symbol = &global(name.id);
-            else if (symbol->scope->kind == Scope::Kind::Class && std::ranges::all_of(symbol->bindings, &Binding::isConditional))
+            else if (symbol->scope->kind == Scope::Kind::Class &&
+                     std::ranges::all_of(symbol->bindings, &Binding::isConditional))
                 global(name.id).references.push_back(reference);
             symbol->references.push_back(reference);
         } else if (occurrence.kind == Kind::Bind) {
@@ -176,7 +178,8 @@ private:
         if (symbol.bindings.empty() && symbol.scope->parent == nullptr) {
             if (isBuiltin(symbol.name))
                 add("builtins." + std::string(symbol.name));
-            for (const std::string& module : isBuiltin(symbol.name) ? std::vector<std::string>() : m_model.m_starImports)
+            for (const std::string& module :
+                 isBuiltin(symbol.name) ? std::vector<std::string>() : m_model.m_starImports)
                 add(module + (module.ends_with('.') ? "" : ".") + std::string(symbol.name));
         }
         if (!meanings.empty())

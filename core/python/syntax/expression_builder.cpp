@@ -208,7 +208,8 @@ void ExpressionBuilder::arguments(const ConcreteNode& list, Exprs& positional, L
     for (const ConcreteNode& argument : list.parts()) {
         const bool isKeyword = argument.type == "keyword_argument";
         if (isKeyword || argument.type == "dictionary_splat") {
-            named.push_back({isKeyword ? textOf(argument[0]) : "", expression(argument.children.back()), argument.span});
+            named.push_back(
+                {isKeyword ? textOf(argument[0]) : "", expression(argument.children.back()), argument.span});
             continue;
         }
         values.push_back(expression(argument));
@@ -360,9 +361,9 @@ const Expr* ExpressionBuilder::collection(const ConcreteNode& node) {
     for (const ConcreteNode& item : node.parts())
         items.push_back(expression(item));
     auto* collection = make<Collection>(node.span);
-    collection->type = node.type == "set"               ? Collection::Type::Set
+    collection->type = node.type == "set"              ? Collection::Type::Set
                        : node.type.starts_with("list") ? Collection::Type::List
-                                                        : Collection::Type::Tuple;
+                                                       : Collection::Type::Tuple;
     collection->items = store(items);
     return collection;
 }
@@ -380,7 +381,10 @@ const Expr* ExpressionBuilder::comprehension(const ConcreteNode& node) {
     using Type = Comprehension::Type;
     auto* comprehension = make<Comprehension>(node.span);
     const bool isDict = node[1].type == "pair";
-    comprehension->type = isDict ? Type::Dict : node[0].type == "[" ? Type::List : node[0].type == "{" ? Type::Set : Type::Generator;
+    comprehension->type = isDict                ? Type::Dict
+                          : node[0].type == "[" ? Type::List
+                          : node[0].type == "{" ? Type::Set
+                                                : Type::Generator;
     comprehension->key = isDict ? expression(node[1][0]) : nullptr;
     comprehension->element = expression(isDict ? node[1][2] : node[1]);
     std::vector<Generator> generators;

@@ -108,8 +108,8 @@ private:
     /// Returns the token at which the line ends, or at which a fault leaves brackets open.
     std::size_t scan(LogicalLine& line) {
         m_open.clear();
-        bool lacksColon = isOneOf(line.firstWord, {"def", "class", "if", "elif", "else", "for", "while", "try",
-                                                   "except", "finally", "with"});
+        bool lacksColon = isOneOf(
+            line.firstWord, {"def", "class", "if", "elif", "else", "for", "while", "try", "except", "finally", "with"});
         std::size_t at = m_at;
         for (; at < m_tokens.size() && (m_tokens[at].kind != Kind::LineEnd || !m_open.empty()); ++at) {
             lacksColon = lacksColon && (!m_open.empty() || m_text[m_tokens[at].span.begin] != ':');
@@ -145,7 +145,9 @@ private:
         return std::nullopt;
     }
 
-    Fault neverClosed() const { return {m_open.back(), phrase("this '{}' is never closed", m_text[m_open.back().begin])}; }
+    Fault neverClosed() const {
+        return {m_open.back(), phrase("this '{}' is never closed", m_text[m_open.back().begin])};
+    }
 
     /// Where the brackets say nothing, the next statement is on the next line that is indented no deeper.
     std::size_t endByIndent(int indent) const {

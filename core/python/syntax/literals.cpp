@@ -26,7 +26,8 @@ std::size_t decodeEscape(std::string_view rest, bool isBytes, std::string& text)
     const std::size_t hexDigits = letter == 'x' ? 2 : isBytes ? 0 : letter == 'u' ? 4 : letter == 'U' ? 8 : 0;
     const std::string_view digits = hexDigits > 0 ? rest.substr(2, hexDigits) : rest.substr(1, 3);
     std::uint32_t code = 0;
-    const auto [end, error] = std::from_chars(digits.data(), digits.data() + digits.size(), code, hexDigits > 0 ? 16 : 8);
+    const auto [end, error] =
+        std::from_chars(digits.data(), digits.data() + digits.size(), code, hexDigits > 0 ? 16 : 8);
     if (error != std::errc()) {
         text += '\\';
         return 1;

@@ -15,7 +15,7 @@ Result<std::shared_ptr<const Module>> parseModule(std::string text, const std::s
     blankFaultyStatements(layout);
     ConcreteParser parser;
     const ConcreteNode* root = &parser.parse(layout.flat);
-    if (root->hasError) {
+    if (root->hasError || !followsLines(*root, layout)) {
         findGrammarFaults(layout, parser);
         blankFaultyStatements(layout);
         root = &parser.parse(layout.flat);

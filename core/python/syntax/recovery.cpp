@@ -10,7 +10,8 @@ namespace kshelf::python {
 namespace {
 
 /// The place in the source where these lines, as one statement, leave the grammar.
-std::optional<Span> faultIn(const std::vector<const Layout::Line*>& lines, std::string_view flat, ConcreteParser& parser) {
+std::optional<Span> faultIn(const std::vector<const Layout::Line*>& lines, std::string_view flat,
+                            ConcreteParser& parser) {
     std::string skeleton;
     std::vector<std::size_t> starts;
     for (const Layout::Line* line : lines) {
@@ -27,10 +28,22 @@ std::optional<Span> faultIn(const std::vector<const Layout::Line*>& lines, std::
     return Span{std::min(line.begin + offset - starts[index], line.end - 1), line.end};
 }
 
+void collectStarts(const ConcreteNode& node, std::vector<std::size_t>& starts) {
+    for (const ConcreteNode& child : node.children) {
+        if (child.type.ends_with("_statement") || child.type.ends_with("_clause") ||
+            child.type.ends_with("_definition") || child.type == "decorator")
+            starts.push_back(child.span.begin);
+        else if (child.type != "block")
+            continue;
+        collectStarts(child, starts);
+    }
+}
+
 /// The words of one logical line. It reads only far enough for the usual forms of a binding.
 class TargetReader final {
 public:
-    TargetReader(std::string_view text, Span line) : m_text(line.in(text)), m_offset(line.begin), m_tokens(tokenize(m_text)) {
+    TargetReader(std::string_view text, Span line)
+        : m_text(line.in(text)), m_offset(line.begin), m_tokens(tokenize(m_text)) {
         std::erase_if(m_tokens, [](const Token& token) {
             return token.kind == Token::Kind::LineEnd || token.kind == Token::Kind::Comment;
         });
@@ -42,11 +55,12 @@ public:
         const std::string_view first = word(start());
         const bool imports = first == "import" || first == "from";
         const std::size_t begin = first == "from" ? find("import") : 0;
-        const std::size_t end = isDefinition()     ? start() + 2
-                                : imports          ? m_tokens.size()
-                                : first == "for"   ? find("in")
-                                : isKeyword(first) ? 0
-                                                   : find("=") == m_tokens.size() ? 0 : find("=");
+        const std::size_t end = isDefinition()                 ? start() + 2
+                                : imports                      ? m_tokens.size()
+                                : first == "for"               ? find("in")
+                                : isKeyword(first)             ? 0
+                                : find("=") == m_tokens.size() ? 0
+                                                               : find("=");
         int depth = 0;
         for (std::size_t at = begin; at < std::min(end, m_tokens.size()) && word(at) != ":"; ++at) {
             depth += m_tokens[at].kind == Token::Kind::Open ? 1 : m_tokens[at].kind == Token::Kind::Close ? -1 : 0;
@@ -75,6 +89,14 @@ private:
 
 } // namespace
 
+bool followsLines(const ConcreteNode& root, const Layout& layout) {
+    std::vector<std::size_t> starts;
+    collectStarts(root, starts);
+    return std::ranges::all_of(layout.lines, [&](const Layout::Line& line) {
+        return layout.flat[line.span.begin] == ' ' || std::ranges::binary_search(starts, line.span.begin);
+    });
+}
+
 void findGrammarFaults(Layout& layout, ConcreteParser& parser) {
     std::vector<std::vector<const Layout::Line*>> lines(layout.statements.size());
     for (const Layout::Line& line : layout.lines)
@@ -101,11 +123,13 @@ void blankFaultyStatements(Layout& layout) {
 std::vector<Span> seemingTargets(std::string_view text, const Layout& layout, Span statement) {
     std::vector<Span> targets;
     std::size_t definitionEnd = 0;
-    auto line = std::ranges::upper_bound(layout.lines, statement.begin, {}, [](const auto& any) { return any.span.end; });
+    auto line =
+        std::ranges::upper_bound(layout.lines, statement.begin, {}, [](const auto& any) { return any.span.end; });
     for (; line != layout.lines.end() && line->span.begin < statement.end; ++line) {
         if (line->span.begin < definitionEnd)
             continue;
-        const TargetReader reader(text, {std::max(line->span.begin, statement.begin), std::min(line->span.end, statement.end)});
+        const TargetReader reader(
+            text, {std::max(line->span.begin, statement.begin), std::min(line->span.end, statement.end)});
         reader.addTo(targets);
         if (reader.isDefinition())
             definitionEnd = layout.statements[line->statement].span.end;

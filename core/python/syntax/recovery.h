@@ -6,6 +6,9 @@
 
 namespace kshelf::python {
 
+/// Whether each logical line starts a statement or a clause. The grammar lets `a +` run on into the next line.
+bool followsLines(const ConcreteNode& root, const Layout& layout);
+
 /// Gives a fault to each statement that the grammar does not take when it stands alone, without its blocks.
 void findGrammarFaults(Layout& layout, ConcreteParser& parser);
 

@@ -22,7 +22,8 @@ public:
         : ExpressionBuilder(module, parser), m_module(module), m_layout(layout), m_path(path) {
         for (const Layout::Statement& statement : layout.statements) {
             if (statement.fault)
-                m_broken.emplace(statement.header == Layout::none ? Layout::none : layout.lines[statement.header].span.begin,
+                m_broken.emplace(statement.header == Layout::none ? Layout::none
+                                                                  : layout.lines[statement.header].span.begin,
                                  &statement);
         }
     }
@@ -304,6 +305,8 @@ private:
 
     ExceptHandler handler(const Concrete& clause) {
         WithItem caught = clause[1].isNamed ? aliased(clause[1]) : WithItem();
+        if (caught.context != nullptr && caught.context->is<Starred>())
+            caught.context = caught.context->as<Starred>()->value; // `except *E`
         if (const Concrete* alias = clause.after("as"))
             caught.target = expression(*alias);
         if (clause.find(",") != nullptr || (caught.target != nullptr && !caught.target->is<Name>()))
@@ -345,7 +348,8 @@ private:
     }
 
     void readPattern(const Concrete& node, Pattern& pattern) {
-        pattern.comparesValues = pattern.comparesValues && (node.type == "case_pattern" || node.type == "union_pattern");
+        pattern.comparesValues =
+            pattern.comparesValues && (node.type == "case_pattern" || node.type == "union_pattern");
         for (const Concrete& child : node.children) {
             const bool isFirst = &child == node.children.data();
             if (child.type.ends_with("_pattern")) {
@@ -418,7 +422,8 @@ private:
     Stmt* deleteStatement(const Concrete& node) {
         const Expr* targets = target(node[1]);
         auto* statement = make<Delete>(node.span);
-        statement->targets = node[1].type == "expression_list" ? targets->as<Collection>()->items : store(std::vector{targets});
+        statement->targets =
+            node[1].type == "expression_list" ? targets->as<Collection>()->items : store(std::vector{targets});
         return statement;
     }
 

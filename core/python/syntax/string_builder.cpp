@@ -65,7 +65,8 @@ const Expr* ExpressionBuilder::quotedIn(std::span<const ConcreteNode> literals) 
     const std::size_t begin = literals.front().span.begin;
     std::string code(literals.back().span.end - begin, ' ');
     for (const ConcreteNode& literal : literals) {
-        const std::string_view content = Span{literal[0].span.end, literal.children.back().span.begin}.in(m_module.text);
+        const std::string_view content =
+            Span{literal[0].span.end, literal.children.back().span.begin}.in(m_module.text);
         std::ranges::replace_copy(content, &code[literal[0].span.end - begin], '\n', ' ');
     }
     code.front() = '(';
