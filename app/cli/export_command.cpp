@@ -7,6 +7,8 @@
 
 #include <boost/algorithm/string/join.hpp>
 
+#include <algorithm>
+
 namespace kshelf::cli {
 namespace {
 
@@ -62,7 +64,9 @@ Result<void> writeExports(const std::vector<ExportWrite>& writes, bool force, Co
     }
     auto applied = applyWrites(writes, force ? Overwrite::Confirmed : Overwrite::Refuse);
     if (!applied && applied.error().kind == Error::Kind::Refusal && !force)
-        applied.error().cause += "; --force replaces it";
+        applied.error().cause += std::ranges::all_of(writes, &std::string::empty, &ExportWrite::kept)
+                                     ? "; --force replaces it"
+                                     : "; --force writes the scaffold again, and keeps what you wrote";
     return applied;
 }
 
@@ -120,7 +124,10 @@ Result<Exit> writeScaffold(const Sample& sample, const Kernel& kernel, const Arg
         return Failure(written.error());
     if (arguments.format() == "json") {
         const auto file = [](const ExportWrite& write) {
-            return Data::object().set("path", write.path).set("text", write.text);
+            return Data::object()
+                .set("path", write.path)
+                .set("text", write.text)
+                .set("kept", Data::textOrNull(write.kept));
         };
         console.document(exportJson(sample, kernel, scaffold->kernel, &writes->front(), !dryRun)
                              .set("files", listOf(*writes, file))
@@ -130,11 +137,15 @@ Result<Exit> writeScaffold(const Sample& sample, const Kernel& kernel, const Arg
     }
     printBriefing(scaffold->kernel, console, Stream::Notices);
     for (const ExportWrite& write : *writes) {
-        if (dryRun)
+        if (write.changesNothing())
+            console.line({"Unchanged ", write.path});
+        else if (dryRun)
             console.line(
                 {{"Would write " + write.path + '\n', Colour::Bold}, write.diff.empty() ? write.text : write.diff});
         else
             console.line({write.existing ? "Replaced " : "Wrote ", write.path});
+        if (!write.kept.empty())
+            console.line({"  ", {write.kept, Colour::Yellow}});
     }
     console.notice("It fails until you fill in each TODO:\n  " + boost::join(scaffold->gaps, "\n  "));
     return Exit::Done;

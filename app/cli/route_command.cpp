@@ -56,26 +56,20 @@ Strings lostFrom(const Request& old, const Request& request) {
 }
 
 /// Without a topology on the command line, the request is that of the file which is being revised.
-Result<Selection> selectionFor(const Arguments& arguments, const Snapshot& snapshot, Console& console) {
+Result<Selection> selectionFor(const Arguments& arguments, const Snapshot& snapshot, const Data& old,
+                               Strings& warnings) {
     Selection selection{arguments.one("--op").value_or(""), arguments.one("--class").value_or(".")};
-    const auto path =
-        arguments.has("--to") ? selectionPath(snapshot.map(), *arguments.one("--to"), selection) : std::string();
-    if (!path)
-        return Failure(path.error());
-    const auto old = pathExists(*path) ? readJsonObject(*path, *path) : Data();
-    if (!old)
-        return Failure(old.error());
-    if (old->type() == Data::Type::Object && !arguments.has("--topology") && !arguments.has("--no-topology"))
-        selection.request = selectionIn(*old).request;
+    if (old.type() == Data::Type::Object && !arguments.has("--topology") && !arguments.has("--no-topology"))
+        selection.request = selectionIn(old).request;
     if (const auto applied = applyFlags(arguments, snapshot.map(), selection.request); !applied)
         return Failure(applied.error());
-    if (const Strings lost = lostFrom(selectionIn(*old).request, selection.request); !lost.empty())
-        console.warning("With a topology the request starts anew, and these are dropped: " + boost::join(lost, ", "));
+    if (const Strings lost = lostFrom(selectionIn(old).request, selection.request); !lost.empty())
+        warnings.push_back("With a topology the request starts anew, and these are dropped: " + boost::join(lost, ", "));
     const Routing routing = routeOf(snapshot, selection.request);
-    for (const auto& kept : selectionIn(*old).keptPatterns) {
-        if (std::ranges::none_of(routing.patterns,
-                                 [&](const RoutedReference& page) { return page.path == kept.first; }))
-            console.warning(kept.first + " is no longer a candidate, and is dropped. Its reason was: " + kept.second);
+    for (const auto& kept : selectionIn(old).keptPatterns) {
+        if (std::ranges::none_of(routing.patterns, [&](const RoutedReference& page) { return page.path == kept.first; }))
+            warnings.push_back(kept.first +
+                               " is no longer a candidate, and is dropped. Its reason was: " + kept.second);
         else if (!contains(arguments.all("--drop-pattern"), kept.first))
             selection.keptPatterns.insert(kept);
     }
@@ -87,6 +81,30 @@ Result<Selection> selectionFor(const Arguments& arguments, const Snapshot& snaps
     }
     const auto kept = checkKeptPatterns(selection, routing);
     return kept ? Result<Selection>(selection) : Failure(kept.error());
+}
+
+struct Revision {
+    Selection selection;
+    Strings warnings;
+    std::optional<ExportWrite> write; ///< With --to.
+};
+
+Result<Revision> revise(const Arguments& arguments, const Snapshot& snapshot) {
+    Revision revision;
+    const auto select = [&](const Data& old) {
+        revision.warnings.clear();
+        return selectionFor(arguments, snapshot, old, revision.warnings).map([&](Selection selection) {
+            return revision.selection = std::move(selection);
+        });
+    };
+    const auto workspace = arguments.one("--to");
+    if (!workspace)
+        return select(Data()).map([&](const Selection&) { return revision; });
+    const Selection named{arguments.one("--op").value_or(""), arguments.one("--class").value_or(".")};
+    return reviseSelection(snapshot, *workspace, named, select).map([&](ExportWrite write) {
+        revision.write = std::move(write);
+        return revision;
+    });
 }
 
 Data routingJson(const Selection& selection, const Routing& routing, const std::vector<RoutedSample>& samples) {
@@ -162,27 +180,27 @@ Result<Exit> routeRequest(const Arguments& arguments, Console& console) {
     if (arguments.has("--op") != arguments.has("--to") || (arguments.has("--class") && !arguments.has("--op")))
         return badInput("--op, --to and any --class go together; see `kshelf route --help`");
     const auto snapshot = openKnowledgeBase(arguments, console);
-    const auto selection = snapshot ? selectionFor(arguments, **snapshot, console) : Failure(snapshot.error());
-    if (!selection)
-        return Failure(selection.error());
+    const auto revision = snapshot ? revise(arguments, **snapshot) : Failure(snapshot.error());
+    if (!revision)
+        return Failure(revision.error());
+    const Selection& selection = revision->selection;
+    for (const std::string& warning : revision->warnings)
+        console.warning(warning);
     console.warnings((*snapshot)->findings());
     const Catalogue catalogue = analysed(catalogueOf(*snapshot));
-    const Routing routing = routeOf(**snapshot, selection->request);
-    const auto samples = samplesFor(catalogue, selection->request);
+    const Routing routing = routeOf(**snapshot, selection.request);
+    const auto samples = samplesFor(catalogue, selection.request);
     for (const std::string& warning : routing.warnings)
         console.warning(warning);
     std::string written;
-    if (const auto workspace = arguments.one("--to")) {
-        const auto write = planSelection(**snapshot, *selection, *workspace);
-        if (const auto applied = write ? applyWrite(*write, Overwrite::Confirmed) : Failure(write.error()); !applied)
-            return Failure(applied.error());
+    if (const auto& write = revision->write) {
         written = write->path;
         console.notice(write->diff + (write->existing ? "Revised " : "Wrote ") + written);
     }
     if (arguments.format() == "json")
-        console.document(routingJson(*selection, routing, samples).set("written", Data::textOrNull(written)).toJson());
+        console.document(routingJson(selection, routing, samples).set("written", Data::textOrNull(written)).toJson());
     else
-        printRouting(*selection, routing, samples, console);
+        printRouting(selection, routing, samples, console);
     return Exit::Done;
 }
 

@@ -66,9 +66,9 @@ Result<Exit> stampAll(const Arguments& arguments, Console& console) {
     }
     if (!arguments.has("--revalidated"))
         return refusal("nothing was stamped. Pass --revalidated if you can say: \"" + stampStatement() + '"');
+    if (const auto applied = applyStamps(plans); !applied)
+        return Failure(applied.error());
     for (const StampPlan& plan : plans) {
-        if (const auto applied = applyStamp(plan); !applied)
-            return Failure(applied.error());
         if (arguments.format() == "text")
             console.line({plan.changesNothing() ? "Already matches " : "Stamped ",
                           {plan.path, Colour::Bold},

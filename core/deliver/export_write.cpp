@@ -8,6 +8,8 @@
 
 #include <boost/algorithm/string/predicate.hpp>
 
+#include <algorithm>
+
 namespace kshelf {
 
 Result<ExportWrite> planWrite(const ExportPlan& plan, const std::string& destination) {
@@ -40,15 +42,16 @@ Result<void> applyWrite(const ExportWrite& write, Overwrite overwrite) {
 }
 
 Result<void> applyWrites(const std::vector<ExportWrite>& writes, Overwrite overwrite) {
+    // Files that are already right do not stand in the way of the rest, so a run that was killed can be repeated.
+    const bool changesAny = !std::ranges::all_of(writes, &ExportWrite::changesNothing);
     std::vector<FileChange> changes;
     for (const ExportWrite& write : writes) {
-        if (write.existing && overwrite == Overwrite::Refuse)
-            return refusal(write.changesNothing() ? phrase("already exists, and holds this very export")
-                                                  : phrase("already exists"),
+        const bool isRight = write.changesNothing() && write.kept.empty();
+        if (write.existing && overwrite == Overwrite::Refuse && !(isRight && changesAny))
+            return refusal(isRight ? phrase("already exists, and holds this very export") : phrase("already exists"),
                            write.path);
-        if (write.existing && readBytes(write.path, write.path).value_or(*write.existing + ' ') != *write.existing)
-            return refusal(phrase("has changed since it was compared, so it is not replaced"), write.path);
-        changes.push_back({write.path, write.text, write.existing, write.executable});
+        if (!write.changesNothing())
+            changes.push_back({write.path, write.text, write.existing, write.executable});
     }
     return writeFiles(changes);
 }

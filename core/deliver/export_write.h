@@ -11,6 +11,7 @@ struct ExportWrite {
     std::optional<std::string> existing; ///< The bytes now at `path`.
     std::string diff;                    ///< From those to the export.
     bool executable = false;
+    std::string kept; ///< Says which of the user's work this write keeps. Empty if none.
 
     bool changesNothing() const { return existing == text; }
 };

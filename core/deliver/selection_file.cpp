@@ -213,4 +213,30 @@ Result<ExportWrite> planSelection(const Snapshot& snapshot, const Selection& sel
     });
 }
 
+Result<ExportWrite> reviseSelection(const Snapshot& snapshot, const std::string& workspace, const Selection& named,
+                                    const std::function<Result<Selection>(const Data& old)>& revise) {
+    const auto path = selectionPath(snapshot.map(), workspace, named);
+    if (!path)
+        return Failure(path.error());
+    const auto onDisk = [&] {
+        auto bytes = readBytes(*path, *path);
+        return bytes ? std::optional(std::move(*bytes)) : std::nullopt;
+    };
+    // Each further round means that another writer has finished, so the rounds come to an end.
+    for (;;) {
+        const auto before = onDisk();
+        auto write =
+            (pathExists(*path) ? readJsonObject(*path, *path) : Data())
+                .and_then(revise)
+                .and_then([&](const Selection& revised) { return planSelection(snapshot, revised, workspace); });
+        if (write && write->existing != before)
+            continue;
+        const auto applied = write ? applyWrite(*write, Overwrite::Confirmed) : Failure(write.error());
+        if (applied)
+            return write;
+        if (onDisk() == before)
+            return Failure(applied.error());
+    }
+}
+
 } // namespace kshelf

@@ -3,6 +3,8 @@
 #include "core/deliver/export_write.h"
 #include "core/select/routing.h"
 
+#include <functional>
+
 namespace kshelf {
 
 /// What `KB_SELECTION.json` is made from.
@@ -34,5 +36,9 @@ Result<std::string> pageHash(const Snapshot& snapshot, const std::string& path);
 Result<void> checkKeptPatterns(const Selection& selection, const Routing& routing);
 /// The file in the map's schema. Where there is one already, its unknown keys and its written reasons are kept.
 Result<ExportWrite> planSelection(const Snapshot& snapshot, const Selection& selection, const std::string& workspace);
+/// Writes what `revise` makes of the selection file of `named`, which is null if there is none yet. If another program
+/// writes that file meanwhile, `revise` is asked again, so that neither change is lost.
+Result<ExportWrite> reviseSelection(const Snapshot& snapshot, const std::string& workspace, const Selection& named,
+                                    const std::function<Result<Selection>(const Data& old)>& revise);
 
 } // namespace kshelf

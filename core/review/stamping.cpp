@@ -11,6 +11,7 @@
 #include <boost/algorithm/string/predicate.hpp>
 
 #include <algorithm>
+#include <set>
 
 namespace kshelf {
 namespace {
@@ -125,10 +126,14 @@ Result<StampPlan> planStamp(const Snapshot& snapshot, const std::string& path) {
     return plan;
 }
 
-Result<void> applyStamp(const StampPlan& plan) {
-    if (const auto now = readBytes(plan.diskPath, plan.path); !now || *now != plan.before)
-        return refusal(phrase("has changed since it was read, so it is not stamped"), plan.path);
-    return plan.changesNothing() ? Result<void>() : replaceFile(plan.diskPath, plan.after);
+Result<void> applyStamps(const std::vector<StampPlan>& plans) {
+    std::vector<FileChange> changes;
+    std::set<std::string> seen; // two rows can reach one file through a link
+    for (const StampPlan& plan : plans) {
+        if (!plan.changesNothing() && seen.insert(realPath(plan.diskPath)).second)
+            changes.push_back({plan.diskPath, plan.after, plan.before});
+    }
+    return writeFiles(changes);
 }
 
 std::string stampStatement() {

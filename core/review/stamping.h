@@ -19,8 +19,8 @@ struct StampPlan {
 
 /// Refuses a file that no validated row cites, and one that has changed since the snapshot read it.
 Result<StampPlan> planStamp(const Snapshot& snapshot, const std::string& path);
-/// Atomic. Refuses if the file has changed since the plan was made.
-Result<void> applyStamp(const StampPlan& plan);
+/// All the files are stamped, or none. Refuses if one has changed since its plan was made.
+Result<void> applyStamps(const std::vector<StampPlan>& plans);
 /// What a person states by stamping.
 std::string stampStatement();
 

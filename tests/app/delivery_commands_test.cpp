@@ -4,6 +4,8 @@
 #include "tests/support/process.h"
 #include "tests/support/shelf.h"
 
+#include <future>
+
 using namespace kshelf;
 using namespace kshelf::test;
 
@@ -44,6 +46,58 @@ private slots:
         const Run unknown = route({"--topology", "softmax"});
         QCOMPARE(unknown.exit, 2);
         CHECK_HAS(unknown.err, "row-reduction");
+    }
+
+    void callsThatReviseOneSelectionAtOnceAllTakeEffect() {
+        const Shelf shelf;
+        QCOMPARE(kshelfIn(shelf.path(), {"route", "--topology", "scan", "--op", "a", "--to", "ws"}).exit, 0);
+        const Strings keys{"tail_blocks", "dynamic_dims", "unaligned_shapes", "mixed_precision"};
+        std::vector<std::future<Run>> calls;
+        for (const std::string& key : keys)
+            calls.push_back(std::async(std::launch::async, [&] {
+                return kshelfIn(shelf.path(), {"route", "--property", key + "=true", "--op", "a", "--to", "ws"});
+            }));
+        for (auto& call : calls)
+            QCOMPARE(call.get().exit, 0);
+        for (const std::string& key : keys)
+            CHECK_HAS(shelf.read("ws/custom/a/KB_SELECTION.json"), '"' + key + "\": true");
+    }
+
+    void aForcedScaffoldKeepsWhatTheUserWrote() {
+        const Shelf shelf;
+        shelf.copyDemo("kb");
+        const std::string test = "ws/custom/a/test_a.py";
+        const std::string golden = "ws/custom/a/a_golden.py";
+        const auto scaffold = [&](const std::string& sample) {
+            return kshelfIn(shelf.path(), {"export", sample, "--scaffold", "--op", "a", "--to", "ws", "--force"},
+                            {"KSHELF_KB=kb"});
+        };
+        // What nobody has edited is generated again.
+        scaffold("matrix_add_impl");
+        QCOMPARE(scaffold("rms_norm_impl").exit, 0);
+        CHECK_LACKS(shelf.read(golden), "first, second");
+        QVERIFY(!pathExists(shelf.path(test + ".orig")));
+
+        shelf.append(golden, "MY_FORMULA = 1\n");
+        shelf.append(test, "MY_TEST = 1\n");
+        const std::string filledIn = shelf.read(golden);
+        for (const std::string update : {"one", "two"}) {
+            shelf.edit("kb/examples/samples/norms/rms_norm_impl.py", "    with pl.",
+                       "    " + update + " = 1\n    with pl.");
+            CHECK_HAS(scaffold("rms_norm_impl").out, "a_golden.py has your edits");
+            CHECK_HAS(shelf.read(test), update + " = 1");
+            CHECK_HAS(shelf.read(test), "MY_TEST");
+        }
+        QVERIFY(!pathExists(shelf.path(test + ".orig")));
+
+        shelf.edit(test, "one = 1", "one = 1  # my remark");
+        CHECK_HAS(scaffold("rms_norm_impl").out, "test_a.py.orig");
+        CHECK_HAS(shelf.read(test + ".orig"), "my remark");
+        // The host code of one kernel cannot launch another.
+        scaffold("matrix_add_impl");
+        CHECK_LACKS(shelf.read(test), "MY_TEST");
+        CHECK_HAS(shelf.read(test + ".orig2"), "MY_TEST");
+        CHECK_TEXT(shelf.read(golden), filledIn);
     }
 
     void showAndDiffGiveTheAnatomy() {

@@ -9,6 +9,7 @@
 #include <sys/stat.h>
 
 #include <algorithm>
+#include <csignal>
 #include <filesystem>
 
 using namespace kshelf;
@@ -145,24 +146,26 @@ private slots:
 
     void aFaultAtAnyStepLeavesNoDamagedFile_data() {
         QTest::addColumn<QString>("call");
-        QTest::addColumn<bool>("kills");
+        QTest::addColumn<int>("signal");
         for (const char* call :
              {"export rms_norm_impl --to ws/new.py", "export rms_norm_impl --to ws/custom/op/op_golden.py --force",
               "export rms_norm_impl --scaffold --op op --to ws --force", "route --topology scan --op op --to ws",
-              "stamp rms_norm_impl --revalidated"}) {
-            QTest::addRow("a full disk in %s", call) << call << false;
-            QTest::addRow("a kill in %s", call) << call << true;
+              "export rms_norm_impl --scaffold --op fresh --to ws",
+              "stamp rms_norm_impl rms_norm_golden --revalidated"}) {
+            QTest::addRow("a full disk in %s", call) << call << 0;
+            QTest::addRow("a kill in %s", call) << call << SIGKILL;
+            QTest::addRow("an interrupt in %s", call) << call << SIGINT;
         }
     }
 
     void aFaultAtAnyStepLeavesNoDamagedFile() {
         QFETCH(QString, call);
-        QFETCH(bool, kills);
+        QFETCH(int, signal);
         const auto attempt = [&](const Shelf& shelf, int step) {
             Strings variables{"LD_PRELOAD=" KSHELF_WRITE_FAULT, "ASAN_OPTIONS=verify_asan_link_order=0", "KSHELF_KB=kb",
                               "FAULT_STEP=" + std::to_string(step)};
-            if (kills)
-                variables.emplace_back("FAULT_KILLS=1");
+            if (signal != 0)
+                variables.push_back("FAULT_SIGNAL=" + std::to_string(signal));
             const std::string text = call.toStdString();
             const auto words = split(text, ' ');
             return kshelfIn(shelf.path(), {words.begin(), words.end()}, variables);
@@ -170,7 +173,9 @@ private slots:
         const auto prepare = [](const Shelf& shelf) {
             shelf.copyDemo("kb");
             shelf.append("kb/examples/samples/norms/rms_norm_impl.py", "EDITED = 1\n");
+            shelf.append("kb/examples/samples/norms/rms_norm_golden.py", "EDITED = 1\n");
             shelf.write("ws/custom/op/op_golden.py", "my own");
+            shelf.write("ws/custom/op/test_op.py", "my own too");
             shelf.write("ws/custom/op/KB_SELECTION.json", "{}");
             return contentsOf(shelf);
         };
@@ -187,7 +192,9 @@ private slots:
                 QVERIFY(step > 1 && now == after);
                 break;
             }
-            QVERIFY2(kills || (now == before && boost::contains(ran.err, "cannot be written")), ran.err.c_str());
+            QVERIFY2(signal != 0 || (now == before && boost::contains(ran.err, "cannot be written")), ran.err.c_str());
+            QVERIFY(signal != SIGINT || now == after);
+            QCOMPARE(now.contains("ws/custom/fresh/test_fresh.py"), now.contains("ws/custom/fresh/fresh_golden.py"));
             for (const auto& [path, text] : after)
                 QVERIFY2(now[path] == text || now[path] == (before.contains(path) ? before.at(path) : ""),
                          path.c_str());

@@ -11,6 +11,10 @@
 #include <QFile>
 
 #include <algorithm>
+#include <sys/stat.h>
+#include <unistd.h>
+
+#include <filesystem>
 
 using namespace kshelf;
 using namespace kshelf::test;
@@ -18,7 +22,7 @@ using namespace kshelf::test;
 namespace {
 
 Result<void> stamp(const Shelf& shelf, const std::string& path) {
-    return planStamp(Snapshot(shelf.path()), path).and_then(applyStamp);
+    return planStamp(Snapshot(shelf.path()), path).and_then([](const StampPlan& plan) { return applyStamps({plan}); });
 }
 
 std::string cellText(const Shelf& shelf, const std::string& topology, const std::string& dtype) {
@@ -99,8 +103,30 @@ private slots:
         shelf.append(demo::softmax, "A = 1\n");
         const StampPlan plan = planStamp(Snapshot(shelf.path()), demo::softmax).value();
         shelf.append(demo::softmax, "B = 1\n");
-        CHECK_HAS(applyStamp(plan).error().message(), "has changed");
+        CHECK_HAS(applyStamps({plan}).error().message(), "has changed");
         CHECK_HAS(shelf.read(demo::softmax), "B = 1");
+    }
+
+    void stampingKeepsOwnerGroupAndLinks() {
+        const Shelf shelf;
+        shelf.copyDemo();
+        const std::string file = shelf.path(demo::softmax);
+        const std::string golden = shelf.path(demo::softmaxGolden);
+        std::filesystem::rename(golden, golden + ".real");
+        std::filesystem::create_symlink(golden + ".real", golden);
+        std::filesystem::create_hard_link(golden + ".real", shelf.path("twin"));
+        shelf.append(demo::softmax, "A = 1\n");
+        shelf.append(demo::softmaxGolden, "A = 1\n");
+        // Only root can give a file away.
+        const uid_t owner = geteuid() == 0 ? 4321 : geteuid();
+        const gid_t group = geteuid() == 0 ? 8765 : getegid();
+        QVERIFY(chown(file.c_str(), owner, group) == 0 && chmod(file.c_str(), 0640) == 0);
+        QVERIFY(stamp(shelf, demo::softmax) && stamp(shelf, demo::softmaxGolden));
+        struct stat after {};
+        QVERIFY(stat(file.c_str(), &after) == 0);
+        QCOMPARE(std::tuple(after.st_uid, after.st_gid, after.st_mode & ALLPERMS), std::tuple(owner, group, 0640U));
+        QVERIFY(std::filesystem::is_symlink(golden));
+        CHECK_HAS(shelf.read("twin"), codeHash(shelf.read("twin")));
     }
 
     void theMatrixShowsOnlyWhatIsSupported() {

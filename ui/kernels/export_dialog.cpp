@@ -146,12 +146,19 @@ void ExportDialog::presentOutcome() {
     };
     const auto& writes = m_preview.writes;
     const std::string replaced = boost::join(m_preview.replacedPaths(), "`, `");
+    Strings kept;
+    for (const ExportWrite& write : writes.value_or(std::vector<ExportWrite>())) {
+        if (!write.kept.empty())
+            kept.push_back(write.kept);
+    }
     if (!m_preview.plan)
         tell(qs(m_preview.plan.error().message()), Ink::Bad);
     else if (m_workspace->folder().isEmpty())
         tell(say("Choose a workspace, or copy the export."), Ink::Muted);
     else if (!writes)
         tell(qs(writes.error().message()), Ink::Bad);
+    else if (!kept.empty())
+        tell(qs(boost::join(kept, " ")), Ink::Warning);
     else if (m_preview.changesNothing())
         tell(say("`{}` already holds this export.", writes->front().path), Ink::Good);
     else if (!replaced.empty())

@@ -21,11 +21,7 @@ Result<void> stampAll(const Snapshot& snapshot, const Strings& paths) {
             return Failure(plan.error());
         plans.push_back(std::move(*plan));
     }
-    for (const StampPlan& plan : plans) {
-        if (auto applied = applyStamp(plan); !applied)
-            return applied;
-    }
-    return {};
+    return applyStamps(plans);
 }
 
 } // namespace

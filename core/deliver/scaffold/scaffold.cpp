@@ -5,6 +5,7 @@
 #include "core/base/phrase.h"
 #include "core/base/regex.h"
 #include "core/deliver/scaffold/dialects.h"
+#include "core/deliver/scaffold/rewrite.h"
 #include "core/kernel/languages.h"
 #include "core/kernel/launch_form.h"
 
@@ -58,12 +59,14 @@ Result<std::vector<ExportWrite>> planWrites(const Scaffold& scaffold, const std:
         return badInput(phrase("a scaffold needs a folder to be written into"), workspace);
     std::vector<ExportWrite> writes;
     for (const Scaffold::File& file : scaffold.files) {
-        auto write = planFile(joinPath(workspace, file.path), file.text, scaffold.kernel.sourceDiskPath);
+        auto write = planFile(joinPath(workspace, file.path), scaffold::withGeneratedLine(file.path, file.text),
+                              scaffold.kernel.sourceDiskPath);
         if (!write)
             return Failure(write.error());
         write->executable = file.executable;
         writes.push_back(std::move(*write));
     }
+    scaffold::keepEdits(writes);
     return writes;
 }
 

@@ -32,6 +32,7 @@ bool needsKernelType(const Kernel& kernel);
 bool isNamedAfterOperator(const Kernel& kernel);
 
 Result<Scaffold> planScaffold(const Sample& sample, const Kernel& kernel, const ScaffoldOptions& options);
+/// What the user has written in the files that are there already is kept.
 Result<std::vector<ExportWrite>> planWrites(const Scaffold& scaffold, const std::string& workspace);
 
 } // namespace kshelf

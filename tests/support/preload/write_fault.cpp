@@ -6,8 +6,8 @@
 #include <csignal>
 #include <cstdlib>
 
-// Preloaded into `kshelf`, this makes step $FAULT_STEP of its writing fail: by a kill if $FAULT_KILLS is set, else as
-// a full disk does. A step is a write to a regular file, or a rename.
+// Preloaded into `kshelf`, this makes step $FAULT_STEP of its writing fail: as a full disk does, or with the signal
+// $FAULT_SIGNAL if that is set. A step is a write to a regular file, or a rename.
 namespace {
 
 bool strikes() {
@@ -16,11 +16,12 @@ bool strikes() {
     return wanted != nullptr && ++steps == std::atoi(wanted);
 }
 
-int fail() {
-    if (std::getenv("FAULT_KILLS") != nullptr)
-        std::raise(SIGKILL);
+/// False if the step goes on, as it does after a signal that the program survives.
+bool fails() {
+    if (const char* number = std::getenv("FAULT_SIGNAL"))
+        return kill(getpid(), std::atoi(number)) != 0;
     errno = ENOSPC;
-    return -1;
+    return true;
 }
 
 template <typename Function>
@@ -40,14 +41,16 @@ ssize_t faultyWrite(int file, const void* bytes, size_t count) {
     struct stat about {};
     if (fstat(file, &about) != 0 || !S_ISREG(about.st_mode) || !strikes())
         return real(file, bytes, count);
-    real(file, bytes, count / 2);
-    return fail();
+    const ssize_t half = real(file, bytes, count / 2);
+    return fails() ? -1 : half;
 }
 
 int faultyRename(const char* from, const char* to) {
-    return strikes() ? fail() : original<decltype(faultyRename)>("rename")(from, to);
+    return strikes() && fails() ? -1 : original<decltype(faultyRename)>("rename")(from, to);
 }
 
 int faultyRenameAt(int fromFolder, const char* from, int toFolder, const char* to, unsigned flags) {
-    return strikes() ? fail() : original<decltype(faultyRenameAt)>("renameat2")(fromFolder, from, toFolder, to, flags);
+    return strikes() && fails()
+               ? -1
+               : original<decltype(faultyRenameAt)>("renameat2")(fromFolder, from, toFolder, to, flags);
 }
