@@ -64,10 +64,12 @@ Result<Selection> selectionFor(const Arguments& arguments, const Snapshot& snaps
     if (const auto applied = applyFlags(arguments, snapshot.map(), selection.request); !applied)
         return Failure(applied.error());
     if (const Strings lost = lostFrom(selectionIn(old).request, selection.request); !lost.empty())
-        warnings.push_back("With a topology the request starts anew, and these are dropped: " + boost::join(lost, ", "));
+        warnings.push_back("With a topology the request starts anew, and these are dropped: " +
+                           boost::join(lost, ", "));
     const Routing routing = routeOf(snapshot, selection.request);
     for (const auto& kept : selectionIn(old).keptPatterns) {
-        if (std::ranges::none_of(routing.patterns, [&](const RoutedReference& page) { return page.path == kept.first; }))
+        if (std::ranges::none_of(routing.patterns,
+                                 [&](const RoutedReference& page) { return page.path == kept.first; }))
             warnings.push_back(kept.first +
                                " is no longer a candidate, and is dropped. Its reason was: " + kept.second);
         else if (!contains(arguments.all("--drop-pattern"), kept.first))

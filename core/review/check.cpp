@@ -36,14 +36,14 @@ Result<Outcomes> checkKnowledgeBase(const Snapshot& snapshot, const CheckOptions
                (progress == nullptr || !progress->cancelled);
     };
 
-    const integrity::Estate estate(snapshot, options.ignored);
+    const integrity::Subject subject(snapshot, options.ignored);
     Outcomes outcomes;
-    for (const integrity::EstateCheck& check : integrity::allChecks()) {
+    for (const integrity::IntegrityCheck& check : integrity::allChecks()) {
         if (isWanted(check.rule))
-            check.run(estate, outcomes.emplace_back(Outcome{check.rule}));
+            check.run(subject, outcomes.emplace_back(Outcome{check.rule}));
     }
     if (std::ranges::any_of(tileRules(), isWanted)) {
-        auto files = estate.pythonFiles();
+        auto files = subject.pythonFiles();
         std::erase_if(files, [](const SourcePtr& file) { return !mayHoldKernel(file->path(), file->text()); });
         for (Outcome& outcome : checkTiles(files, options.platform.get())) {
             if (isWanted(outcome.rule))

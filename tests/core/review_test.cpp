@@ -10,10 +10,10 @@
 
 #include <QFile>
 
-#include <algorithm>
 #include <sys/stat.h>
 #include <unistd.h>
 
+#include <algorithm>
 #include <filesystem>
 
 using namespace kshelf;

@@ -41,7 +41,7 @@ void reportMachinePaths(const Sources& files, Outcome& outcome) {
         outcome.merge(part);
 }
 
-EstateCheck absolutePathInFile() {
+IntegrityCheck absolutePathInFile() {
     return {
         {.name = "absolute-path",
          .summary = phrase("A file names a path on somebody's machine."),
@@ -49,7 +49,7 @@ EstateCheck absolutePathInFile() {
              "It fails in every other checkout, and may give away a user name. A sample that writes to a shared folder teaches its copies to."),
          .remedy = phrase(
              "Use a relative path. If the path itself is the point, add `kb-integrity: allow-path (reason)` to that line.")},
-        [](const Estate& estate, Outcome& outcome) { reportMachinePaths(estate.texts(), outcome); }};
+        [](const Subject& subject, Outcome& outcome) { reportMachinePaths(subject.texts(), outcome); }};
 }
 
 } // namespace kshelf::integrity

@@ -2,15 +2,15 @@
 
 namespace kshelf::integrity {
 
-EstateCheck artifactCitation() {
+IntegrityCheck artifactCitation() {
     return {{.name = "artifact-citation",
              .summary = phrase("A page cites a `custom/...` or `tools/...` path that is nowhere."),
              .reason =
                  phrase("Evidence that cannot be opened cannot be checked, and the work behind it will be done again."),
              .remedy = phrase("Restore the file, say on branch `NAME` in the same paragraph, or drop the citation.")},
-            [](const Estate& estate, Outcome& outcome) {
-                Artifacts artifacts(estate);
-                for (const SourcePtr& page : estate.pagesAndDocs()) {
+            [](const Subject& subject, Outcome& outcome) {
+                Artifacts artifacts(subject);
+                for (const SourcePtr& page : subject.pagesAndDocs()) {
                     if (page->path() != layout::patternIndex)
                         outcome.examined += artifacts.check(*page, Artifacts::BranchScope::Paragraph, outcome);
                 }

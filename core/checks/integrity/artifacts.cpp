@@ -45,9 +45,9 @@ Strings branchesIn(std::string_view text) {
 
 } // namespace
 
-Artifacts::Artifacts(const Estate& estate)
-    : m_root(estate.repository() ? std::optional(joinPath(estate.snapshot().folder(), *estate.repository()))
-                                 : std::nullopt),
+Artifacts::Artifacts(const Subject& subject)
+    : m_root(subject.repository() ? std::optional(joinPath(subject.snapshot().folder(), *subject.repository()))
+                                  : std::nullopt),
       m_git(m_root.value_or("")) {}
 
 Artifacts::Presence Artifacts::lookFor(const std::string& path, const Strings& branches, std::string& whyUnknown) {

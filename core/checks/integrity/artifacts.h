@@ -10,7 +10,7 @@ namespace kshelf::integrity {
 /// Looks for the `custom/...` and `tools/...` paths that pages cite, in the repository and on its branches.
 class Artifacts final {
 public:
-    explicit Artifacts(const Estate& estate);
+    explicit Artifacts(const Subject& subject);
 
     enum class BranchScope { Paragraph, Page };
     /// Reports those that are nowhere, and gives how many the page cites.

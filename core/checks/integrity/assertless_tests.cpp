@@ -52,11 +52,11 @@ bool someTestAsserts(const SourceFile& file) {
     return false;
 }
 
-void findAssertless(const Estate& estate, Outcome& outcome) {
-    const auto& rows = estate.snapshot().rows();
+void findAssertless(const Subject& subject, Outcome& outcome) {
+    const auto& rows = subject.snapshot().rows();
     Outcomes parts(rows.size(), {.rule = outcome.rule});
     forEachInParallel(rows.size(), [&](std::size_t i) {
-        const SourcePtr file = rows[i].claim == Claim::Validated ? estate.snapshot().file(rows[i].path) : nullptr;
+        const SourcePtr file = rows[i].claim == Claim::Validated ? subject.snapshot().file(rows[i].path) : nullptr;
         if (!file || !file->code())
             return;
         const auto test = std::ranges::find_if(file->code()->statements, isTestFunction);
@@ -71,7 +71,7 @@ void findAssertless(const Estate& estate, Outcome& outcome) {
 
 } // namespace
 
-EstateCheck assertlessTest() {
+IntegrityCheck assertlessTest() {
     return {{.name = "assertless-test",
              .severity = Severity::Warning,
              .summary = phrase("A validated sample has tests, and none of them can fail on a wrong result."),

@@ -3,13 +3,13 @@
 namespace kshelf::integrity {
 namespace {
 
-void findBrokenAnchors(const Estate& estate, Outcome& outcome) {
+void findBrokenAnchors(const Subject& subject, Outcome& outcome) {
     // A forge gives every page these.
     static const Regex builtIn(R"(^(?:(?i:top|readme)|L\d+(?:C\d+)?(?:-L\d+(?:C\d+)?)?)$)");
-    for (const PageLink& link : estate.links()) {
+    for (const PageLink& link : subject.links()) {
         if (link.end.kind != LinkEnd::Kind::File || link.end.fragment.empty() || !isPage(link.end.path))
             continue;
-        const SourcePtr target = estate.read(link.end.path);
+        const SourcePtr target = subject.read(link.end.path);
         if (target->problem() != nullptr)
             continue;
         ++outcome.examined;
@@ -20,7 +20,7 @@ void findBrokenAnchors(const Estate& estate, Outcome& outcome) {
 
 } // namespace
 
-EstateCheck brokenAnchor() {
+IntegrityCheck brokenAnchor() {
     return {
         {.name = "broken-anchor",
          .severity = Severity::Warning,

@@ -2,14 +2,14 @@
 
 namespace kshelf::integrity {
 
-EstateCheck brokenLink() {
+IntegrityCheck brokenLink() {
     return {{.name = "broken-link",
              .summary = phrase("A relative link leads to nothing."),
              .reason = phrase("A reader, or a program that follows the links, never reaches the page that was meant."),
              .remedy = phrase("Correct the path, restore the file, or remove the link.")},
-            [](const Estate& estate, Outcome& outcome) {
-                outcome.examined = estate.links().size();
-                for (const PageLink& link : estate.links()) {
+            [](const Subject& subject, Outcome& outcome) {
+                outcome.examined = subject.links().size();
+                for (const PageLink& link : subject.links()) {
                     if (link.end.kind == LinkEnd::Kind::Missing)
                         reportAt(link, outcome, phrase("the link to `{}` leads to nothing", link.link->target));
                 }

@@ -13,14 +13,14 @@ void checkProse(const Snapshot& snapshot, std::optional<long long> version, Outc
         outcome.report(prose->path(), 0, 0, phrase("does not state the contract's version, {}", *version));
 }
 
-void checkContract(const Estate& estate, Outcome& outcome) {
-    const TopologyMap& map = estate.snapshot().map();
+void checkContract(const Subject& subject, Outcome& outcome) {
+    const TopologyMap& map = subject.snapshot().map();
     if (map.json.type() != Data::Type::Object) {
         outcome.skipped = phrase("the map cannot be read");
         return;
     }
     outcome.examined = 1;
-    const SourcePtr file = estate.snapshot().file(layout::topologyMap);
+    const SourcePtr file = subject.snapshot().file(layout::topologyMap);
     const auto report = [&](const std::string& key, std::string message) {
         const std::string quoted = '"' + key + '"';
         reportAtWords(*file, boost::contains(file->text(), quoted) ? quoted : "\"contract\"", 0, outcome,
@@ -45,12 +45,12 @@ void checkContract(const Estate& estate, Outcome& outcome) {
             outcome.report(file->path(), modifier.line, 0,
                            phrase("the modifier \"{}\" is not among \"property_keys\"", modifier.key));
     }
-    checkProse(estate.snapshot(), version, outcome);
+    checkProse(subject.snapshot(), version, outcome);
 }
 
 } // namespace
 
-EstateCheck contract() {
+IntegrityCheck contract() {
     return {
         {.name = "contract",
          .summary = phrase("The map's contract is incomplete, or disagrees with the map or with CONTRACT.md."),

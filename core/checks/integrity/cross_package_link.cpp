@@ -5,16 +5,16 @@
 namespace kshelf::integrity {
 namespace {
 
-void checkCrossLinks(const Estate& estate, Outcome& outcome) {
+void checkCrossLinks(const Subject& subject, Outcome& outcome) {
     static const Regex leavesPackage(R"(^(?:\.\./)+pypto-)");
-    if (estate.siblingFiles().empty())
+    if (subject.siblingFiles().empty())
         outcome.skipped = phrase("there are no sibling `pypto-*` folders");
-    for (const SourcePtr& page : estate.siblingFiles()) {
+    for (const SourcePtr& page : subject.siblingFiles()) {
         if (!isPage(page->path()))
             continue;
         // Skills are installed as symbolic links, and `..` leaves the real folder.
         const std::string real =
-            realPath(joinPath(estate.snapshot().folder(), fs::path(page->path()).parent_path().string())) + "/page";
+            realPath(joinPath(subject.snapshot().folder(), fs::path(page->path()).parent_path().string())) + "/page";
         for (const markdown::Link& link : page->page().links) {
             if (!leavesPackage.finds(link.target))
                 continue;
@@ -27,7 +27,7 @@ void checkCrossLinks(const Estate& estate, Outcome& outcome) {
 
 } // namespace
 
-EstateCheck crossPackageLink() {
+IntegrityCheck crossPackageLink() {
     return {{.name = "cross-package-link",
              .summary = phrase("A link from a sibling `pypto-*` folder into another package leads to nothing."),
              .reason =

@@ -5,9 +5,9 @@
 namespace kshelf::integrity {
 namespace {
 
-void findDeletions(const Estate& estate, Outcome& outcome) {
+void findDeletions(const Subject& subject, Outcome& outcome) {
     static const Regex deletion(R"(shutil\.rmtree|rm\s+-rf)");
-    for (const SourcePtr& file : estate.pythonFiles()) {
+    for (const SourcePtr& file : subject.pythonFiles()) {
         outcome.examined += file->problem() == nullptr ? 1 : 0;
         if (!boost::contains(file->text(), "rmtree") && !boost::contains(file->text(), "-rf"))
             continue;
@@ -23,7 +23,7 @@ void findDeletions(const Estate& estate, Outcome& outcome) {
 
 } // namespace
 
-EstateCheck destructiveSample() {
+IntegrityCheck destructiveSample() {
     return {{.name = "destructive-sample",
              .summary = phrase("A sample deletes a folder with all that is in it."),
              .reason = phrase("People run samples without reading the driver, and copy what they do read."),

@@ -20,11 +20,11 @@ Strings tensorDtypes(const SourceFile& file) {
     return dtypes;
 }
 
-void compareDtypes(const Estate& estate, Outcome& outcome) {
-    const auto& rows = estate.snapshot().rows();
+void compareDtypes(const Subject& subject, Outcome& outcome) {
+    const auto& rows = subject.snapshot().rows();
     std::vector<Strings> found(rows.size());
     forEachInParallel(rows.size(),
-                      [&](std::size_t i) { found[i] = tensorDtypes(*estate.snapshot().file(rows[i].path)); });
+                      [&](std::size_t i) { found[i] = tensorDtypes(*subject.snapshot().file(rows[i].path)); });
     for (std::size_t i = 0; i < rows.size(); ++i) {
         if (found[i].empty() || rows[i].dtypes.empty())
             continue;
@@ -40,7 +40,7 @@ void compareDtypes(const Estate& estate, Outcome& outcome) {
 
 } // namespace
 
-EstateCheck dtypeMismatch() {
+IntegrityCheck dtypeMismatch() {
     return {{.name = "dtype-mismatch",
              .severity = Severity::Warning,
              .summary = phrase("A row gives a dtype that no tensor of its kernels has."),

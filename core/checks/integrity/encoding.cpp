@@ -3,8 +3,8 @@
 namespace kshelf::integrity {
 namespace {
 
-void findOtherEncodings(const Estate& estate, Outcome& outcome) {
-    for (const SourcePtr& file : estate.texts()) {
+void findOtherEncodings(const Subject& subject, Outcome& outcome) {
+    for (const SourcePtr& file : subject.texts()) {
         const bool isUndecodable = file->problem() != nullptr && file->problem()->kind == Error::Kind::NotText;
         if (!mustBeText(file->path()) || (file->problem() != nullptr && !isUndecodable))
             continue;
@@ -22,7 +22,7 @@ void findOtherEncodings(const Estate& estate, Outcome& outcome) {
 
 } // namespace
 
-EstateCheck encoding() {
+IntegrityCheck encoding() {
     return {
         {.name = "encoding",
          .severity = Severity::Warning,

@@ -44,14 +44,14 @@ void checkEntriesIn(const SourceFile& page, const std::vector<ReportPart>& parts
 
 } // namespace
 
-EstateCheck entryCitation() {
+IntegrityCheck entryCitation() {
     return {
         {.name = "entry-citation",
          .summary = phrase("A report in several parts cites an entry without its part, or one that the part lacks."),
          .reason = phrase("Each part counts from 1, so a bare number sends the reader to whichever entry comes first."),
          .remedy = phrase("Write the part with the number, as in \"entry II-14\".")},
-        [](const Estate& estate, Outcome& outcome) {
-            for (const SourcePtr& page : estate.pagesAndDocs()) {
+        [](const Subject& subject, Outcome& outcome) {
+            for (const SourcePtr& page : subject.pagesAndDocs()) {
                 if (const auto parts = partsOf(*page); parts.size() > 1) {
                     ++outcome.examined;
                     checkEntriesIn(*page, parts, outcome);

@@ -4,8 +4,8 @@
 namespace kshelf::integrity {
 namespace {
 
-void findMissingRecords(const Estate& estate, Outcome& outcome) {
-    for (const KernelRow& row : estate.snapshot().rows()) {
+void findMissingRecords(const Subject& subject, Outcome& outcome) {
+    for (const KernelRow& row : subject.snapshot().rows()) {
         if (row.claim != Claim::Validated)
             continue;
         ++outcome.examined;
@@ -15,7 +15,7 @@ void findMissingRecords(const Estate& estate, Outcome& outcome) {
         if (row.path.empty())
             report(phrase("the row claims validation, but cites no sample"));
         for (const std::string& path : row.citedFiles) {
-            const SourcePtr file = estate.snapshot().file(path);
+            const SourcePtr file = subject.snapshot().file(path);
             if (const Error* problem = file->problem())
                 report(phrase("the row claims validation, but {} cannot be checked ({})", path, problem->cause));
             else if (path == row.path && !file->header().record)
@@ -27,7 +27,7 @@ void findMissingRecords(const Estate& estate, Outcome& outcome) {
 
 } // namespace
 
-EstateCheck missingRecord() {
+IntegrityCheck missingRecord() {
     return {{.name = "missing-record",
              .summary = phrase("A row claims validation that its sample does not record."),
              .reason = phrase("Without a record nobody can tell on what, when or how closely the sample was checked."),

@@ -2,7 +2,7 @@
 
 namespace kshelf::integrity {
 
-EstateCheck orphanRecord() {
+IntegrityCheck orphanRecord() {
     return {
         {.name = "orphan-record",
          .severity = Severity::Warning,
@@ -10,9 +10,9 @@ EstateCheck orphanRecord() {
          .reason = phrase(
              "Its scope and exclusions are then shown beside no pattern, and that pattern looks less restricted than it is."),
          .remedy = phrase("Name the record with words from the file name of exactly one pattern in the index.")},
-        [](const Estate& estate, Outcome& outcome) {
-            outcome.examined = estate.snapshot().records().size();
-            for (const PatternRecord& record : estate.snapshot().records()) {
+        [](const Subject& subject, Outcome& outcome) {
+            outcome.examined = subject.snapshot().records().size();
+            for (const PatternRecord& record : subject.snapshot().records()) {
                 if (record.patternPath.empty())
                     outcome.report(layout::validationRecords, record.line, 0,
                                    phrase("\"{}\" fits no pattern of the index, or fits several", record.name));

@@ -4,16 +4,16 @@
 namespace kshelf::integrity {
 namespace {
 
-void checkPatternEvidence(const Estate& estate, Outcome& outcome) {
-    Artifacts artifacts(estate);
-    for (const Pattern& pattern : estate.snapshot().patterns()) {
+void checkPatternEvidence(const Subject& subject, Outcome& outcome) {
+    Artifacts artifacts(subject);
+    for (const Pattern& pattern : subject.snapshot().patterns()) {
         if (!claimsValidation(pattern.validationText))
             continue;
         ++outcome.examined;
         const auto report = [&](std::string message) {
             outcome.report(layout::patternIndex, pattern.line, 0, std::move(message));
         };
-        const SourcePtr page = estate.read(pattern.path);
+        const SourcePtr page = subject.read(pattern.path);
         if (!pattern.isLink) {
             report(phrase("the row claims validation, but \"{}\" is no link to a page", pattern.name));
             continue;
@@ -23,7 +23,7 @@ void checkPatternEvidence(const Estate& estate, Outcome& outcome) {
             continue;
         }
         std::size_t citations = artifacts.check(*page, Artifacts::BranchScope::Page, outcome);
-        for (const PageLink& link : estate.linksIn({page})) {
+        for (const PageLink& link : subject.linksIn({page})) {
             if (!link.end.path.starts_with("examples/"))
                 continue;
             ++citations;
@@ -38,7 +38,7 @@ void checkPatternEvidence(const Estate& estate, Outcome& outcome) {
 
 } // namespace
 
-EstateCheck patternEvidence() {
+IntegrityCheck patternEvidence() {
     return {
         {.name = "pattern-evidence",
          .summary = phrase("A pattern is listed as validated without evidence that can be opened."),

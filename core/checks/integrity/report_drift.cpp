@@ -19,13 +19,13 @@ Entries entriesOf(const SourceFile& page, LineRange lines) {
     return entries;
 }
 
-void compareCopies(const Estate& estate, Outcome& outcome) {
-    if (!estate.repository()) {
+void compareCopies(const Subject& subject, Outcome& outcome) {
+    if (!subject.repository()) {
         outcome.skipped = noRepository();
         return;
     }
-    const SourcePtr own = estate.read("references/pypto-pro-dsl-limitations-a5.md");
-    const SourcePtr merged = estate.read(joinPath(*estate.repository(), "docs/pypto-pro-dsl-limitations.md"));
+    const SourcePtr own = subject.read("references/pypto-pro-dsl-limitations-a5.md");
+    const SourcePtr merged = subject.read(joinPath(*subject.repository(), "docs/pypto-pro-dsl-limitations.md"));
     const auto parts = partsOf(*merged);
     if (own->problem() != nullptr || parts.size() < 2 || parts[0].numeral != "I") {
         outcome.skipped = phrase("there are not two copies of the limitations report to compare");
@@ -49,7 +49,7 @@ void compareCopies(const Estate& estate, Outcome& outcome) {
 
 } // namespace
 
-EstateCheck reportDrift() {
+IntegrityCheck reportDrift() {
     return {
         {.name = "report-drift",
          .summary = phrase("The two copies of the limitations report have different entries."),

@@ -2,7 +2,7 @@
 
 namespace kshelf::integrity {
 
-std::vector<EstateCheck> allChecks() {
+std::vector<IntegrityCheck> allChecks() {
     return {brokenLink(),         unreachableFile(),   topologyMap(),     contract(),      transientFilename(),
             absolutePathInFile(), destructiveSample(), unscopedClaim(),   missingRecord(), staleStamp(),
             patternEvidence(),    unroutablePage(),    skillPath(),       toolPath(),      crossPackageLink(),

@@ -4,44 +4,44 @@
 #include "core/base/phrase.h"
 #include "core/base/regex.h"
 #include "core/base/rule.h"
-#include "core/checks/integrity/estate.h"
+#include "core/checks/integrity/subject.h"
 #include "core/kb/layout.h"
 
 namespace kshelf::integrity {
 
-using EstateCheck = Check<Estate>;
+using IntegrityCheck = Check<Subject>;
 
 /// Upstream's 19 in its order, then ours.
-std::vector<EstateCheck> allChecks();
+std::vector<IntegrityCheck> allChecks();
 
-EstateCheck brokenLink();
-EstateCheck unreachableFile();
-EstateCheck topologyMap();
-EstateCheck contract();
-EstateCheck transientFilename();
-EstateCheck absolutePathInFile();
-EstateCheck destructiveSample();
-EstateCheck unscopedClaim();
-EstateCheck missingRecord();
-EstateCheck staleStamp();
-EstateCheck patternEvidence();
-EstateCheck unroutablePage();
-EstateCheck skillPath();
-EstateCheck toolPath();
-EstateCheck crossPackageLink();
-EstateCheck reportDrift();
-EstateCheck artifactCitation();
-EstateCheck sectionCitation();
-EstateCheck entryCitation();
-EstateCheck brokenAnchor();
-EstateCheck linkCase();
-EstateCheck tableShape();
-EstateCheck excludedRow();
-EstateCheck dtypeMismatch();
-EstateCheck assertlessTest();
-EstateCheck orphanRecord();
-EstateCheck encoding();
-EstateCheck unreadableFile();
+IntegrityCheck brokenLink();
+IntegrityCheck unreachableFile();
+IntegrityCheck topologyMap();
+IntegrityCheck contract();
+IntegrityCheck transientFilename();
+IntegrityCheck absolutePathInFile();
+IntegrityCheck destructiveSample();
+IntegrityCheck unscopedClaim();
+IntegrityCheck missingRecord();
+IntegrityCheck staleStamp();
+IntegrityCheck patternEvidence();
+IntegrityCheck unroutablePage();
+IntegrityCheck skillPath();
+IntegrityCheck toolPath();
+IntegrityCheck crossPackageLink();
+IntegrityCheck reportDrift();
+IntegrityCheck artifactCitation();
+IntegrityCheck sectionCitation();
+IntegrityCheck entryCitation();
+IntegrityCheck brokenAnchor();
+IntegrityCheck linkCase();
+IntegrityCheck tableShape();
+IntegrityCheck excludedRow();
+IntegrityCheck dtypeMismatch();
+IntegrityCheck assertlessTest();
+IntegrityCheck orphanRecord();
+IntegrityCheck encoding();
+IntegrityCheck unreadableFile();
 
 // What several rules share.
 

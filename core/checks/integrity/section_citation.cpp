@@ -3,13 +3,13 @@
 namespace kshelf::integrity {
 namespace {
 
-void checkSections(const Estate& estate, Outcome& outcome) {
-    const auto inDocs = estate.linksIn(estate.docs());
-    for (const auto* links : {&estate.links(), &inDocs}) {
+void checkSections(const Subject& subject, Outcome& outcome) {
+    const auto inDocs = subject.linksIn(subject.docs());
+    for (const auto* links : {&subject.links(), &inDocs}) {
         for (const PageLink& link : *links) {
             if (link.link->sections.empty() || link.end.kind != LinkEnd::Kind::File || !isPage(link.end.path))
                 continue;
-            const SourcePtr target = estate.read(link.end.path);
+            const SourcePtr target = subject.read(link.end.path);
             for (const std::string& number : target->problem() == nullptr ? link.link->sections : Strings()) {
                 ++outcome.examined;
                 if (target->page().section(number) == nullptr)
@@ -21,7 +21,7 @@ void checkSections(const Estate& estate, Outcome& outcome) {
 
 } // namespace
 
-EstateCheck sectionCitation() {
+IntegrityCheck sectionCitation() {
     return {
         {.name = "section-citation",
          .summary = phrase("A `§N` cites a section that the linked page does not have."),

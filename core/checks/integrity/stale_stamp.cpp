@@ -4,11 +4,11 @@
 namespace kshelf::integrity {
 namespace {
 
-void findStaleStamps(const Estate& estate, Outcome& outcome) {
-    const Strings paths = estate.snapshot().claimedFiles();
-    forEachInParallel(paths.size(), [&](std::size_t i) { estate.snapshot().file(paths[i])->stamp(); });
+void findStaleStamps(const Subject& subject, Outcome& outcome) {
+    const Strings paths = subject.snapshot().claimedFiles();
+    forEachInParallel(paths.size(), [&](std::size_t i) { subject.snapshot().file(paths[i])->stamp(); });
     for (const std::string& path : paths) {
-        const SourcePtr file = estate.snapshot().file(path);
+        const SourcePtr file = subject.snapshot().file(path);
         const SourceFile::Stamp& stamp = file->stamp();
         outcome.examined += stamp.state == HashState::Unreadable ? 0 : 1;
         if (stamp.state == HashState::Absent)
@@ -21,7 +21,7 @@ void findStaleStamps(const Estate& estate, Outcome& outcome) {
 
 } // namespace
 
-EstateCheck staleStamp() {
+IntegrityCheck staleStamp() {
     return {
         {.name = "stale-stamp",
          .summary = phrase("A file that a validated row cites has no stamp, or has changed since it was stamped."),

@@ -2,7 +2,7 @@
 
 namespace kshelf::integrity {
 
-EstateCheck tableShape() {
+IntegrityCheck tableShape() {
     return {{.name = "table-shape",
              .summary = phrase(
                  "An index has a row with the wrong number of cells, a cut-off or repeated row, or lacks a column."),
@@ -10,8 +10,8 @@ EstateCheck tableShape() {
                  "Markdown pads, cuts and drops such rows without a word, so a claim or its restriction can vanish."),
              .remedy = phrase(
                  "Give each row its table's cells, keep blank lines out of the table, and list each sample once.")},
-            [](const Estate& estate, Outcome& outcome) {
-                const Snapshot& snapshot = estate.snapshot();
+            [](const Subject& subject, Outcome& outcome) {
+                const Snapshot& snapshot = subject.snapshot();
                 outcome.examined = snapshot.rows().size() + snapshot.patterns().size() + snapshot.records().size() +
                                    snapshot.tasks().size();
                 adoptFindings(snapshot, outcome);

@@ -2,18 +2,18 @@
 
 namespace kshelf::integrity {
 
-EstateCheck toolPath() {
+IntegrityCheck toolPath() {
     return {
         {.name = "tool-path",
          .summary = phrase("A file in the repository's `tools/` names a path on somebody's machine."),
          .reason = phrase(
              "Pages cite those tools as evidence, and nobody else can run one that looks in its author's home folder."),
          .remedy = absolutePathInFile().rule.remedy},
-        [](const Estate& estate, Outcome& outcome) {
-            if (!estate.repository())
+        [](const Subject& subject, Outcome& outcome) {
+            if (!subject.repository())
                 outcome.skipped = noRepository();
             else
-                reportMachinePaths(estate.scriptsBelow(joinPath(*estate.repository(), "tools")), outcome);
+                reportMachinePaths(subject.scriptsBelow(joinPath(*subject.repository(), "tools")), outcome);
         }};
 }
 

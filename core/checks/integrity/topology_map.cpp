@@ -3,8 +3,8 @@
 namespace kshelf::integrity {
 namespace {
 
-void checkRoutes(const Estate& estate, Outcome& outcome) {
-    const Snapshot& snapshot = estate.snapshot();
+void checkRoutes(const Subject& subject, Outcome& outcome) {
+    const Snapshot& snapshot = subject.snapshot();
     const SourcePtr file = snapshot.file(layout::topologyMap);
     outcome.examined = 1;
     if (const Error* problem = file->problem())
@@ -42,7 +42,7 @@ void checkRoutes(const Estate& estate, Outcome& outcome) {
 
 } // namespace
 
-EstateCheck topologyMap() {
+IntegrityCheck topologyMap() {
     return {
         {.name = "topology-map",
          .summary = phrase("The map is missing or malformed, or routes to something that is not there."),

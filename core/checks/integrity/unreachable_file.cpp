@@ -9,9 +9,9 @@
 namespace kshelf::integrity {
 namespace {
 
-std::set<std::string> reachedFiles(const Estate& estate) {
+std::set<std::string> reachedFiles(const Subject& subject) {
     std::map<std::string_view, std::vector<std::string_view>> targets;
-    for (const PageLink& link : estate.links())
+    for (const PageLink& link : subject.links())
         targets[link.page->path()].push_back(link.end.path);
     std::vector<std::string_view> pending{layout::router, "README.md", layout::kernelIndex, layout::patternIndex};
     std::set<std::string> reached;
@@ -21,18 +21,18 @@ std::set<std::string> reachedFiles(const Estate& estate) {
         if (reached.emplace(path).second)
             std::ranges::copy(targets[path], std::back_inserter(pending));
     }
-    for (const std::string& path : estate.snapshot().map().routedPaths())
+    for (const std::string& path : subject.snapshot().map().routedPaths())
         reached.insert(path);
-    for (const KernelRow& row : estate.snapshot().rows())
+    for (const KernelRow& row : subject.snapshot().rows())
         reached.insert(row.citedFiles.begin(), row.citedFiles.end());
     return reached;
 }
 
-void findUnreachable(const Estate& estate, Outcome& outcome) {
-    const std::set<std::string> reached = reachedFiles(estate);
-    const SourcePtr index = estate.snapshot().file(layout::kernelIndex);
-    outcome.examined = estate.paths().size();
-    for (const std::string& path : estate.paths()) {
+void findUnreachable(const Subject& subject, Outcome& outcome) {
+    const std::set<std::string> reached = reachedFiles(subject);
+    const SourcePtr index = subject.snapshot().file(layout::kernelIndex);
+    outcome.examined = subject.paths().size();
+    for (const std::string& path : subject.paths()) {
         if (reached.contains(path) || path == layout::topologyMap || fs::path(path).filename().string() == "README.md")
             continue;
         const bool isIndexed =
@@ -47,7 +47,7 @@ void findUnreachable(const Estate& estate, Outcome& outcome) {
 
 } // namespace
 
-EstateCheck unreachableFile() {
+IntegrityCheck unreachableFile() {
     return {{.name = "unreachable-file",
              .summary = phrase("Nothing leads to a file."),
              .reason =

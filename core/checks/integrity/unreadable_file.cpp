@@ -5,8 +5,8 @@
 namespace kshelf::integrity {
 namespace {
 
-void findUnreadable(const Estate& estate, Outcome& outcome) {
-    adoptFindings(estate.snapshot(), outcome);
+void findUnreadable(const Subject& subject, Outcome& outcome) {
+    adoptFindings(subject.snapshot(), outcome);
     // The map has a rule of its own.
     std::erase_if(outcome.findings, [](const Finding& finding) { return finding.path == layout::topologyMap; });
     std::set<std::string> reported{layout::topologyMap};
@@ -16,13 +16,13 @@ void findUnreadable(const Estate& estate, Outcome& outcome) {
         if (reported.insert(problem.path).second)
             outcome.report(problem.path, problem.line, 0, problem.cause);
     };
-    outcome.examined = estate.texts().size();
-    for (const SourcePtr& file : estate.texts()) {
+    outcome.examined = subject.texts().size();
+    for (const SourcePtr& file : subject.texts()) {
         if (file->problem() != nullptr && mustBeText(file->path()))
             report(*file->problem());
     }
-    for (const KernelRow& row : estate.snapshot().rows()) {
-        const SourcePtr file = estate.snapshot().has(row.path) ? estate.snapshot().file(row.path) : nullptr;
+    for (const KernelRow& row : subject.snapshot().rows()) {
+        const SourcePtr file = subject.snapshot().has(row.path) ? subject.snapshot().file(row.path) : nullptr;
         if (file && !file->code())
             report(file->code().error());
     }
@@ -30,7 +30,7 @@ void findUnreadable(const Estate& estate, Outcome& outcome) {
 
 } // namespace
 
-EstateCheck unreadableFile() {
+IntegrityCheck unreadableFile() {
     return {{.name = "unreadable-file",
              .summary = phrase("A file cannot be read or parsed, or an index is missing."),
              .reason = phrase("No other rule has looked inside it, so their silence about it means nothing."),

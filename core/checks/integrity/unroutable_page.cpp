@@ -5,15 +5,15 @@
 namespace kshelf::integrity {
 namespace {
 
-void findUnroutable(const Estate& estate, Outcome& outcome) {
-    const TopologyMap& map = estate.snapshot().map();
+void findUnroutable(const Subject& subject, Outcome& outcome) {
+    const TopologyMap& map = subject.snapshot().map();
     if (map.json.type() != Data::Type::Object) {
         outcome.skipped = phrase("the map cannot be read");
         return;
     }
     const Strings paths = map.routedPaths();
     const std::set<std::string> routed(paths.begin(), paths.end());
-    for (const std::string& path : estate.paths()) {
+    for (const std::string& path : subject.paths()) {
         if (!isPage(path) || !isOneOf(fs::path(path).parent_path().string(), {"patterns", "constraints"}) ||
             path == layout::patternIndex || fs::path(path).filename().string() == "README.md")
             continue;
@@ -26,7 +26,7 @@ void findUnroutable(const Estate& estate, Outcome& outcome) {
 
 } // namespace
 
-EstateCheck unroutablePage() {
+IntegrityCheck unroutablePage() {
     return {
         {.name = "unroutable-page",
          .summary = phrase("The map never routes to a pattern or a constraint."),

@@ -8,8 +8,8 @@
 namespace kshelf::integrity {
 namespace {
 
-void findUnscopedClaims(const Estate& estate, Outcome& outcome) {
-    for (const SourcePtr& file : estate.pythonFiles()) {
+void findUnscopedClaims(const Subject& subject, Outcome& outcome) {
+    for (const SourcePtr& file : subject.pythonFiles()) {
         outcome.examined += file->problem() == nullptr ? 1 : 0;
         auto head = splitLines(file->text());
         head.resize(std::min<std::size_t>(head.size(), claimLines));
@@ -24,7 +24,7 @@ void findUnscopedClaims(const Estate& estate, Outcome& outcome) {
 
 } // namespace
 
-EstateCheck unscopedClaim() {
+IntegrityCheck unscopedClaim() {
     return {
         {.name = "unscoped-claim",
          .summary = phrase("A file claims a result without saying that the claim is its own."),

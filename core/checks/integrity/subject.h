@@ -15,10 +15,10 @@ struct PageLink {
 using Sources = std::vector<SourcePtr>;
 
 /// A knowledge base and the parts of its repository that the rules look at. Each list is made when first asked for.
-class Estate final {
+class Subject final {
 public:
     /// `ignored` are files that lie in the knowledge base without being part of it, such as a baseline.
-    Estate(const Snapshot& snapshot, const Strings& ignored);
+    Subject(const Snapshot& snapshot, const Strings& ignored);
 
     const Snapshot& snapshot() const { return m_snapshot; }
     /// Without upstream's checker, which must spell out what it forbids.

@@ -1,4 +1,4 @@
-#include "core/checks/integrity/estate.h"
+#include "core/checks/integrity/subject.h"
 
 #include "core/base/files.h"
 #include "core/base/paths.h"
@@ -26,14 +26,14 @@ std::string noRepository() {
     return phrase("the knowledge base lies in no repository");
 }
 
-Estate::Estate(const Snapshot& snapshot, const Strings& ignored)
+Subject::Subject(const Snapshot& snapshot, const Strings& ignored)
     : m_snapshot(snapshot), m_paths(snapshot.paths()), m_repository(snapshot.repository()) {
     std::erase_if(m_paths, [&](const std::string& path) {
         return fs::path(path).filename().string() == "check_kb_integrity.py" || contains(ignored, path);
     });
 }
 
-Sources Estate::readAll(bool (*wanted)(std::string_view)) const {
+Sources Subject::readAll(bool (*wanted)(std::string_view)) const {
     Sources files(m_paths.size());
     forEachInParallel(files.size(), [&](std::size_t i) {
         if (wanted(m_paths[i]))
@@ -43,11 +43,11 @@ Sources Estate::readAll(bool (*wanted)(std::string_view)) const {
     return files;
 }
 
-const Sources& Estate::texts() const {
+const Sources& Subject::texts() const {
     return m_texts.get([this] { return readAll(mayBeText); });
 }
 
-const Sources& Estate::pages() const {
+const Sources& Subject::pages() const {
     return m_pages.get([this] {
         Sources files = readAll(isPage);
         forEachInParallel(files.size(), [&](std::size_t i) { files[i]->page(); });
@@ -55,11 +55,11 @@ const Sources& Estate::pages() const {
     });
 }
 
-Sources Estate::pythonFiles() const {
+Sources Subject::pythonFiles() const {
     return readAll([](std::string_view path) { return path.ends_with(".py"); });
 }
 
-std::vector<PageLink> Estate::linksIn(const Sources& files) const {
+std::vector<PageLink> Subject::linksIn(const Sources& files) const {
     std::vector<PageLink> links;
     for (const SourcePtr& file : files) {
         for (const markdown::Link& link : file->page().links)
@@ -72,11 +72,11 @@ std::vector<PageLink> Estate::linksIn(const Sources& files) const {
     return links;
 }
 
-const std::vector<PageLink>& Estate::links() const {
+const std::vector<PageLink>& Subject::links() const {
     return m_links.get([this] { return linksIn(pages()); });
 }
 
-const Sources& Estate::docs() const {
+const Sources& Subject::docs() const {
     return m_docs.get([this] {
         Sources files;
         // A knowledge base at the top of its repository has them among its own pages.
@@ -93,13 +93,13 @@ const Sources& Estate::docs() const {
     });
 }
 
-Sources Estate::pagesAndDocs() const {
+Sources Subject::pagesAndDocs() const {
     Sources files = pages();
     std::ranges::copy(docs(), std::back_inserter(files));
     return files;
 }
 
-Sources Estate::scriptsBelow(const std::string& folder) const {
+Sources Subject::scriptsBelow(const std::string& folder) const {
     Sources files;
     m_snapshot.watch(folder);
     for (const std::string& inside : filesBelow(joinPath(m_snapshot.folder(), folder)).paths) {
@@ -112,7 +112,7 @@ Sources Estate::scriptsBelow(const std::string& folder) const {
     return files;
 }
 
-const Sources& Estate::siblingFiles() const {
+const Sources& Subject::siblingFiles() const {
     return m_siblingFiles.get([this] {
         Sources files;
         for (const std::string& name : subfolders(fs::path(m_snapshot.folder()).parent_path().string())) {
@@ -124,7 +124,7 @@ const Sources& Estate::siblingFiles() const {
     });
 }
 
-SourcePtr Estate::read(const std::string& path) const {
+SourcePtr Subject::read(const std::string& path) const {
     if (m_snapshot.has(path))
         return m_snapshot.file(path);
     const bool isNearby = !m_snapshot.nearbyDiskPath(path).empty();
