@@ -2,15 +2,12 @@
 #include "app/cli/command.h"
 #include "app/cli/console.h"
 #include "app/cli/findings_output.h"
-#include "app/cli/json_output.h"
 #include "core/deliver/audit/audit.h"
+
+#include <nlohmann/json.hpp>
 
 namespace kshelf::cli {
 namespace {
-
-Data fileJson(const AuditedFile& file) {
-    return Data::object().set("path", file.source->path()).set("wrappers", file.wrappers);
-}
 
 Result<Exit> auditAll(const Arguments& arguments, Console& console) {
     const auto options = givenAuditOptions(arguments);
@@ -20,14 +17,15 @@ Result<Exit> auditAll(const Arguments& arguments, Console& console) {
     for (const std::string& folder : audit.leftOut)
         console.notice(folder +
                        " is a knowledge base, whose sample drivers are not bound by these rules; it was left out.");
+    Json files = Json::array();
     for (const AuditedFile& file : audit.files) {
+        files.push_back({{"path", file.source->path()}, {"wrappers", file.wrappers}});
         if (file.lacksWrapper)
             console.warning(file.source->path() + ": no wrapper was found, so its host code was not audited");
     }
     console.notice(describeScope(audit));
-    const Exit exit = printOutcomes(
-        audit.outcomes, "", arguments, console,
-        Data::object().set("profile", profileName(options->profile)).set("files", listOf(audit.files, fileJson)));
+    const Exit exit = printOutcomes(audit.outcomes, "", arguments, console,
+                                    {{"profile", profileName(options->profile)}, {"files", files}});
     if (!audit.unreadable.empty())
         return Failure(audit.unreadable.front());
     return exit;

@@ -9,6 +9,7 @@
 #include "core/review/check.h"
 
 #include <fmt/format.h>
+#include <nlohmann/json.hpp>
 
 namespace kshelf::cli {
 namespace {
@@ -50,8 +51,12 @@ Result<Exit> checkAll(const Arguments& arguments, Console& console) {
         if (gone > 0)
             console.notice(
                 fmt::format("Known findings that no longer occur: {}. Drop them with --write-baseline.", gone));
+        if (baseline->unnamedCount() > 0)
+            console.warning(fmt::format("Findings that this baseline of version 1 only counts: {}. A new one on the "
+                                        "same line could pass for one of them; write it again with --write-baseline.",
+                                        baseline->unnamedCount()));
     }
-    return printOutcomes(*outcomes, (*snapshot)->folder(), arguments, console);
+    return printOutcomes(*outcomes, (*snapshot)->folder(), arguments, console, Json::object());
 }
 
 } // namespace

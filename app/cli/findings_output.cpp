@@ -1,7 +1,6 @@
 #include "app/cli/findings_output.h"
 
 #include "app/cli/console.h"
-#include "app/cli/json_output.h"
 #include "app/cli/sarif_output.h"
 #include "core/base/files.h"
 #include "core/base/lines.h"
@@ -9,7 +8,9 @@
 
 #include <boost/algorithm/string/join.hpp>
 #include <fmt/core.h>
+#include <nlohmann/json.hpp>
 
+#include <algorithm>
 #include <array>
 
 namespace kshelf::cli {
@@ -20,7 +21,7 @@ Colour colourOf(Severity severity) {
     return colours.at(static_cast<std::size_t>(severity));
 }
 
-/// The line, cut to a terminal's width around the column, and a caret under that column.
+/// The line, cut to a terminal's width around the column, and carets under what is at fault.
 void printSource(std::string_view line, const Finding& finding, Console& console) {
     constexpr int charactersBefore = 70;
     constexpr std::size_t charactersAfter = 70;
@@ -42,12 +43,38 @@ void printSource(std::string_view line, const Finding& finding, Console& console
     console.line({{fmt::format("{:5} | ", finding.line), Colour::Dim},
                   before,
                   shown(shorten(line.substr(caret), caret == 0 ? 2 * charactersAfter : charactersAfter))});
-    if (finding.column > 0)
-        console.line(
-            {{"      | ", Colour::Dim}, std::string(displayWidth(before), ' '), {"^", colourOf(finding.severity)}});
+    if (finding.column == 0)
+        return;
+    const int length = finding.end.line > finding.line    ? static_cast<int>(charactersAfter)
+                       : finding.end.line == finding.line ? finding.end.column - finding.column
+                                                          : 0;
+    std::size_t end = caret;
+    for (int i = 0; i < std::min<int>(length, charactersAfter) && end < line.size(); ++i)
+        nextCharacter(line, end);
+    const std::size_t width = displayWidth(shown(std::string(Span{caret, end}.in(line))));
+    console.line({{"      | ", Colour::Dim},
+                  std::string(displayWidth(before), ' '),
+                  {std::string(std::max<std::size_t>(width, 1), '^'), colourOf(finding.severity)}});
 }
 
-void printText(const Findings& findings, const std::string& folder, const std::string& prefix, Console& console) {
+std::string placeText(const std::string& path, Position at) {
+    return placeOf(path, at.line) + (at.column > 0 ? ':' + std::to_string(at.column) : "");
+}
+
+void printAdvice(const Finding& finding, const std::string& prefix, Console& console) {
+    for (const RelatedPlace& place : finding.related)
+        console.line({{"      = note: ", Colour::Dim},
+                      placeText(joinPath(prefix, place.path.empty() ? finding.path : place.path), place.range.begin),
+                      ": ",
+                      place.message});
+    if (!finding.remedy.empty())
+        console.line({{"      = help: ", Colour::Dim}, finding.remedy});
+    if (finding.fix)
+        console.line({{"      = fix: ", Colour::Dim}, finding.fix->title});
+}
+
+void printText(const Findings& findings, const std::string& folder, const std::string& prefix, const IsNew& isNew,
+               Console& console) {
     std::string text;
     std::vector<std::string_view> lines;
     for (std::size_t i = 0; i < findings.size(); ++i) {
@@ -58,17 +85,15 @@ void printText(const Findings& findings, const std::string& folder, const std::s
             text = readText(joinPath(folder, finding.path), finding.path).value_or(DecodedText()).text;
             lines = splitLines(text);
         }
-        const std::string place = placeOf(joinPath(prefix, finding.path), finding.line) +
-                                  (finding.column > 0 ? ':' + std::to_string(finding.column) : "");
-        console.line({{place + ": ", Colour::Bold},
+        console.line({{placeText(joinPath(prefix, finding.path), {finding.line, finding.column}) + ": ", Colour::Bold},
                       {severityName(finding.severity), colourOf(finding.severity)},
                       ": ",
                       finding.message,
-                      {" [" + finding.rule + ']', Colour::Dim}});
+                      {" [" + finding.rule + ']', Colour::Dim},
+                      {isNew && isNew(finding) ? " (new)" : "", Colour::Bold}});
         if (finding.line > 0 && finding.line <= static_cast<int>(lines.size()))
             printSource(lines[finding.line - 1], finding, console);
-        if (!finding.remedy.empty())
-            console.line({{"      = help: ", Colour::Dim}, finding.remedy});
+        printAdvice(finding, prefix, console);
         console.line({});
     }
 }
@@ -84,48 +109,69 @@ void printSkips(const Outcomes& outcomes, Console& console) {
         console.line({{"skip: ", Colour::Dim}, boost::join(rules, ", "), ": ", reason});
 }
 
-Data findingJson(const Finding& finding) {
-    // A finding about a whole file or line stands at its start.
-    return Data::object()
-        .set("rule", finding.rule)
-        .set("severity", severityName(finding.severity))
-        .set("path", finding.path)
-        .set("line", std::max(finding.line, 1))
-        .set("column", std::max(finding.column, 1))
-        .set("message", finding.message)
-        .set("remedy", finding.remedy);
+/// A finding about a whole file or line stands at its start.
+Json withRange(Json json, Range range) {
+    json["line"] = std::max(range.begin.line, 1);
+    json["column"] = std::max(range.begin.column, 1);
+    if (range.end.line > 0) {
+        json["end_line"] = range.end.line;
+        json["end_column"] = range.end.column;
+    }
+    return json;
 }
 
-Data outcomeJson(const Outcome& outcome) {
-    return Data::object()
-        .set("rule", outcome.rule.name)
-        .set("result", verdictName(outcome.verdict()))
-        .set("examined", outcome.examined)
-        .set("baselined", outcome.baselined)
-        .set("skipped", Data::textOrNull(outcome.skipReason()));
+Json findingJson(const Finding& finding, const IsNew& isNew) {
+    Json json =
+        withRange({{"rule", finding.rule}, {"severity", severityName(finding.severity)}, {"path", finding.path}},
+                  {{finding.line, finding.column}, finding.end});
+    json["message"] = finding.message;
+    json["remedy"] = finding.remedy;
+    for (const RelatedPlace& place : finding.related)
+        json["related"].push_back(withRange(
+            {{"path", place.path.empty() ? finding.path : place.path}, {"message", place.message}}, place.range));
+    if (finding.fix) {
+        json["fix"] = {{"title", finding.fix->title}, {"edits", Json::array()}};
+        for (const TextEdit& edit : finding.fix->edits)
+            json["fix"]["edits"].push_back(withRange({{"text", edit.text}}, edit.range));
+    }
+    if (isNew)
+        json["new"] = isNew(finding);
+    return json;
+}
+
+Json outcomeJson(const Outcome& outcome) {
+    const std::string skipped = outcome.skipReason();
+    return {{"rule", outcome.rule.name},
+            {"result", verdictName(outcome.verdict())},
+            {"examined", outcome.examined},
+            {"baselined", outcome.baselined},
+            {"skipped", skipped.empty() ? Json() : Json(skipped)}};
 }
 
 } // namespace
 
 Exit printOutcomes(const Outcomes& outcomes, const std::string& folder, const Arguments& arguments, Console& console,
-                   Data json) {
+                   Json json, const IsNew& isNew) {
     const Findings findings = findingsOf(outcomes);
     // Editors and code scanners look for a path from the working folder.
     const std::string prefix = pathBelow(realPath("."), realPath(folder)).value_or("");
     if (arguments.format() == "json") {
-        console.document(
-            json.set("findings", listOf(findings, findingJson)).set("rules", listOf(outcomes, outcomeJson)).toJson());
+        json["findings"] = Json::array();
+        for (const Finding& finding : findings)
+            json["findings"].push_back(findingJson(finding, isNew));
+        json["rules"] = Json::array();
+        for (const Outcome& outcome : outcomes)
+            json["rules"].push_back(outcomeJson(outcome));
+        console.document(formatJson(json));
     } else if (arguments.format() == "sarif") {
-        console.document(
-            sarifOf(outcomes, prefix.empty() ? realPath(folder.empty() ? "." : folder) : realPath("."), prefix)
-                .toJson());
+        const std::string root = realPath(prefix.empty() && !folder.empty() ? folder : ".");
+        console.document(formatJson(sarifOf(outcomes, root, prefix, isNew)));
     } else {
-        printText(findings, folder, prefix, console);
+        printText(findings, folder, prefix, isNew, console);
         printSkips(outcomes, console);
         console.line({summarise(outcomes)});
     }
-    const auto firstError = std::find_if(findings.begin(), findings.end(),
-                                         [](const Finding& each) { return each.severity == Severity::Error; });
+    const auto firstError = std::ranges::find(findings, Severity::Error, &Finding::severity);
     if (firstError == findings.end())
         return Exit::Done;
     if (arguments.format() != "text")

@@ -3,10 +3,12 @@
 #include "app/cli/inputs.h"
 #include "app/cli/platform_option.h"
 #include "core/base/atomic_write.h"
-#include "core/base/data.h"
 #include "core/base/files.h"
+#include "core/base/json.h"
 #include "core/review/check.h"
 #include "core/review/report.h"
+
+#include <nlohmann/json.hpp>
 
 namespace kshelf::cli {
 namespace {
@@ -30,12 +32,13 @@ Result<Exit> writeReport(const Arguments& arguments, Console& console) {
     const std::string html = reportHtml(analysed(catalogueOf(*snapshot)), *outcomes, checkout);
     if (const auto written = exists ? replaceFile(path, html) : createFile(path, html); !written)
         return Failure(written.error());
+    if (checkout.problem)
+        console.warning(describe(checkout));
     if (arguments.format() == "json")
-        console.document(Data::object()
-                             .set("path", path)
-                             .set("commit", Data::textOrNull(checkout.commit))
-                             .set("modified", checkout.modified)
-                             .toJson());
+        console.document(formatJson({{"path", path},
+                                     {"commit", checkout.commit.empty() ? Json() : Json(checkout.commit)},
+                                     {"modified", checkout.problem ? Json() : Json(checkout.modified)},
+                                     {"git_error", checkout.problem ? Json(checkout.problem->cause) : Json()}}));
     else
         console.line({"Wrote ", {path, Colour::Bold}, ". ", summarise(*outcomes)});
     return Exit::Done;

@@ -1,11 +1,11 @@
 #pragma once
 
-#include "core/base/data.h"
-#include "core/base/rule.h"
+#include "app/cli/findings_output.h"
 
+// Findings as SARIF 2.1.0, which forges and editors read.
 namespace kshelf::cli {
 
-/// A SARIF 2.1.0 log. A finding's path with `prefix` before it is relative to the absolute folder `root`.
-Data sarifOf(const Outcomes& outcomes, const std::string& root, const std::string& prefix);
+/// Paths in the log start at `root`, from which `prefix` leads to where those of the findings start.
+Json sarifOf(const Outcomes& outcomes, const std::string& root, const std::string& prefix, const IsNew& isNew);
 
 } // namespace kshelf::cli

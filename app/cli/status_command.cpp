@@ -3,37 +3,35 @@
 #include "app/cli/console.h"
 #include "app/cli/findings_output.h"
 #include "app/cli/inputs.h"
-#include "app/cli/json_output.h"
 #include "core/deliver/workspace/status.h"
+
+#include <nlohmann/json.hpp>
 
 namespace kshelf::cli {
 namespace {
 
-Data operatorJson(const OperatorStatus& op) {
-    const auto exported = [](const ExportStatus& each) {
-        return Data::object()
-            .set("path", each.path)
-            .set("source", each.origin.source)
-            .set("kernel", each.origin.kernel)
-            .set("edited", each.edited)
-            .set("upstream", sourceName(each.source))
-            .set("diff", Data::textOrNull(each.diff));
-    };
-    const auto selection = [](const SelectionStatus& each) {
-        return Data::object()
-            .set("path", each.path)
-            .set("valid", each.valid)
-            .set("complete", each.complete)
-            .set("fresh", each.fresh)
-            .set("usage", each.usagePath.empty() ? "absent"
-                          : each.usageHolds      ? "ok"
-                                                 : "fail");
-    };
-    return Data::object()
-        .set("name", Data::textOrNull(op.name))
-        .set("exports", listOf(op.exports, exported))
-        .set("selections", listOf(op.selections, selection))
-        .set("wrappers", op.wrappers);
+Json operatorJson(const OperatorStatus& op) {
+    Json exports = Json::array();
+    for (const ExportStatus& each : op.exports)
+        exports.push_back({{"path", each.path},
+                           {"source", each.origin.source},
+                           {"kernel", each.origin.kernel},
+                           {"edited", each.edited},
+                           {"upstream", sourceName(each.source)},
+                           {"diff", each.diff.empty() ? Json() : Json(each.diff)}});
+    Json selections = Json::array();
+    for (const SelectionStatus& each : op.selections) {
+        const char* usage = each.usageHolds ? "ok" : "fail";
+        selections.push_back({{"path", each.path},
+                              {"valid", each.valid},
+                              {"complete", each.complete},
+                              {"fresh", each.fresh},
+                              {"usage", each.usagePath.empty() ? "absent" : usage}});
+    }
+    return {{"name", op.name.empty() ? Json() : Json(op.name)},
+            {"exports", exports},
+            {"selections", selections},
+            {"wrappers", op.wrappers}};
 }
 
 void printOperator(const OperatorStatus& op, bool withDiffs, Console& console) {
@@ -44,7 +42,7 @@ void printOperator(const OperatorStatus& op, bool withDiffs, Console& console) {
     for (const SelectionStatus& each : op.selections)
         rows.insert(rows.end(), {{"selection", each.path + ": " + each.describe()}, {"usage", each.describeUsage()}});
     if (op.selections.empty() && !op.name.empty())
-        rows.push_back({"selection", "not written yet"});
+        rows.push_back({"selection", op.isListed ? "not written yet" : "unknown: a folder could not be read"});
     rows.push_back({"audit", op.describeAudit()});
     console.table(rows, "  ");
     for (const ExportStatus& each : op.exports) {
@@ -64,10 +62,13 @@ Result<Exit> showStatus(const Arguments& arguments, Console& console) {
     console.warnings((*snapshot)->findings());
     if (status->operators.empty())
         console.notice(folder + " has no operator under custom/, and no export.");
-    for (const OperatorStatus& op : arguments.format() == "text" ? status->operators : std::vector<OperatorStatus>())
-        printOperator(op, arguments.has("--diff"), console);
-    return printOutcomes(status->outcomes, folder, arguments, console,
-                         Data::object().set("operators", listOf(status->operators, operatorJson)));
+    Json operators = Json::array();
+    for (const OperatorStatus& op : status->operators) {
+        operators.push_back(operatorJson(op));
+        if (arguments.format() == "text")
+            printOperator(op, arguments.has("--diff"), console);
+    }
+    return printOutcomes(status->outcomes, folder, arguments, console, {{"operators", operators}});
 }
 
 } // namespace

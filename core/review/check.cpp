@@ -62,4 +62,8 @@ SourcePtr sourceOf(const Snapshot& snapshot, const Finding& finding) {
     return snapshot.fileBelow(root, finding.path);
 }
 
+std::vector<Fingerprint> fingerprintsOf(const Findings& findings, const Snapshot& snapshot) {
+    return fingerprintsOf(findings, [&](const Finding& finding) { return sourceOf(snapshot, finding); });
+}
+
 } // namespace kshelf

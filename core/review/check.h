@@ -3,6 +3,7 @@
 #include "core/base/result.h"
 #include "core/base/rule.h"
 #include "core/kb/snapshot.h"
+#include "core/review/fingerprint.h"
 
 namespace kshelf {
 
@@ -22,5 +23,6 @@ Result<Outcomes> checkKnowledgeBase(const Snapshot& snapshot, const CheckOptions
                                     Progress* progress = nullptr);
 /// The file that a finding of that check is about.
 SourcePtr sourceOf(const Snapshot& snapshot, const Finding& finding);
+std::vector<Fingerprint> fingerprintsOf(const Findings& findings, const Snapshot& snapshot);
 
 } // namespace kshelf

@@ -20,6 +20,7 @@ Result<StampedRevision> stampedRevisionOf(const Snapshot& snapshot, const Source
 struct Checkout {
     std::string commit; ///< Empty outside a git work tree.
     bool modified = false;
+    std::optional<Error> problem; ///< git failed, so nothing is known.
 };
 
 Checkout checkoutOf(const Snapshot& snapshot);

@@ -4,6 +4,7 @@
 #include "tests/support/process.h"
 #include "tests/support/shelf.h"
 
+#include <filesystem>
 #include <future>
 
 using namespace kshelf;
@@ -32,6 +33,38 @@ private slots:
             QCOMPARE(failed.exit, 1);
             CHECK_TEXT(failed.json()["findings"].items().at(0)["rule"].text(), "host-cast");
         }
+    }
+
+    void aFolderThatCannotBeReadDoesNotPass() {
+        for (const std::string folder : {"ws/custom/a", "ws/custom", "ws/other", "ws"}) {
+            const Shelf shelf;
+            shelf.write(folder + "/a.py", "");
+            std::filesystem::permissions(shelf.path(folder), std::filesystem::perms::none);
+            const bool isBound = obeyingPermissions({"ls", folder}, shelf.path()).exit != 0;
+            const std::array runs{obeyingPermissions({KSHELF_PROGRAM, "audit", "ws"}, shelf.path()),
+                                  obeyingPermissions({KSHELF_PROGRAM, "status", "ws"}, shelf.path())};
+            std::filesystem::permissions(shelf.path(folder), std::filesystem::perms::owner_all);
+            if (!isBound)
+                QSKIP("permissions do not bind this user");
+            for (const Run& ran : runs) {
+                QCOMPARE(ran.exit, folder == "ws" ? 2 : 1);
+                CHECK_HAS(ran.out + ran.err, folder + ": ");
+            }
+        }
+    }
+
+    void auditParsesEveryFileOfAFolder() {
+        const Shelf shelf;
+        shelf.write("project/notes.py", "print 'no kernel here'\nx = (\n");
+        const Run bystander = kshelfIn(shelf.path(), {"audit", "project"});
+        QCOMPARE(bystander.exit, 0);
+        CHECK_HAS(bystander.out, "warning");
+        shelf.append("project/notes.py", ")\nimport torch, asc\n)\n");
+        QCOMPARE(kshelfIn(shelf.path(), {"audit", "project"}).exit, 1);
+        shelf.write("project/notes.py",
+                    "import torch, asc\n@asc.jit\ndef clear(out: asc.GlobalAddress):\n    pass\n"
+                    "def launch(out):\n    stream = torch.npu.current_stream()\n    clear[stream, 8](out)\n");
+        CHECK_HAS(kshelfIn(shelf.path(), {"audit", "project"}).out, "[launch-form]");
     }
 
     void restatingARequestNamesWhatItDrops() {

@@ -1,9 +1,11 @@
 #include "core/base/files.h"
+#include "core/base/regex.h"
 #include "tests/support/check.h"
 #include "tests/support/process.h"
 #include "tests/support/shelf.h"
 
 #include <algorithm>
+#include <set>
 
 using namespace kshelf;
 using namespace kshelf::test;
@@ -47,6 +49,23 @@ private slots:
             sarif["runs"].items().at(0)["results"].items().at(0)["locations"].items().at(0)["physicalLocation"];
         CHECK_TEXT(place["artifactLocation"]["uri"].text(), "references/%E7%A9%BA%20%E6%A0%BC.md");
         QCOMPARE(place["region"]["startLine"].integer(), 2);
+    }
+
+    void sarifEscapesMessagesAndKnowsAFindingAgain() {
+        const auto fingerprints = [&] {
+            const std::string log = inKb({"check", "--rule", "broken-link", "--format", "sarif"}).out;
+            Strings prints;
+            for (const Strings& match : Regex(R"re("findingHash/v1": "(.*)")re").all(log))
+                prints.push_back(match[1]);
+            return prints;
+        };
+        const std::string line = "[a](a{0}.md) [a](a{0}.md) [b](b.md)\n";
+        m_shelf->write("kb/references/README.md", line);
+        CHECK_HAS(inKb({"check", "--format", "sarif"}).out, "`a{{0}}.md`");
+        const Strings before = fingerprints();
+        QCOMPARE(std::set(before.begin(), before.end()).size(), 3U);
+        m_shelf->write("kb/references/README.md", "Moved down.\n\n" + line);
+        CHECK_TEXT(fingerprints(), before);
     }
 
     void aBaselineInsideTheKnowledgeBaseIsNoFindingItself() {

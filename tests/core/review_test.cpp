@@ -200,12 +200,73 @@ private slots:
         CHECK_HAS(writeBaseline(shelf.path("mine.json"), {}, snapshot).error().message(), "not replaced");
     }
 
-    void readsABaselineOfVersion1() {
+    void readsABaselineOfEachVersion() {
         const Shelf shelf;
         shelf.copyDemo("kb");
         shelf.append("kb/README.md", "\n[gone](gone.md)\n");
         shelf.write("kb/lost.md", "");
-        CHECK_TEXT(messagesOf(beyondBaseline(shelf, KSHELF_SOURCE_DIR "/tests/fixtures/formats/baseline-v1.json")), "");
+        for (const std::string name : {"baseline-v1.json", "baseline-v2.json"})
+            CHECK_TEXT(messagesOf(beyondBaseline(shelf, KSHELF_SOURCE_DIR "/tests/fixtures/formats/" + name)), "");
+    }
+
+    void aKnownFindingHidesNoOtherOnItsLine() {
+        for (const bool isVersion1 : {false, true}) {
+            const Shelf shelf;
+            shelf.copyDemo("kb");
+            shelf.append("kb/README.md", "\nSee [a](a.md) and [b](b.md).\n");
+            shelf.write("kb/a.md", "# A\n");
+            const Snapshot snapshot(shelf.path("kb"));
+            QVERIFY(writeBaseline(shelf.path("known.json"), checkKnowledgeBase(snapshot).value(), snapshot));
+            shelf.edit("known.json", "leads to nothing", "was once worded otherwise");
+            if (isVersion1)
+                shelf.edit("known.json", "subjects", "not in version 1");
+            const auto shown = [&] { return messagesOf(beyondBaseline(shelf, shelf.path("known.json"))); };
+            CHECK_TEXT(shown(), "");
+            shelf.remove("kb/a.md");
+            CHECK_HAS(shown(), "`a.md`");
+            CHECK_LACKS(shown(), "`b.md`");
+            shelf.write("kb/b.md", "# B\n");
+            CHECK_HAS(shown(), "`a.md`");
+        }
+    }
+
+    void whatGitIgnoresIsNoPartOfTheKnowledgeBase() {
+        const Repository repository;
+        const auto found = [&] {
+            return messagesOf(findingsOf(checkKnowledgeBase(Snapshot(repository.path(Repository::kb()))).value()));
+        };
+        repository.write(".gitignore", "scratch/\n");
+        repository.write(Repository::kb(".gitignore"), "*.log\n");
+        repository.commit("Start");
+        for (const std::string& path :
+             {Repository::kb("scratch/notes.md"), Repository::kb("run.log"),
+              Repository::kb("../pypto-pro-op-plan/scratch/a.md"), std::string("tools/scratch/a.py")})
+            repository.write(path, "[A draft](gone.md) in /home/me\n");
+        CHECK_TEXT(found(), "");
+        QVERIFY(!checkoutOf(Snapshot(repository.path(Repository::kb()))).modified);
+        repository.append(Repository::kb("README.md"), "\n[notes](scratch/notes.md)\n");
+        CHECK_HAS(found(), "that git ignores");
+        repository.git({"add", "--force", Repository::kb("scratch/notes.md")});
+        CHECK_HAS(found(), "`gone.md`");
+        // One that is ignored as a whole is still checked.
+        repository.copyDemo("scratch/kb");
+        repository.write("scratch/kb/lost.md", "");
+        CHECK_HAS(messagesOf(findingsOf(checkKnowledgeBase(Snapshot(repository.path("scratch/kb"))).value())),
+                  "lost.md");
+    }
+
+    void aFailureOfGitIsNotTakenForAnAnswer() {
+        const Repository repository;
+        repository.append(Repository::kb("README.md"), "\n`custom/a.py` on branch `main`\n");
+        repository.commit("Start");
+        repository.append(".git/config", "[not a section\n");
+        const Snapshot snapshot(repository.path(Repository::kb()));
+        CHECK_HAS(describe(checkoutOf(snapshot)), "unknown, because git failed");
+        CHECK_HAS(stampedRevisionOf(snapshot, *snapshot.file(demo::softmax)).error().cause, "git failed");
+        const Outcomes outcomes =
+            checkKnowledgeBase(snapshot, {.rules = {"artifact-citation", "unreachable-file"}}).value();
+        for (const Outcome& outcome : outcomes)
+            CHECK_HAS(outcome.skipped, "git failed");
     }
 };
 

@@ -17,6 +17,11 @@ Outcome machinePathsIn(const SourceFile& file, const Rule& rule) {
     static const Regex path(R"((?<![\w.])/(?:home|data|root|Users|mnt|tmp|var/tmp|dev/shm|workspace)[\w./-]*)");
     static const Regex waiver(R"(kb-integrity:\s*allow-path\s*\([^)]+\))");
     Outcome outcome{.rule = rule, .examined = file.problem() == nullptr ? 1U : 0U};
+    // `unreadable-file` reports only the knowledge base's own.
+    if (file.problem() != nullptr && leavesFolder(file.path())) {
+        outcome.inconclusive = true;
+        outcome.skipped = file.path() + ": " + file.problem()->cause;
+    }
     const std::string_view text = file.text();
     std::optional<LineIndex> lines;
     for (auto at = text.find('/'); at != std::string_view::npos; at = text.find('/', at + 1)) {

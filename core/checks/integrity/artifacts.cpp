@@ -27,12 +27,12 @@ Strings expanded(const std::string& citation) {
 }
 
 /// From one blank line to the next, so the items of a list share the sentence that leads into it.
-std::string_view blockAround(LineRange range, const LineIndex& lines, std::string_view text) {
+LineRange blockAround(LineRange range, const LineIndex& lines) {
     while (range.first > 1 && !trim(lines.text(range.first - 1)).empty())
         --range.first;
     while (range.last < lines.count() && !trim(lines.text(range.last + 1)).empty())
         ++range.last;
-    return Span{lines.span(range.first).begin, lines.span(range.last).end}.in(text);
+    return range;
 }
 
 Strings branchesIn(std::string_view text) {
@@ -61,31 +61,48 @@ Artifacts::Presence Artifacts::lookFor(const std::string& path, const Strings& b
         return Presence::Found;
     Presence presence = Presence::Missing;
     for (const std::string& branch : branches) {
-        if (!m_availability)
-            m_availability = m_git.availability();
-        if (!m_commits.contains(branch))
-            m_commits[branch] = *m_availability ? m_git.commitOf(branch) : std::string();
-        if (!m_commits[branch].empty() && m_git.holds(m_commits[branch], path))
+        const auto held =
+            commitOf(branch).and_then([&](const std::string& commit) { return m_git.holds(commit, path); });
+        if (held && *held)
             return Presence::Found;
-        if (m_commits[branch].empty()) {
-            whyUnknown = *m_availability ? phrase("the branch \"{}\" is not in this clone", branch)
-                                         : m_availability->error().cause;
+        if (!held) {
+            whyUnknown = held.error().cause;
             presence = Presence::Unknown;
         }
     }
     return presence;
 }
 
-std::size_t Artifacts::check(const SourceFile& page, BranchScope scope, Outcome& outcome) {
+const Result<std::string>& Artifacts::commitOf(const std::string& branch) {
+    // The name comes from a page. Anything else could be a search through the history.
+    static const Regex plainName(R"(^(?!.*\.\.)\w[\w./+#-]*\z)");
+    const auto [known, isNew] = m_commits.try_emplace(branch);
+    Result<std::string>& commit = known->second;
+    if (isNew && plainName.finds(branch) && m_git.hasRepository())
+        commit = m_git.commitOf(branch);
+    if (commit && commit->empty())
+        commit = badInput(phrase("the branch \"{}\" is not in this clone", branch));
+    return commit;
+}
+
+bool citesArtifact(const markdown::CodeSpan& span) {
     static const Regex artifact(R"(^(?:custom|tools)/[\w./{},-]+$)");
+    return artifact.finds(span.text);
+}
+
+std::size_t Artifacts::check(const SourceFile& page, BranchScope scope, Outcome& outcome) {
     std::size_t cited = 0;
+    const LineIndex lines(page.text());
+    LineRange block; // where `branches` were found
+    Strings branches;
     for (const markdown::CodeSpan& span : page.page().pathSpans) {
-        if ((!span.text.starts_with("custom/") && !span.text.starts_with("tools/")) || !artifact.finds(span.text))
+        if (!citesArtifact(span))
             continue;
         ++cited;
-        const Strings branches =
-            branchesIn(scope == BranchScope::Page ? page.text()
-                                                  : blockAround(span.paragraph, LineIndex(page.text()), page.text()));
+        if (!block.holds(span.paragraph.first)) {
+            block = scope == BranchScope::Page ? LineRange{1, lines.count()} : blockAround(span.paragraph, lines);
+            branches = branchesIn(Span{lines.span(block.first).begin, lines.span(block.last).end}.in(page.text()));
+        }
         Strings missing;
         for (const std::string& path : expanded(span.text)) {
             std::string why;

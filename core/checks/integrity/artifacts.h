@@ -7,6 +7,9 @@
 
 namespace kshelf::integrity {
 
+/// Whether inline code is such a citation: `custom/...` or `tools/...`.
+bool citesArtifact(const markdown::CodeSpan& span);
+
 /// Looks for the `custom/...` and `tools/...` paths that pages cite, in the repository and on its branches.
 class Artifacts final {
 public:
@@ -19,11 +22,12 @@ public:
 private:
     enum class Presence { Found, Missing, Unknown };
     Presence lookFor(const std::string& path, const Strings& branches, std::string& whyUnknown);
+    /// The error says why the branch cannot be looked at.
+    const Result<std::string>& commitOf(const std::string& branch);
 
     std::optional<std::string> m_root;
     Git m_git;
-    std::optional<Result<void>> m_availability;
-    std::map<std::string, std::string> m_commits;
+    std::map<std::string, Result<std::string>> m_commits;
 };
 
 } // namespace kshelf::integrity

@@ -12,6 +12,11 @@ IntegrityCheck brokenLink() {
                 for (const PageLink& link : subject.links()) {
                     if (link.end.kind == LinkEnd::Kind::Missing)
                         reportAt(link, outcome, phrase("the link to `{}` leads to nothing", link.link->target));
+                    else if (subject.isIgnored(link.end.path))
+                        reportAt(
+                            link, outcome,
+                            phrase("the link to `{}` leads to a file that git ignores, which no other checkout has",
+                                   link.link->target));
                 }
             }};
 }

@@ -25,8 +25,10 @@ void checkEntriesIn(const SourceFile& page, const std::vector<ReportPart>& parts
     static const Regex qualified(R"(\b[IVX]+-\d+\b)");
     const LineIndex lines(page.text());
     const auto entries = definedEntries(parts, lines);
+    const auto& blocks = page.page().codeBlocks;
     for (int line = 1; line <= lines.count(); ++line) {
-        if (std::ranges::any_of(page.page().codeBlocks, [&](LineRange block) { return block.holds(line); }))
+        if (const auto block = std::ranges::lower_bound(blocks, line, {}, &LineRange::last);
+            block != blocks.end() && block->holds(line))
             continue;
         // The page that a citation names may have wrapped onto the next line.
         const Span withNext{lines.span(line).begin, lines.span(std::min(line + 1, lines.count())).end};

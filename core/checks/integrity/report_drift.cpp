@@ -1,8 +1,8 @@
 #include "core/checks/integrity/report_parts.h"
 #include "core/checks/integrity/rules.h"
 
-#include <algorithm>
 #include <climits>
+#include <set>
 
 namespace kshelf::integrity {
 namespace {
@@ -36,8 +36,11 @@ void compareCopies(const Subject& subject, Outcome& outcome) {
     outcome.examined = ownEntries.size() + mergedEntries.size();
     const auto reportExtra = [&](const SourceFile& page, const Entries& entries, const SourceFile& other,
                                  const Entries& others) {
+        std::set<std::string_view> titles;
+        for (const markdown::Heading* entry : others)
+            titles.insert(entry->text);
         for (const markdown::Heading* entry : entries) {
-            if (std::ranges::none_of(others, [&](const markdown::Heading* each) { return each->text == entry->text; }))
+            if (!titles.contains(entry->text))
                 outcome.report(
                     page.path(), entry->line, 0,
                     phrase("{} has no entry \"{}\"", fs::path(other.path()).filename().string(), entry->text));

@@ -1,9 +1,11 @@
 #include "core/checks/integrity/subject.h"
 
 #include "core/base/files.h"
+#include "core/base/git.h"
 #include "core/base/paths.h"
 #include "core/base/phrase.h"
 #include "core/base/work.h"
+#include "core/kb/layout.h"
 
 #include <algorithm>
 
@@ -13,6 +15,37 @@ namespace {
 bool mayBeText(std::string_view path) {
     return !isOneOf(extensionOf(path), {"png", "jpg", "jpeg", "gif", "webp", "bmp", "ico", "pdf", "zip", "gz", "tgz",
                                         "bin", "npy", "npz", "pt", "pyc", "so", "o"});
+}
+
+Strings siblingFolders(const Snapshot& snapshot) {
+    Strings folders;
+    for (const std::string& name : subfolders(fs::path(snapshot.folder()).parent_path().string())) {
+        if (name.starts_with("pypto-") && realPath(joinPath(snapshot.folder(), "../" + name)) != snapshot.folder())
+            folders.push_back("../" + name);
+    }
+    return folders;
+}
+
+Result<Strings> ignoredByGit(const Snapshot& snapshot) {
+    const Git git(snapshot.folder());
+    const auto repository = snapshot.repository();
+    if (!repository || !git.hasRepository())
+        return {};
+    Strings folders{"."};
+    // git refuses a path outside its work tree, and a knowledge base may be a work tree of its own.
+    if (Git(fs::path(snapshot.folder()).parent_path().string()).hasRepository() &&
+        !pathExists(snapshot.folder() + "/.git"))
+        std::ranges::copy(siblingFolders(snapshot), std::back_inserter(folders));
+    if (pathExists(joinPath(snapshot.folder(), joinPath(*repository, ".git"))))
+        folders.insert(folders.end(), {joinPath(*repository, "tools"), joinPath(*repository, "docs")});
+    auto ignored = git.ignored(folders);
+    if (!ignored)
+        return ignored;
+    // A knowledge base that is ignored itself is no part of that repository, and is checked whole.
+    if (contains(*ignored, layout::topologyMap) || contains(*ignored, layout::kernelIndex))
+        return {};
+    std::ranges::sort(*ignored);
+    return ignored;
 }
 
 } // namespace
@@ -27,10 +60,16 @@ std::string noRepository() {
 }
 
 Subject::Subject(const Snapshot& snapshot, const Strings& ignored)
-    : m_snapshot(snapshot), m_paths(snapshot.paths()), m_repository(snapshot.repository()) {
+    : m_snapshot(snapshot), m_paths(snapshot.paths()), m_repository(snapshot.repository()),
+      m_gitIgnored(ignoredByGit(snapshot)) {
     std::erase_if(m_paths, [&](const std::string& path) {
-        return fs::path(path).filename().string() == "check_kb_integrity.py" || contains(ignored, path);
+        return fs::path(path).filename().string() == "check_kb_integrity.py" || contains(ignored, path) ||
+               isIgnored(path);
     });
+}
+
+bool Subject::isIgnored(const std::string& path) const {
+    return m_gitIgnored && std::ranges::binary_search(*m_gitIgnored, path);
 }
 
 Sources Subject::readAll(bool (*wanted)(std::string_view)) const {
@@ -86,7 +125,8 @@ const Sources& Subject::docs() const {
         m_snapshot.watch(folder);
         for (const std::string& name : m_snapshot.entriesOf(folder)) {
             const std::string path = joinPath(folder, name);
-            if (isPage(name) && !pathBelow(m_snapshot.folder(), joinPath(m_snapshot.folder(), path)))
+            if (isPage(name) && !isIgnored(path) &&
+                !pathBelow(m_snapshot.folder(), joinPath(m_snapshot.folder(), path)))
                 files.push_back(read(path));
         }
         return files;
@@ -102,8 +142,12 @@ Sources Subject::pagesAndDocs() const {
 Sources Subject::scriptsBelow(const std::string& folder) const {
     Sources files;
     m_snapshot.watch(folder);
-    for (const std::string& inside : filesBelow(joinPath(m_snapshot.folder(), folder)).paths) {
-        if (!isOneOf(extensionOf(inside), {"md", "py", "sh", "json"}) ||
+    const std::string diskPath = joinPath(m_snapshot.folder(), folder);
+    const FileList listed = isFolder(diskPath) ? filesBelow(diskPath) : FileList();
+    for (const Error& problem : listed.unreadable)
+        files.push_back(std::make_shared<const SourceFile>(joinPath(folder, problem.path), Failure(problem)));
+    for (const std::string& inside : listed.paths) {
+        if (isIgnored(joinPath(folder, inside)) || !isOneOf(extensionOf(inside), {"md", "py", "sh", "json"}) ||
             fs::path(inside).filename().string() == "check_kb_integrity.py")
             continue;
         files.push_back(m_snapshot.fileBelow(folder, joinPath(folder, inside)));
@@ -115,11 +159,8 @@ Sources Subject::scriptsBelow(const std::string& folder) const {
 const Sources& Subject::siblingFiles() const {
     return m_siblingFiles.get([this] {
         Sources files;
-        for (const std::string& name : subfolders(fs::path(m_snapshot.folder()).parent_path().string())) {
-            if (name.starts_with("pypto-") &&
-                realPath(joinPath(m_snapshot.folder(), "../" + name)) != m_snapshot.folder())
-                std::ranges::copy(scriptsBelow("../" + name), std::back_inserter(files));
-        }
+        for (const std::string& folder : siblingFolders(m_snapshot))
+            std::ranges::copy(scriptsBelow(folder), std::back_inserter(files));
         return files;
     });
 }

@@ -21,8 +21,12 @@ public:
     Subject(const Snapshot& snapshot, const Strings& ignored);
 
     const Snapshot& snapshot() const { return m_snapshot; }
-    /// Without upstream's checker, which must spell out what it forbids.
+    /// Without what git ignores, and without upstream's checker, which must spell out what it forbids.
     const Strings& paths() const { return m_paths; }
+    /// Whether git ignores this untracked file, which is then in no commit and in nobody else's checkout.
+    bool isIgnored(const std::string& path) const;
+    /// Why git could not say what it ignores, or null.
+    const Error* gitProblem() const { return m_gitIgnored ? nullptr : &m_gitIgnored.error(); }
     /// Without pictures and other binary files.
     const Sources& texts() const;
     const Sources& pages() const;
@@ -34,7 +38,8 @@ public:
     Sources pagesAndDocs() const;
     /// Pages, scripts and JSON below the sibling `pypto-*` folders.
     const Sources& siblingFiles() const;
-    /// The same below a folder, which is relative to the knowledge base.
+    /// The same below a folder, which is relative to the knowledge base. A folder that cannot be listed is among them,
+    /// as a file with a problem.
     Sources scriptsBelow(const std::string& folder) const;
     /// A file of the knowledge base, a sibling or the repository.
     SourcePtr read(const std::string& path) const;
@@ -48,6 +53,7 @@ private:
     const Snapshot& m_snapshot;
     Strings m_paths;
     std::optional<std::string> m_repository;
+    Result<Strings> m_gitIgnored; ///< Sorted.
     Lazy<Sources> m_texts;
     Lazy<Sources> m_pages;
     Lazy<Sources> m_docs;

@@ -32,12 +32,17 @@ void findUnreachable(const Subject& subject, Outcome& outcome) {
     const std::set<std::string> reached = reachedFiles(subject);
     const SourcePtr index = subject.snapshot().file(layout::kernelIndex);
     outcome.examined = subject.paths().size();
+    if (const Error* problem = subject.gitProblem())
+        outcome.skipped = phrase("files that git ignores were not left out, because {}", problem->cause);
     for (const std::string& path : subject.paths()) {
-        if (reached.contains(path) || path == layout::topologyMap || fs::path(path).filename().string() == "README.md")
+        const std::string name = fs::path(path).filename().string();
+        if (isOneOf(name, {".gitignore", ".gitattributes", ".gitkeep", ".gitmodules"}))
+            continue;
+        if (reached.contains(path) || path == layout::topologyMap || name == "README.md")
             continue;
         const bool isIndexed =
             boost::contains('/' + path, "/samples/") &&
-            (boost::contains(index->text(), fs::path(path).filename().string()) ||
+            (boost::contains(index->text(), name) ||
              boost::contains(index->text(), fs::path(fs::path(path).parent_path().string()).filename().string()));
         if (!isIndexed)
             outcome.report(path, 0, 0,

@@ -8,6 +8,7 @@
 #include "core/deliver/audit/package_audit.h"
 #include "core/deliver/project_files.h"
 #include "core/kernel/languages.h"
+#include "core/kernel/unparsed_file.h"
 
 #include <boost/algorithm/string/predicate.hpp>
 
@@ -31,13 +32,6 @@ struct Task {
     std::optional<Result<WrapperAudit>> result; ///< Nothing for a file that is of no concern.
 };
 
-/// A cheap test that keeps the rest of a project from being parsed.
-bool mayHoldKernelCode(const SourceFile& file) {
-    return file.problem() != nullptr ||
-           std::ranges::any_of(Strings{"pypto_pro", "triton", "import asc", "from asc", "_wrapper"},
-                               [&](const std::string& word) { return boost::contains(file.text(), word); });
-}
-
 std::string onDisk(const std::string& folder, const std::string& path) {
     return joinPath(absolutePath(folder.empty() ? "." : folder), path);
 }
@@ -46,9 +40,9 @@ void performOnPackageFile(Task& task) {
     const SourceFile& file = *task.source;
     const bool isSource = isCppPath(task.path);
     const bool concernsUs =
-        isSource ? extensionOf(task.path) == "asc" || mayHoldKernel(task.path, file.text())
+        isSource ? extensionOf(task.path) == "asc" || !file.code() || !file.code()->kernels().empty()
                  : boost::contains(file.text(), "ASC") || boost::contains(lower(file.text()), "ascendc_library");
-    if (!task.named && !concernsUs)
+    if (!task.named && !concernsUs && file.problem() == nullptr)
         return;
     const Error* problem = isSource && !file.code() ? &file.code().error() : file.problem();
     task.result = problem != nullptr ? Result<WrapperAudit>(Failure(*problem)) : WrapperAudit();
@@ -59,11 +53,8 @@ void perform(Task& task, const std::string& folder, const AuditOptions& options)
     task.source = std::make_shared<const SourceFile>(task.path, readText(diskPath, task.path));
     if (isPackageFile(task.path))
         return performOnPackageFile(task);
-    const bool ofOperator = !operatorAt(diskPath).empty();
-    if (!task.named && !ofOperator && !mayHoldKernelCode(*task.source))
-        return;
     task.result = auditWrappers(*task.source, options.profile, diskPath);
-    if (!task.named && !ofOperator && *task.result && !(*task.result)->holdsKernelCode)
+    if (!task.named && operatorAt(diskPath).empty() && *task.result && !(*task.result)->holdsKernelCode)
         task.result.reset();
 }
 
@@ -89,6 +80,12 @@ std::vector<Task> tasksFor(const Strings& paths, const std::string& folder, Audi
         if (!files.complete)
             unreadable.report(path, 0, 0, phrase("holds too many files to list them all")).remedy =
                 phrase("Name a smaller folder.");
+        for (const Error& problem : files.unreadable) {
+            const std::string place = problem.path == "." ? path : joinPath(path, problem.path);
+            unreadable.report(place, 0, 0, problem.cause).remedy = phrase("Make the folder readable, and audit again.");
+            if (problem.path == ".")
+                audit.unreadable.push_back({.cause = problem.cause, .path = path});
+        }
         for (const std::string& name : files.knowledgeBases)
             audit.leftOut.push_back(joinPath(path, name));
         for (const std::string& name : files.paths) {
@@ -139,7 +136,10 @@ Audit auditPaths(const Strings& paths, const std::string& folder, const AuditOpt
             audit.files.push_back({task.source, result->wrappers, result->lacksWrapper});
             continue;
         }
-        unreadable.report(task.path, result.error().line, 0, result.error().cause);
+        const bool mayMatter = task.named || !operatorAt(onDisk(folder, task.path)).empty() ||
+                               task.source->problem() != nullptr || showsKernelCode(task.source->text(), task.path);
+        unreadable.report(task.path, result.error().line, 0, result.error().cause).severity =
+            mayMatter ? Severity::Error : Severity::Warning;
         audit.files.push_back({task.source});
         if (task.named)
             audit.unreadable.push_back(result.error());

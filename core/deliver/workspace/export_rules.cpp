@@ -67,7 +67,7 @@ Rules exportRules() {
 
 std::optional<ExportStatus> inspectExport(Inspection& inspection, const std::string& path) {
     const std::string text = readText(joinPath(inspection.folder, path), path).value_or(DecodedText()).text;
-    const auto origin = boost::contains(text, originLabel) ? readOrigin(text) : std::nullopt;
+    const auto origin = readOrigin(text);
     if (!origin)
         return std::nullopt;
     const std::string_view exported = exportedPart(text);

@@ -91,6 +91,8 @@ Result<WorkspaceStatus> statusOf(const std::string& folder, const SnapshotPtr& s
     const ProjectFiles files = projectFiles(folder);
     if (!files.complete)
         return badInput(phrase("holds too many files to list them all"), folder);
+    if (const auto own = std::ranges::find(files.unreadable, ".", &Error::path); own != files.unreadable.end())
+        return badInput(own->cause, folder);
     workspace::Inspection inspection{folder, snapshot, files.paths};
     for (const Rule& rule : statusRules())
         inspection.outcomes.push_back({rule});
@@ -99,6 +101,9 @@ Result<WorkspaceStatus> statusOf(const std::string& folder, const SnapshotPtr& s
     for (const std::string& path : files.paths) {
         const std::string name = operatorOf(path);
         auto exported = isSourcePath(path) ? workspace::inspectExport(inspection, path) : std::nullopt;
+        // A source that cannot be read may be an export. The audit reports it.
+        if (name.empty() && isSourcePath(path) && !exported && !readText(joinPath(folder, path), path))
+            audited.push_back(path);
         if (name.empty() && !exported)
             continue;
         OperatorStatus& op = operators[name];
@@ -112,13 +117,20 @@ Result<WorkspaceStatus> statusOf(const std::string& folder, const SnapshotPtr& s
                            joinPath(fs::path(path).parent_path().string(), selectionFileName(snapshot->map()))))
             inspection.outcome("usage-shape").report(path, 0, 0, phrase("has no selection file beside it"));
     }
+    for (const Error& problem : files.unreadable) {
+        operators[operatorOf(problem.path + '/')].isListed = false;
+        if (!contains(audited, problem.path.substr(0, problem.path.find('/'))))
+            audited.push_back(problem.path);
+    }
     const Audit audit = auditPaths(audited, folder, options, progress);
     WorkspaceStatus status{.folder = folder, .outcomes = std::move(inspection.outcomes)};
     std::ranges::copy(audit.outcomes, std::back_inserter(status.outcomes));
     for (const AuditedFile& file : audit.files)
         std::ranges::copy(file.wrappers, std::back_inserter(operators[operatorOf(file.source->path())].wrappers));
-    for (Finding& finding : findingsOf(status.outcomes))
-        operators[operatorOf(finding.path)].findings.push_back(std::move(finding));
+    for (Finding& finding : findingsOf(status.outcomes)) {
+        const std::string name = operatorOf(finding.path + (isFolder(joinPath(folder, finding.path)) ? "/" : ""));
+        operators[name].findings.push_back(std::move(finding));
+    }
     for (auto& [name, op] : operators) {
         op.name = name;
         status.operators.push_back(std::move(op));

@@ -41,6 +41,7 @@ struct OperatorStatus {
     std::vector<SelectionStatus> selections;
     Strings wrappers;
     Findings findings;
+    bool isListed = true; ///< False if one of its folders could not be read.
 
     std::string title() const;
     /// Those of `findings` that are about its code.
