@@ -71,13 +71,8 @@ std::vector<Range> Code::items(Range range) const {
 }
 
 std::string Code::text(Range range) const {
-    std::string joined;
-    for (std::size_t i = range.begin; i < std::min(range.end, size()); ++i) {
-        if (i > range.begin && m_tokens[i].span.begin > m_tokens[i - 1].span.end)
-            joined += ' ';
-        joined += m_tokens[i].text;
-    }
-    return joined;
+    const std::size_t end = std::min(range.end, size());
+    return range.begin < end ? spelled(std::span(m_tokens).subspan(range.begin, end - range.begin)) : "";
 }
 
 std::optional<Launch> Code::launchAt(std::size_t chevrons) const {

@@ -34,6 +34,7 @@ public:
     std::string_view operator[](std::size_t index) const { return index < size() ? m_tokens[index].text : ""; }
     const Token& token(std::size_t index) const { return m_tokens[index]; }
     bool isName(std::size_t index) const { return index < size() && m_tokens[index].kind == Token::Kind::Name; }
+    bool touchesPrevious(std::size_t index) const { return (*this)[index - 1].end() == (*this)[index].begin(); }
     bool opens(std::size_t index) const { return isOneOf((*this)[index], {"(", "[", "{"}); }
 
     /// The bracket that pairs with this one; `size()` if there is none.

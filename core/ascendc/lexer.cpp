@@ -135,6 +135,40 @@ std::vector<Token> tokenize(std::string_view text) {
     return Lexer(text, true).run();
 }
 
+std::vector<Token> liveTokens(std::string_view text) {
+    std::vector<Token> live;
+    int dead = 0;
+    for (const Token& token : tokenize(text)) {
+        const Branching kind = branchingOf(token);
+        const bool ends = kind == Branching::EndIf || (kind == Branching::Else && dead == 1);
+        if (dead > 0)
+            dead += kind == Branching::If ? 1 : ends ? -1 : 0;
+        if (dead > 0 || token.kind == Kind::Comment)
+            continue;
+        live.push_back(token);
+        dead = kind == Branching::If && spelled(directiveTokens(token)) == "0" ? 1 : 0;
+    }
+    return live;
+}
+
+std::string spelled(std::span<const Token> tokens) {
+    std::string text;
+    const char* end = nullptr;
+    for (const Token& token : tokens) {
+        const char* gap = token.kind == Kind::Directive ? "\n" : "";
+        text.append(text.empty() || token.text.data() == end ? "" : " ").append(gap).append(token.text).append(gap);
+        end = token.text.data() + token.text.size();
+    }
+    return text;
+}
+
+Branching branchingOf(const Token& token) {
+    const std::string_view name = token.kind == Kind::Directive ? directiveName(token) : "";
+    if (name.starts_with("if"))
+        return Branching::If;
+    return name.starts_with("el") ? Branching::Else : name == "endif" ? Branching::EndIf : Branching::None;
+}
+
 std::string_view directiveName(const Token& directive) {
     const std::string_view rest = trimStart(directive.text.substr(1));
     return rest.substr(0, std::find_if_not(rest.begin(), rest.end(), isNamePart) - rest.begin());

@@ -1,46 +1,18 @@
 #include "core/ascendc/unit.h"
 
 #include "core/ascendc/head.h"
+#include "core/ascendc/macros.h"
 #include "core/ascendc/references.h"
-#include "core/ascendc/words.h"
 #include "core/base/input_limits.h"
 #include "core/base/phrase.h"
 
-#include <boost/algorithm/string/predicate.hpp>
-
-#include <algorithm>
+#include <array>
+#include <set>
 
 namespace kshelf::ascendc {
 namespace {
 
 using Kind = Item::Kind;
-
-std::optional<Kind> conditionKind(const Token& token) {
-    const std::string_view name = token.kind == Token::Kind::Directive ? directiveName(token) : "";
-    if (name.starts_with("if"))
-        return Kind::If;
-    if (name.starts_with("el"))
-        return Kind::Else;
-    return name == "endif" ? std::optional(Kind::EndIf) : std::nullopt;
-}
-
-/// Without comments, and without what stands under `#if 0`, which need not be code at all.
-std::vector<Token> liveTokens(std::string_view text) {
-    std::vector<Token> live;
-    int dead = 0;
-    for (const Token& token : tokenize(text)) {
-        const auto kind = conditionKind(token);
-        if (dead > 0)
-            dead += kind == Kind::If ? 1 : kind == Kind::EndIf || (kind == Kind::Else && dead == 1) ? -1 : 0;
-        if (dead > 0 || token.kind == Token::Kind::Comment)
-            continue;
-        live.push_back(token);
-        if (const auto condition = kind == Kind::If ? directiveTokens(token) : std::vector<Token>();
-            condition.size() == 1)
-            dead = condition.front().text == "0" ? 1 : 0;
-    }
-    return live;
-}
 
 /// How far one declaration has been read.
 struct Reading {
@@ -54,9 +26,13 @@ struct Reading {
 
 class Splitter final {
 public:
-    Splitter(std::string_view text, const std::string& path) : m_text(text), m_path(path), m_tokens(liveTokens(text)) {}
+    Splitter(std::string_view text, const std::string& path)
+        : m_text(text), m_path(path), m_expansion(expandMacros(liveTokens(text))), m_tokens(m_expansion.tokens) {}
 
     Result<Unit> run() {
+        if (m_expansion.tooLargeAt)
+            return badInput(phrase("this macro expands to too much"), m_path,
+                            LineIndex(m_text).lineAt(m_expansion.tooLargeAt->begin));
         while (m_at < m_tokens.size()) {
             if (auto read = readItem(); !read)
                 return Failure(read.error());
@@ -76,8 +52,7 @@ private:
     }
 
     bool isIn(std::initializer_list<Kind> kinds) const {
-        return !m_open.empty() &&
-               std::ranges::any_of(kinds, [&](Kind kind) { return m_unit.items[m_open.back()].kind == kind; });
+        return !m_open.empty() && std::ranges::count(kinds, m_unit.items[m_open.back()].kind) > 0;
     }
 
     /// The item is the tokens from `first` up to the current one.
@@ -88,10 +63,8 @@ private:
             item.parent = m_open.back();
             item.scope = outer.scope + (outer.kind == Kind::Open && !outer.name.empty() ? outer.name + "::" : "");
         }
-        if (item.kind != Kind::Open)
-            findReferences({m_tokens.begin() + static_cast<std::ptrdiff_t>(first),
-                            m_tokens.begin() + static_cast<std::ptrdiff_t>(m_at)},
-                           item);
+        findReferences(m_tokens.subspan(first, m_at - first), item);
+        addConsumedNames(item, first == 0 ? 0 : m_tokens[first - 1].span.end);
         if (item.kind == Kind::Else || item.kind == Kind::EndIf || item.kind == Kind::Close)
             m_open.pop_back();
         if (item.kind == Kind::If || item.kind == Kind::Else || item.kind == Kind::Open)
@@ -100,37 +73,39 @@ private:
         m_firstTokens.push_back(first);
     }
 
+    /// Those of the item's macro calls, and of calls since `previousEnd` that gave no token.
+    void addConsumedNames(Item& item, std::size_t previousEnd) const {
+        const auto& names = m_expansion.consumed;
+        const auto offsetOf = [](const ConsumedName& name) { return name.token.span.begin; };
+        std::set<std::pair<std::string_view, bool>> known;
+        for (auto name = std::ranges::lower_bound(names, std::min(previousEnd, item.span.begin), {}, offsetOf);
+             name != names.end() && offsetOf(*name) < item.span.end; ++name) {
+            item.span.begin = std::min(item.span.begin, offsetOf(*name));
+            if (known.emplace(name->token.text, name->isPasted).second)
+                item.reads.push_back({.name = std::string(name->token.text),
+                                      .offset = offsetOf(*name),
+                                      .use = name->isPasted ? Reference::Use::Pasted : Reference::Use::Possible});
+        }
+    }
+
     Result<void> readItem() {
+        if (readBrace() || readTilingDefinition())
+            return {};
         if (m_tokens[m_at].kind == Token::Kind::Directive)
             return readDirective();
-        if (textAt(m_at) == ";") {
-            ++m_at;
-        } else if (textAt(m_at) == "}") {
-            // In `#ifdef __cplusplus` and `}`, the brace closes what another condition opened.
-            if (!isIn({Kind::Open}) && m_looseLinkages == 0)
-                return fault(phrase("this brace closes nothing"), m_at);
-            if (++m_at; isIn({Kind::Open}))
-                add({.kind = Kind::Close}, m_at - 1);
-            else
-                --m_looseLinkages;
-        } else if (!readOpening() && !readTilingDefinition()) {
+        if (textAt(m_at) != ";")
             return readDeclaration();
-        }
+        ++m_at;
         return {};
     }
 
     Result<void> readDirective() {
+        constexpr std::array kinds{Kind::Directive, Kind::If, Kind::Else, Kind::EndIf};
         const Token& token = m_tokens[m_at++];
         const std::string_view name = directiveName(token);
         const auto words = directiveTokens(token);
-        Item item{.kind = conditionKind(token).value_or(Kind::Directive), .name = std::string(name)};
-        const bool continues = item.kind == Kind::Else || item.kind == Kind::EndIf;
-        if (continues && isIn({Kind::Open}) && m_open.back() + 1 == m_unit.items.size() &&
-            textAt(m_firstTokens.back()) == "extern") {
-            truncate(m_open.back());
-            ++m_looseLinkages;
-        }
-        if (continues && !isIn({Kind::If, Kind::Else}))
+        Item item{.kind = kinds.at(static_cast<std::size_t>(branchingOf(token))), .name = std::string(name)};
+        if ((item.kind == Kind::Else || item.kind == Kind::EndIf) && !isIn({Kind::If, Kind::Else}))
             return fault(phrase("this `#{}` does not pair with an `#if`", name), m_at - 1);
         if (name == "include" && !words.empty()) {
             const std::string_view header = Span{words.front().span.begin, words.back().span.end}.in(m_text);
@@ -139,25 +114,37 @@ private:
                 item.name = header.substr(1, header.size() - 2);
         } else if (isOneOf(name, {"define", "undef"}) && !words.empty()) {
             item = {.kind = Kind::Macro, .name = std::string(words.front().text), .nameSpan = words.front().span};
-            item.binds = {item.name};
         }
         add(std::move(item), m_at - 1);
         return {};
     }
 
-    bool readOpening() {
-        std::size_t end = m_at + (textAt(m_at) == "inline" ? 1 : 0);
-        std::string name;
+    /// The start or the end of a namespace or a linkage block, with the `#ifdef __cplusplus` that may wrap it alone.
+    bool readBrace() {
+        const auto is = [&](std::size_t i, Branching kind) {
+            return i < m_tokens.size() && branchingOf(m_tokens[i]) == kind;
+        };
+        std::size_t start = m_at;
+        while (is(start, Branching::If) && start - m_at < limits::bracketDepth)
+            ++start;
+        std::size_t end = start + (textAt(start) == "inline" ? 1 : 0);
+        Item item{.kind = Kind::Open};
         if (textAt(end) == "namespace") {
             for (++end; end < m_tokens.size() && (m_tokens[end].kind == Token::Kind::Name || textAt(end) == "::");
                  ++end)
-                name += textAt(m_at) == "inline" ? "" : textAt(end);
+                item.name += textAt(m_at) == "namespace" ? textAt(end) : ""; // else its names may be seen outside it
         } else if (textAt(end) == "extern" && textAt(end + 1).starts_with('"')) {
             end += 2;
+        } else if (textAt(start) == "}" && isIn({Kind::Open})) {
+            item.kind = Kind::Close;
         }
-        if (end == m_at || textAt(end) != "{")
+        if (item.kind == Kind::Open && (end == start || textAt(end) != "{"))
             return false;
-        add({.kind = Kind::Open, .name = name}, std::exchange(m_at, end + 1));
+        for (std::size_t i = m_at; i < start; ++i) {
+            if (!is(++end, Branching::EndIf))
+                return false;
+        }
+        add(std::move(item), std::exchange(m_at, end + 1));
         return true;
     }
 
@@ -177,7 +164,7 @@ private:
     }
 
     Result<void> readDeclaration() {
-        Reading reading{.first = m_at};
+        Reading reading{m_at, Head(m_tokens.subspan(m_at))};
         for (; m_at < m_tokens.size() && !(reading.complete && reading.conditions.empty()); ++m_at) {
             auto taken = m_tokens[m_at].kind == Token::Kind::Directive ? takeDirective(reading) : takeCode(reading);
             if (!taken)
@@ -185,31 +172,24 @@ private:
         }
         if (reading.depth > 0 || !reading.conditions.empty())
             return fault(phrase("this is never closed"), reading.first);
-        Item item;
-        reading.head.describe(item);
+        Item item = reading.head.item();
         std::ranges::copy(reading.absorbed, std::back_inserter(item.binds));
         add(std::move(item), reading.first);
         return {};
     }
 
-    void truncate(std::size_t count) {
-        m_unit.items.resize(count);
-        m_firstTokens.resize(count);
-        m_open.pop_back();
-    }
-
     Result<void> takeDirective(Reading& reading) {
-        const auto kind = conditionKind(m_tokens[m_at]);
-        if (kind == Kind::If)
+        const Branching kind = branchingOf(m_tokens[m_at]);
+        if (kind == Branching::If)
             reading.conditions.push_back(reading.depth);
-        if (!kind || kind == Kind::If)
+        if (kind == Branching::None || kind == Branching::If)
             return {};
         if (reading.conditions.empty()) {
             if (!isIn({Kind::If, Kind::Else}))
                 return fault(phrase("this `#{}` does not pair with an `#if`", directiveName(m_tokens[m_at])), m_at);
             absorbCondition(reading);
         }
-        if (kind == Kind::Else)
+        if (kind == Branching::Else)
             reading.depth = reading.conditions.back();
         else
             reading.conditions.pop_back();
@@ -225,7 +205,9 @@ private:
             std::ranges::copy(m_unit.items[i].binds, std::back_inserter(reading.absorbed));
         reading.first = m_firstTokens[start];
         reading.conditions.push_back(0);
-        truncate(start);
+        m_unit.items.resize(start);
+        m_firstTokens.resize(start);
+        m_open.pop_back();
     }
 
     Result<void> takeCode(Reading& reading) {
@@ -235,30 +217,28 @@ private:
             return fault(phrase("this bracket closes nothing"), m_at);
         reading.depth -= closes ? 1 : 0;
         if (reading.depth == 0)
-            reading.head.take(token, textAt(m_at + 1));
-        else if (reading.depth == 1)
-            reading.head.takeInner(token, textAt(m_at - 1));
+            reading.head.take(token);
         reading.depth += isOneOf(token.text, {"(", "[", "{"}) ? 1 : 0;
         reading.complete = reading.depth == 0 && (token.text == ";" || (token.text == "}" && reading.head.inBody()) ||
                                                   (reading.head.isMacroCall() && nextStartsItem()));
         return {};
     }
 
-    /// A macro call needs no semicolon.
+    /// A macro call needs no semicolon. One before a function that it qualifies is taken to be on the same line.
     bool nextStartsItem() const {
         return m_at + 1 == m_tokens.size() ||
                (!isOneOf(textAt(m_at + 1), {"{", ".", ";", ":"}) &&
-                boost::contains(Span{m_tokens[m_at].span.end, m_tokens[m_at + 1].span.begin}.in(m_text), "\n"));
+                m_text.find('\n', m_tokens[m_at].span.end) < m_tokens[m_at + 1].span.begin);
     }
 
     std::string_view m_text;
     const std::string& m_path;
-    std::vector<Token> m_tokens;
+    Expansion m_expansion;
+    std::span<const Token> m_tokens;
     std::size_t m_at = 0;
     Unit m_unit;
     std::vector<std::size_t> m_firstTokens; ///< One for each item.
     std::vector<std::size_t> m_open;
-    int m_looseLinkages = 0;
 };
 
 } // namespace

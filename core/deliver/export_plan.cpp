@@ -80,7 +80,7 @@ Result<Extraction> extractPythonKernel(const Sample& sample, const Kernel& kerne
 Result<ExportPlan> planExport(const Sample& sample, const Kernel& kernel, const std::optional<std::string>& newName) {
     const std::string name = newName.value_or(kernel.name);
     return planExportOf(sample, kernel, name,
-                        kernel.dialect == ascendcDialect ? extractAscendKernel(sample, programOf(sample), kernel, name)
+                        kernel.dialect == ascendcDialect ? extractAscendKernel(sample, kernel, name)
                                                          : extractPythonKernel(sample, kernel, name));
 }
 

@@ -87,12 +87,91 @@ private slots:
         CHECK_HAS(scriptSays(shelf.path("src")), "neither bin/setenv.bash nor set_env.sh");
     }
 
-    void simtWarnsOfAnArchitectureWithoutIt() {
+    void theArchitectureFollowsTheCode_data() {
+        for (const char* name : {"code", "cmake", "flags"})
+            QTest::addColumn<QString>(name);
+        const auto add = [](const char* name, const QString& code, const char* cmake, const char* flags) {
+            QTest::newRow(name) << code << cmake << flags;
+        };
+        const QString vector = "__global__ __vector__ void k(GM_ADDR y) { %1 }\n";
+        const char* older = "set(CMAKE_ASC_ARCHITECTURES \"dav-2002\" CACHE STRING \"or dav-3510\")";
+        add("nothing shows it", vector.arg(""), "# --npu-arch=dav-3510", "dav-2201");
+        add("the sample's build", vector.arg(""), older, "dav-2002");
+        add("registers", vector.arg("AscendC::Reg::MaskReg m;"), older, "dav-3510");
+        add("a header", "#include \"tensor_api/tensor.h\"\n" + vector.arg(""), "", "dav-3510");
+        add("a comment", vector.arg("/* RegTensor */"), "", "dav-2201");
+        add("one branch", vector.arg("\n#if __NPU_ARCH__ == 3510\nAscendC::Reg::MaskReg m;\n#endif\n"), "", "dav-2201");
+        add("the whole kernel", "#if __NPU_ARCH__ == 3510\n" + vector.arg("") + "#endif\n", "", "dav-3510");
+        add("pure SIMT", "__global__ void k(float* y) {}", "", "dav-3510 --enable-simt");
+        add("SIMT inside SIMD", "__simt_vf__ void f() {}\n" + vector.arg("asc_vf_call<f>(1);"), "", "dav-3510");
+    }
+
+    void theArchitectureFollowsTheCode() {
+        QFETCH(QString, code);
+        QFETCH(QString, cmake);
+        QFETCH(QString, flags);
+        const DialectShelf shelf;
+        shelf.write("src/k.asc", code.toStdString());
+        shelf.write("src/CMakeLists.txt", cmake.toStdString());
+        const auto made = shelf.scaffold("k.asc", "k", {"mine"});
+        CHECK_OK(made);
+        CHECK_HAS(shelf.read(build), "--npu-arch=" + flags + '>');
+        const auto isAboutDefault = [](const Caution& caution) {
+            return shown(caution.message).contains("the default");
+        };
+        QCOMPARE(std::ranges::any_of(made->kernel.cautions, isAboutDefault), flags == "dav-2201");
+    }
+
+    void anArchitectureThatLacksWhatTheCodeUsesIsWarnedOf() {
         const DialectShelf shelf;
         shelf.write("src/simt.asc", "__global__ void k(float* y) { y[0] = 1; }\n");
-        QCOMPARE(shelf.scaffold("simt.asc", "k", {"older"}).value().kernel.cautions.size(), 1U);
+        QCOMPARE(shelf.scaffold("simt.asc", "k", {.op = "older", .npuArch = "dav-2201"}).value().kernel.cautions.size(),
+                 1U);
         QVERIFY(
             shelf.scaffold("simt.asc", "k", {.op = "newer", .npuArch = "dav-3510"}).value().kernel.cautions.empty());
+    }
+
+    void theDynamicUbIsKeptOrAskedFor_data() {
+        for (const char* name : {"code", "expected"})
+            QTest::addColumn<QString>(name);
+        const auto add = [](const char* name, const QString& host, const char* expected,
+                            const QString& kernel = "__global__ __vector__ void k() {}") {
+            QTest::newRow(name) << kernel + "\nconstexpr int TILE = 8 + 8;\n#define KB 1024\nvoid run(int n) { " +
+                                       host + " }"
+                                << expected;
+        };
+        const char* todo = "todo<uint32_t>(\"the size of the dynamic UB in bytes";
+        add("none", "k<<<1, nullptr, s>>>();", "k<<<cores, 0, stream>>>");
+        add("a literal", "k<<<1, 2048, s>>>();", "dynamic_ub_bytes = 2048;");
+        add("constants", "uint32_t ub = TILE * KB * sizeof(float); k<<<1, ub, s>>>();",
+            "= (8 + 8) * 1024 * sizeof(float);");
+        add("a local that hides a constant", "int TILE = 4; k<<<1, TILE, s>>>();", "dynamic_ub_bytes = 4;");
+        add("SIMT", "k<<<1, 32, 512, s>>>();", "dynamic_ub_bytes = 512;", "__global__ void k() {}");
+        add("an argument", "k<<<1, n * 4, s>>>();", "in bytes; the sample gives n * 4\")");
+        add("a changed variable", "int ub = 0; Grow(ub); k<<<1, ub, s>>>();", todo);
+        add("two sizes", "k<<<1, 0, s>>>(); k<<<1, 64, s>>>();", todo);
+        add("no launch", "", todo, "__global__ __vector__ void k() { extern __ubuf__ char ub[]; }");
+    }
+
+    void theDynamicUbIsKeptOrAskedFor() {
+        QFETCH(QString, code);
+        QFETCH(QString, expected);
+        const DialectShelf shelf;
+        shelf.write("src/k.asc", code.toStdString());
+        const auto made = shelf.scaffold("k.asc", "k", {"mine"});
+        CHECK_OK(made);
+        CHECK_HAS(shelf.read(program), expected);
+        QCOMPARE(shown(shelf.read(program)).contains("dynamic_ub_bytes, stream>>>"), !expected.contains(", 0,"));
+    }
+
+    void aMacroOfTheBuildStopsThePackageUntilItIsSet() {
+        const DialectShelf shelf;
+        shelf.write("src/k.asc",
+                    "#define MAKE(T) __global__ __aicore__ void k_##T() {}\n#if MODE == 1\nMAKE(half)\n#endif\n");
+        const auto made = shelf.scaffold("k.asc", "k_half", {.op = "mine", .kernelType = "vector"});
+        CHECK_OK(made);
+        CHECK_HAS(shelf.read(program), "#define MAKE(T) __vector__ __global__");
+        CHECK_HAS(shelf.read(build), "message(FATAL_ERROR \"TODO: the kernel depends on MODE.");
     }
 
     void anUntypedEntryNeedsItsType() {

@@ -19,8 +19,9 @@ ScaffoldFields::ScaffoldFields(const QString& op)
     m_wanted->setChecked(!op.isEmpty());
     m_op->setText(op);
     m_op->setFixedWidth(220);
+    m_arch->addItem(say("Architecture from the code"));
     for (const std::string& arch : npuArches())
-        m_arch->addItem(qs(arch));
+        m_arch->addItem(qs(arch), qs(arch));
     m_type->addItem(say("Kernel type"));
     for (const std::string& type : kernelTypes())
         m_type->addItem(qs(type), qs(type));
@@ -47,7 +48,7 @@ std::optional<ScaffoldOptions> ScaffoldFields::options() const {
     if (!m_wanted->isChecked())
         return std::nullopt;
     return ScaffoldOptions{.op = m_op->text().trimmed().toStdString(),
-                           .npuArch = m_arch->isHidden() ? "" : m_arch->currentText().toStdString(),
+                           .npuArch = m_arch->isHidden() ? "" : m_arch->currentData().toString().toStdString(),
                            .kernelType = m_type->isHidden() ? "" : m_type->currentData().toString().toStdString()};
 }
 

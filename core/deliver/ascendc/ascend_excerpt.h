@@ -1,3 +1,4 @@
+// Writes the text of an Ascend C export.
 #pragma once
 
 #include "core/deliver/ascendc/needs.h"
@@ -5,8 +6,7 @@
 
 namespace kshelf {
 
-/// The needed pieces in order, with their comments, and the kernel called `name`.
-/// What comes from a local header stands in place of its `#include`, so that the result is one file.
-Excerpt ascendExcerptOf(const Program& program, const Needs& needs, const Kernel& kernel, const std::string& name);
+/// The needed items in order, with their comments, and the kernel called `name` if that is given.
+Excerpt ascendExcerptOf(const Program& program, const Needs& needs, const std::optional<std::string>& name);
 
 } // namespace kshelf

@@ -2,7 +2,6 @@
 
 #include "core/ascendc/words.h"
 #include "core/base/files.h"
-#include "core/base/paths.h"
 #include "core/base/phrase.h"
 #include "core/base/regex.h"
 #include "core/deliver/ascendc/ascend_excerpt.h"
@@ -12,10 +11,12 @@
 #include <boost/algorithm/string/join.hpp>
 
 #include <algorithm>
+#include <filesystem>
 
 namespace kshelf {
 
 using ascendc::Item;
+using ascendc::Reference;
 using Kind = Item::Kind;
 
 namespace {
@@ -25,14 +26,12 @@ SourcePtr fileBeside(const Sample& sample, const std::string& path) {
                            : std::make_shared<const SourceFile>(path, readText(path, path));
 }
 
-std::string whyLeftOut(const Program::Piece& piece) {
-    const Item& item = *piece.item;
+std::string whyLeftOut(const Item& item) {
     if (item.isKernel())
-        return describeRole(Role::Kernel);
+        return phrase("another kernel");
     if (item.kind == Kind::Include)
-        return piece.isLocalInclude || kindOfHeader(item) == HeaderKind::Standard
-                   ? phrase("a header that the kernel does not use")
-                   : phrase("a header for the host");
+        return kindOfHeader(item) == HeaderKind::Standard ? phrase("a header that the kernel does not use")
+                                                          : phrase("a header for the host");
     if (item.launches)
         return phrase("host code that launches a kernel");
     if (isHostCode(item))
@@ -41,93 +40,143 @@ std::string whyLeftOut(const Program::Piece& piece) {
                               : phrase("a definition that the kernel does not use");
 }
 
-std::vector<LeftOut> leftOutOf(const Program& program, const Needs& needs, const Excerpt& excerpt) {
+std::vector<LeftOut> leftOutOf(const Program& program, const Excerpt& excerpt) {
     std::vector<LeftOut> items;
-    for (std::size_t i = 0; i < program.pieces().size(); ++i) {
-        const Program::Piece& piece = program.pieces()[i];
-        const Statement& statement = program.main().code()->statements[piece.root];
-        const bool named =
-            piece.item->isDeclaration() || piece.item->kind == Kind::Include || piece.item->kind == Kind::Macro;
-        if (piece.file == &program.main() && named && !needs.pieces.contains(i) &&
-            !excerpt.takenLines[statement.lines.first])
-            items.push_back({statement.lines,
-                             piece.item->name.empty() ? statement.label(program.main().text()) : piece.item->name,
-                             whyLeftOut(piece)});
+    for (const Item& item : program.items) {
+        const LineRange lines{program.placeAt(item.span.begin).mainLine, program.placeAt(item.span.end).mainLine};
+        const bool named = item.isDeclaration() || item.kind == Kind::Include || item.kind == Kind::Macro;
+        if (named && program.segmentAt(item.span.begin).includeLine == 0 && !excerpt.takenLines[lines.first])
+            items.push_back({lines, item.name.empty() ? shorten(squeeze(item.span.in(*program.text)), 60) : item.name,
+                             whyLeftOut(item)});
+    }
+    for (const auto& [line, header] : program.localIncludes) {
+        if (!excerpt.takenLines[line])
+            items.push_back({{line, line}, header, phrase("a header that the kernel does not use")});
     }
     for (const int line : excerpt.scrubbedLines)
         items.push_back({{line, line}, phrase("validation claim"), phrase("a copy inherits no validation")});
-    std::stable_sort(items.begin(), items.end(),
-                     [](const LeftOut& a, const LeftOut& b) { return a.lines.first < b.lines.first; });
+    std::ranges::stable_sort(items, {}, [](const LeftOut& item) { return item.lines.first; });
     return items;
 }
 
 std::vector<Caution> cautionsOf(const Sample& sample, const Program& program, const Kernel& kernel,
                                 const Needs& needs) {
-    std::vector<Caution> cautions = needs.cautions;
-    const auto add = [&](int line, std::string message) {
-        if (std::ranges::none_of(cautions, [&](const Caution& known) { return known.message == message; }))
-            cautions.push_back({line, std::move(message)});
+    std::vector<Caution> cautions;
+    const auto add = [&](std::size_t offset, std::string message) {
+        if (std::ranges::count(cautions, message, &Caution::message) == 0)
+            cautions.push_back({program.placeAt(offset).mainLine, std::move(message)});
     };
-    for (const std::size_t index : needs.pieces) {
-        const Program::Piece& piece = program.pieces()[index];
-        const auto unread = program.unreadHeaders().find(piece.item->name);
-        if (piece.item->kind == Kind::Include && unread != program.unreadHeaders().end())
-            add(program.lineOf(index), phrase("`{}` could not be read, so its `#include` is kept: {}", piece.item->name,
-                                              unread->second.message()));
-        else if (piece.item->kind == Kind::Include && kindOfHeader(*piece.item) == HeaderKind::Unknown)
-            add(program.lineOf(index),
+    const Item& entry = program.items[needs.entry];
+    for (const std::size_t index : needs.items) {
+        const Item& item = program.items[index];
+        const Program::Segment& segment = program.segmentAt(item.span.begin);
+        if (item.kind == Kind::Include && kindOfHeader(item) == HeaderKind::Unknown)
+            add(item.span.begin,
                 phrase(
                     "`{}` was not found beside the sample, so its `#include` is kept: keep that header on the include path.",
-                    piece.item->name));
-        else if (piece.file != &program.main() && piece.item->isDeclaration())
-            add(program.lineOf(index), phrase("What the kernel needs of `{}` is copied into the export.",
-                                              fs::path(piece.file->path()).filename().string()));
-        if (piece.item->isKernel() && piece.item->name != kernel.name)
-            add(program.lineOf(index),
-                phrase("The kernel uses the kernel `{}`, so that is kept too.", piece.item->name));
+                    item.name));
+        else if (segment.includeLine > 0 && item.isDeclaration())
+            add(item.span.begin, phrase("What the kernel needs of `{}` is copied into the export.",
+                                        std::filesystem::path(segment.file->path()).filename().string()));
+        if (item.isKernel() && item.name != entry.name)
+            add(item.span.begin, phrase("The same macro call makes the kernel `{}`, so that is kept too.", item.name));
     }
-    if (entryTypeOf(kernel).empty())
-        add(kernel.line, untypedEntryWarning(kernel.name));
-    if (const Strings macros = buildMacrosOf(sample, program, needs); !macros.empty())
-        add(kernel.line, phrase("The code depends on `{}`, which the sample leaves to its build: define that in yours.",
-                                boost::join(macros, "`, `")));
-    std::stable_sort(cautions.begin(), cautions.end(), [](const auto& a, const auto& b) { return a.line < b.line; });
+    for (const Reference* read : needs.takenAsSdk)
+        add(read->offset,
+            phrase("`{}` is taken to be the library's function; the host function of that name is left out.",
+                   read->name));
+    const Strings macros = buildMacrosOf(sample, needs);
+    Strings unresolved;
+    for (const Reference* read : needs.unresolved) {
+        if (std::ranges::count(macros, read->name) == 0)
+            unresolved.push_back(read->name);
+    }
+    if (!unresolved.empty())
+        add(needs.unresolved.front()->offset,
+            phrase("The export does not declare `{}`, and the SDK is not known to: a header or your build must.",
+                   boost::join(unresolved, "`, `")));
+    if (entry.name != kernel.name)
+        add(entry.nameSpan.begin, phrase("A macro of a header names this kernel `{}`.", entry.name));
+    if (!macros.empty())
+        add(entry.nameSpan.begin,
+            phrase("The code depends on `{}`, which the sample leaves to its build: define that in yours.",
+                   boost::join(macros, "`, `")));
+    std::ranges::stable_sort(cautions, {}, &Caution::line);
     return cautions;
+}
+
+Result<void> checkNewName(const Program& program, const Needs& needs, const std::string& name) {
+    const Item& entry = program.items[needs.entry];
+    if (!ascendc::isIdentifier(name) || name == "main")
+        return refusal(phrase("\"{}\" is not a free C++ identifier, so it cannot name a kernel", name));
+    for (const std::size_t index : needs.items) {
+        const Item& item = program.items[index];
+        const Program::Place place = program.placeAt(item.span.begin);
+        if (needs.names.contains(name) || std::ranges::count(item.binds, name) > 0)
+            return refusal(phrase("\"{}\" already names something that the kernel needs", name), program.main().path());
+        const bool isEntry = item.has("__global__") && item.name == entry.name;
+        if (isEntry && item.nameSpan.in(*program.text) != entry.name)
+            return refusal(phrase("`{}` cannot be renamed: its name comes from `{}`", entry.name,
+                                  shorten(squeeze(item.nameSpan.in(*program.text)), 60)),
+                           place.file->path(), place.line);
+        if (!isEntry && entry.nameSpan.in(*program.text) == entry.name &&
+            !std::ranges::binary_search(item.declares, entry.name) &&
+            std::ranges::any_of(
+                item.reads, [&](const Reference& read) { return read.name == entry.name && read.qualifier.empty(); }))
+            return refusal(phrase("`{}` cannot be renamed: code that it needs uses that name", entry.name),
+                           place.file->path(), place.line);
+    }
+    return {};
 }
 
 } // namespace
 
-Program programOf(const Sample& sample) {
-    return {sample.source, [&](const std::string& path) { return fileBeside(sample, path); }};
+Result<Program> programOf(const Sample& sample) {
+    return readProgram(sample.source, [&](const std::string& path) { return fileBeside(sample, path); });
 }
 
-Strings buildMacrosOf(const Sample& sample, const Program& program, const Needs& needs) {
+std::string buildFileOf(const Sample& sample) {
+    static const Regex comment("#.*");
+    const auto path = std::filesystem::path(sample.path()).replace_filename("CMakeLists.txt");
+    return comment.replaced(fileBeside(sample, path.string())->text(), "");
+}
+
+Strings buildMacrosOf(const Sample& sample, const Needs& needs) {
     static const Regex definition(R"((?:-D|[\s:"])([A-Z][A-Z0-9_]*)=)");
     Strings macros = needs.buildMacros;
-    const SourcePtr build =
-        fileBeside(sample, joinPath(fs::path(sample.path()).parent_path().string(), "CMakeLists.txt"));
-    for (const Strings& match : definition.all(build->text())) {
-        if (needs.names.contains(match[1]) && !program.binds(match[1]))
+    for (const Strings& match : definition.all(buildFileOf(sample))) {
+        if (std::ranges::count(needs.unresolved, match[1], &Reference::name) > 0)
             appendOnce(macros, match[1]);
     }
     return macros;
 }
 
-Result<Extraction> extractAscendKernel(const Sample& sample, const Program& program, const Kernel& kernel,
-                                       const std::string& name, const std::vector<std::size_t>& hostRoots) {
-    if (name != kernel.name && (!ascendc::isIdentifier(name) || name == "main"))
-        return refusal(phrase("\"{}\" is not a free C++ identifier, so it cannot name a kernel", name));
-    const auto needs = needsOf(program, kernel, hostRoots);
-    if (!needs)
-        return Failure(needs.error());
-    const bool taken = needs->names.contains(name) || std::ranges::any_of(needs->pieces, [&](std::size_t piece) {
-                           return contains(program.item(piece).binds, name);
-                       });
-    if (name != kernel.name && taken)
-        return refusal(phrase("\"{}\" already names something that the kernel needs", name), sample.path());
-    Extraction extraction{.excerpt = ascendExcerptOf(program, *needs, kernel, name),
-                          .cautions = cautionsOf(sample, program, kernel, *needs)};
-    extraction.leftOut = leftOutOf(program, *needs, extraction.excerpt);
+Result<Extraction> extractAscendKernel(const Sample& sample, const Kernel& kernel, const std::string& name) {
+    auto extraction = programOf(sample).and_then([&](const Program& program) {
+        return needsOf(program, kernel).and_then([&](const Needs& needs) {
+            return extractAscendKernel(sample, kernel, name, program, needs);
+        });
+    });
+    if (extraction && entryTypeOf(kernel).empty())
+        extraction->cautions.push_back({kernel.line, untypedEntryWarning(kernel.name)});
+    return extraction;
+}
+
+Result<Extraction> extractAscendKernel(const Sample& sample, const Kernel& kernel, const std::string& name,
+                                       const Program& program, const Needs& needs) {
+    const auto newName = name != kernel.name ? std::optional(name) : std::nullopt;
+    if (const auto checked = newName ? checkNewName(program, needs, name) : Result<void>(); !checked)
+        return Failure(checked.error());
+    for (const std::size_t index : needs.items) {
+        const Item& item = program.items[index];
+        const Program::Place place = program.placeAt(item.span.begin);
+        if (item.kind == Kind::Include && !item.reads.empty())
+            return refusal(phrase("the macro `{}` chooses a header, which cannot be copied in", item.name),
+                           place.file->path(), place.line);
+    }
+    Extraction extraction{.excerpt = ascendExcerptOf(program, needs, newName),
+                          .cautions = cautionsOf(sample, program, kernel, needs)};
+    extraction.leftOut = leftOutOf(program, extraction.excerpt);
     if (const auto split = ascendc::splitUnit(extraction.excerpt.code, {}); !split)
         return refusal(phrase("`{}` cannot be taken out whole: {}", kernel.name, split.error().cause), sample.path(),
                        kernel.line);

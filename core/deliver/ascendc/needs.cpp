@@ -1,193 +1,257 @@
 #include "core/deliver/ascendc/needs.h"
 
-#include "core/ascendc/lexer.h"
-#include "core/ascendc/words.h"
 #include "core/base/phrase.h"
 #include "core/deliver/ascendc/sides.h"
-#include "core/kernel/launch_form.h"
 
-#include <boost/algorithm/string/predicate.hpp>
-
-#include <algorithm>
+#include <map>
+#include <ranges>
 
 namespace kshelf {
 
 using ascendc::Item;
 using ascendc::Reference;
 using Kind = Item::Kind;
+using Use = Reference::Use;
 
 namespace {
 
+using Names = std::set<std::string_view>;
+
+std::string_view innermostOf(std::string_view scope) {
+    scope.remove_suffix(std::min<std::size_t>(scope.size(), 2));
+    return scope.substr(scope.rfind(':') + 1);
+}
+
 class Collector final {
 public:
-    Collector(const Program& program, const Kernel& kernel)
-        : m_program(program), m_kernel(kernel), m_entry(program.pieceOf(kernel)),
-          m_plainCalls(entryTypeOf(kernel) == "aicpu") {
-        for (std::size_t i = 0; i < program.pieces().size(); ++i) {
-            const Item& item = program.item(i);
+    Collector(const Program& program, std::size_t entry)
+        : m_program(program), m_items(program.items), m_entry(m_items[entry]), m_needs{entry} {
+        for (std::size_t i = 0; i < m_items.size(); ++i) {
+            const Item& item = m_items[i];
             for (const Reference& read : item.reads)
                 m_readAnywhere.insert(read.name);
-            if (item.kind == Kind::Type)
-                m_members[item.name].insert(item.members.begin(), item.members.end());
-            m_opensLibrary = m_opensLibrary || (item.kind == Kind::UsingNamespace && item.name != "std" &&
-                                                !program.hasNamespace(item.name));
+            for (const std::string& name : item.binds) {
+                if (item.kind == Kind::Open)
+                    m_namespaces.insert(name);
+                else if (!isMember(item))
+                    m_binders.emplace(name, i);
+            }
+            if (item.kind == Kind::UsingNamespace)
+                m_usedNamespaces.insert(item.name);
+            if (item.kind == Kind::Close || item.kind == Kind::EndIf)
+                m_ends[startOf(i)] = i;
+            m_isHost.push_back(m_entry.has("__aicpu__") || isImplicit(item) || isMember(item) ? usesHost(item)
+                                                                                              : isHostCode(item));
         }
     }
 
     Result<Needs> run(const std::vector<std::size_t>& hostRoots) {
-        keep(m_entry);
+        keep(m_needs.entry);
         if (auto closed = close(); !closed)
             return Failure(closed.error());
-        m_onHost = !hostRoots.empty();
+        if (hostRoots.empty())
+            return std::move(m_needs);
+        m_onHost = true;
         for (const std::size_t root : hostRoots)
             keep(root);
-        if (auto closed = close(); !closed)
-            return Failure(closed.error());
-        keepEnds();
-        return std::move(m_needs);
+        const auto unresolved = m_needs.unresolved; // the host's libraries are not listed
+        return close().map([&] {
+            m_needs.unresolved = unresolved;
+            return std::move(m_needs);
+        });
     }
 
 private:
-    bool isKept(std::size_t piece) const { return m_needs.pieces.contains(piece); }
+    bool isKept(std::size_t index) const { return m_needs.items.contains(index); }
 
-    /// With the namespaces and conditions around it, and the branches before its own.
-    void keep(std::size_t piece) {
-        for (std::optional at = piece; at && m_needs.pieces.insert(*at).second; at = m_program.pieces()[*at].parent) {
-            m_pending.push_back(*at);
-            if (m_program.item(*at).isDeclaration()) {
-                m_keptNames.insert(m_program.item(*at).binds.begin(), m_program.item(*at).binds.end());
-                m_keptFiles.insert(m_program.pieces()[*at].file);
-            }
+    auto bindersOf(std::string_view name) const {
+        const auto [first, last] = m_binders.equal_range(name);
+        return std::ranges::subrange(first, last) | std::views::values;
+    }
+
+    /// The `#if` or the opening brace that an item continues.
+    std::size_t startOf(std::size_t index) const {
+        do
+            index = m_items[index].parent.value_or(0);
+        while (m_items[index].kind == Kind::Else);
+        return index;
+    }
+
+    bool isMember(const Item& item) const { return !item.owner.empty() && !m_namespaces.contains(item.owner); }
+
+    /// Whether code can use it without spelling its name.
+    static bool isImplicit(const Item& item) {
+        const auto isUnspelled = [](const std::string& name) {
+            return isOneOf(name, {"operator", "begin", "end", "get"});
+        };
+        return item.isSpecialization || std::ranges::any_of(item.binds, isUnspelled);
+    }
+
+    /// With the namespaces and conditions around it, and the other items of its macro call.
+    void keep(std::size_t first) {
+        for (std::vector pending{first}; !pending.empty();) {
+            const std::size_t index = pending.back();
+            pending.pop_back();
+            if (!m_needs.items.insert(index).second)
+                continue;
+            const Item& item = m_items[index];
+            note(item);
+            if (item.parent && item.kind != Kind::EndIf)
+                pending.push_back(*item.parent);
+            if (m_ends.contains(index))
+                pending.push_back(m_ends[index]);
+            if (index > 0 && m_items[index - 1].span.end > item.span.begin)
+                pending.push_back(index - 1);
+            if (index + 1 < m_items.size() && m_items[index + 1].span.begin < item.span.end)
+                pending.push_back(index + 1);
         }
     }
 
+    void note(const Item& item) {
+        if (!isMember(item))
+            m_keptNames.insert(item.binds.begin(), item.binds.end());
+        m_declared.insert(item.declares.begin(), item.declares.end());
+        for (const Reference& read : item.reads) {
+            m_needs.names.insert(read.name);
+            if (read.qualifier.empty())
+                m_unqualified.insert(read.name);
+            if (read.use == Use::Pasted)
+                m_pasted.insert(read.name);
+        }
+    }
+
+    /// What depends on which names stay unresolved is decided last, when nothing else is left to keep.
     Result<void> close() {
-        for (bool includesDone = false; !m_pending.empty() || !includesDone;) {
-            while (!m_pending.empty()) {
-                const std::size_t reader = m_pending.back();
-                m_pending.pop_back();
-                for (const Reference& read : m_program.item(reader).reads) {
-                    if (auto followed = follow(reader, read); !followed)
-                        return followed;
-                }
-            }
-            for (std::size_t i = 0; i < m_program.pieces().size(); ++i) {
-                if (!isKept(i) && goesAlong(i))
-                    keep(i);
-            }
-            includesDone = true;
+        while (true) {
+            while (keepAll(&Collector::isNeeded))
+                ;
+            auto resolved = resolve();
+            if (!resolved || !keepAll(&Collector::mayResolveMore))
+                return resolved;
         }
-        return {};
     }
 
-    bool mayKeep(std::size_t piece) const {
-        const Item& item = m_program.item(piece);
-        if (item.isKernel() && item.name == m_kernel.name)
-            return piece == m_entry;
-        if (m_onHost)
-            return !item.launches && item.name != "main" && !item.isKernel();
-        return m_plainCalls ? !usesHost(item) : !isHostCode(item);
-    }
-
-    Result<void> follow(std::size_t reader, const Reference& read) {
-        const Item& from = m_program.item(reader);
-        if (!from.owner.empty() && read.qualifier.empty() && m_members[from.owner].contains(read.name))
-            return {};
-        m_needs.names.insert(read.name);
-        const auto binders = m_program.bindersOf(read, reader);
-        const bool inCondition = from.kind == Kind::If || from.kind == Kind::Else;
-        if (binders.empty() && inCondition && !read.name.starts_with("__") && !read.name.starts_with("ASCENDC_"))
-            appendOnce(m_needs.buildMacros, read.name);
-        bool kept = false;
-        for (const std::size_t binder : binders) {
-            if (mayKeep(binder)) {
-                keep(binder);
-                kept = true;
-            }
+    bool keepAll(bool (Collector::*wanted)(std::size_t) const) {
+        const std::size_t before = m_needs.items.size();
+        for (std::size_t i = m_items.size(); i-- > 0;) {
+            if (!isKept(i) && (this->*wanted)(i))
+                keep(i);
         }
-        return kept || binders.empty() ? Result<void>() : refuseHost(reader, read, binders.front());
+        return m_needs.items.size() > before;
     }
 
-    Result<void> refuseHost(std::size_t reader, const Reference& read, std::size_t binder) {
-        const Item& host = m_program.item(binder);
-        // A local that was not seen to be one, which shares its name with something of the host's.
-        if (host.kind != Kind::Type && !read.called && !contains(host.qualifiers, "constexpr"))
-            return {};
-        if (host.kind == Kind::Function && m_opensLibrary && !m_onHost) {
-            m_needs.cautions.push_back(
-                {m_program.lineOf(reader),
-                 phrase("`{}` is taken to be the library's function; the host function of that name is left out.",
-                        read.name)});
-            return {};
+    bool mayKeep(std::size_t index) const {
+        const Item& item = m_items[index];
+        if (item.kind == Kind::Macro)
+            return true;
+        if (item.has("__global__"))
+            return item.name == m_entry.name && (!item.hasBody || item.isSpecialization || m_entry.isSpecialization);
+        return m_onHost ? !item.launches && item.name != "main" : !m_isHost[index] && item.name != m_entry.name;
+    }
+
+    /// A namespace that kept code neither stands in, nor names, nor opens holds nothing that it can find.
+    bool isReachable(const Item& item) const {
+        const std::string_view space = innermostOf(item.scope);
+        return space.empty() || m_needs.names.contains(space) || m_usedNamespaces.contains(space);
+    }
+
+    bool isNamed(const Item& item) const {
+        const bool isGlobal = item.scope.empty() && item.owner.empty() && item.kind != Kind::Macro;
+        return std::ranges::any_of(item.binds, [&](std::string_view name) {
+            return (isGlobal ? m_unqualified : m_needs.names).contains(name) ||
+                   std::ranges::any_of(
+                       m_pasted, [&](std::string_view part) { return name.starts_with(part) || name.ends_with(part); });
+        });
+    }
+
+    bool namesKept(const Reference& read) const {
+        return m_keptNames.contains(read.name) && m_binders.contains(read.name);
+    }
+
+    /// For what no name leads to. It is unneeded if all the declarations that it is about are left out.
+    bool concernsKeptCode(const Item& item, std::size_t end = std::string::npos) const {
+        bool concernsOthers = false;
+        bool concernsKept = false;
+        for (const Reference& read : item.reads) {
+            const auto binders = bindersOf(read.name);
+            if (binders.empty() || read.use != Use::Plain || read.offset > end || read.name == item.name)
+                continue;
+            const Item& binder = m_items[binders.front()];
+            if (!namesKept(read) && std::ranges::none_of(binders, [&](std::size_t i) { return mayKeep(i); }) &&
+                !std::ranges::binary_search(item.declares, read.name))
+                return false;
+            // A class that is made from a kept one can be converted to.
+            concernsKept = concernsKept || namesKept(read) ||
+                           (item.name == "operator" && std::ranges::any_of(binder.reads, [&](const Reference& inner) {
+                                return namesKept(inner) && m_items[bindersOf(inner.name).front()].kind == Kind::Type;
+                            }));
+            concernsOthers = concernsOthers || !item.hasBody || item.isSpecialization ||
+                             item.parameterList.find(read.name) != std::string::npos;
         }
-        const SourceFile& file = *m_program.pieces()[reader].file;
-        return refusal(phrase("`{}` cannot stand alone: it needs `{}`, which is host code at line {}", m_kernel.name,
-                              read.name, m_program.lineOf(binder)),
-                       file.path(), LineIndex(file.text()).lineAt(read.offset));
+        return concernsKept || !concernsOthers;
     }
 
-    /// Whether a piece that nothing names still belongs with what is kept.
-    bool goesAlong(std::size_t piece) const {
-        const Item& item = m_program.item(piece);
-        const auto readsKept = [&](const Reference& read) { return m_keptNames.contains(read.name); };
+    bool isNeeded(std::size_t index) const {
+        const Item& item = m_items[index];
         switch (item.kind) {
         case Kind::Include:
-            return !m_program.pieces()[piece].isLocalInclude && needsHeader(piece);
+            return needsHeader(item);
         case Kind::Macro:
-            return configuresLibrary(piece);
-        case Kind::UsingNamespace:
-            return needsNamespace(piece);
+            return isNamed(item) || isSdkName(item.name);
         case Kind::Directive:
-            return item.name == "error"
-                       ? checksKeptMacros(piece)
-                       : item.name == "pragma" &&
-                             std::ranges::any_of(item.reads, [](const Reference& read) { return read.name == "pack"; });
-        case Kind::Assertion:
-            return std::ranges::any_of(item.reads, readsKept) &&
-                   std::ranges::all_of(item.reads, [&](const Reference& read) {
-                       return readsKept(read) || m_needs.names.contains(read.name) || !m_program.binds(read.name);
-                   });
-        case Kind::MacroCall:
-            return mayKeep(piece) && definesWhatIsRead(item);
+            return isOneOf(item.name, {"error", "warning"}) ? checksKeptCode(index) : isReachable(item);
+        case Kind::UsingNamespace:
+            return isReachable(item) && item.name != "std" && (m_onHost || !isHostNamespace(item.name)) &&
+                   (m_keptNames.contains(item.name) || isSdkNamespace(item.name) ||
+                    !(m_namespaces.contains(item.name) || m_binders.contains(item.name)));
         default:
-            break;
+            return item.isDeclaration() && isReachable(item) && needsDeclaration(item) && mayKeep(index);
         }
-        const bool attached = item.owner.empty() ? item.name == "operator" && std::ranges::any_of(item.reads, readsKept)
-                                                 : m_keptNames.contains(item.owner);
-        const bool declaresKernel =
-            item.kind == Kind::Function && item.name == m_kernel.name && !item.hasBody && item.hasDeviceCode;
-        // A member that its class declares must be defined, whatever marks it has.
-        return (attached && !item.owner.empty() ? !usesHost(item) || m_onHost : attached && mayKeep(piece)) ||
-               declaresKernel;
     }
 
-    /// A call of one of the file's macros may define the name it is given, or one pasted together from it.
-    bool definesWhatIsRead(const Item& call) const {
-        if (m_onHost && call.name == "REGISTER_TILING_DATA_CLASS")
-            return false;
-        const auto mentions = [&](const Reference& argument) {
-            return !m_program.binds(argument.name) && std::ranges::any_of(m_needs.names, [&](const std::string& name) {
-                return !m_program.binds(name) && (name.starts_with(argument.name) || name.ends_with(argument.name));
-            });
-        };
-        return std::ranges::any_of(
-                   call.reads,
-                   [&](const Reference& read) { return read.name == call.name && m_program.binds(read.name); }) &&
-               std::ranges::any_of(call.reads, mentions);
+    bool needsDeclaration(const Item& item) const {
+        if (isMember(item))
+            return m_binders.contains(item.owner)
+                       ? m_keptNames.contains(item.owner)
+                       : concernsKeptCode(item, item.isSpecialization ? item.span.end : item.nameSpan.begin);
+        if (isNamed(item) || item.isDoubtful)
+            return true;
+        // The SDK's own templates can find what is added to its namespace under one of its names.
+        const bool extendsSdk = isSdkNamespace(innermostOf(item.scope)) && item.kind == Kind::Function &&
+                                isSdkName(item.name) && std::ranges::any_of(item.reads, [&](const Reference& read) {
+                                    return namesKept(read) &&
+                                           m_items[bindersOf(read.name).front()].kind == Kind::Type &&
+                                           item.parameterList.find(read.name) != std::string::npos;
+                                });
+        const bool hasOwnTemplate = item.isSpecialization && std::ranges::any_of(bindersOf(item.name), [&](auto i) {
+                                        return !m_items[i].isSpecialization;
+                                    });
+        const bool isNameless = item.binds.empty() || item.kind == Kind::MacroCall;
+        return !(m_onHost && item.kind == Kind::MacroCall) &&
+               (extendsSdk || isNameless || (isImplicit(item) && !hasOwnTemplate)) && concernsKeptCode(item);
     }
 
-    bool needsHeader(std::size_t piece) const {
-        const Item& include = m_program.item(piece);
-        const bool fromUsedFile = m_keptFiles.contains(m_program.pieces()[piece].file);
+    /// An `#error` is unneeded if its conditions test only macros that kept code does not read.
+    bool checksKeptCode(std::size_t index) const {
+        for (auto at = m_items[index].parent; at;
+             at = m_items[*at].kind == Kind::Else ? m_items[*at].parent : std::nullopt) {
+            if (isKept(*at) || std::ranges::any_of(m_items[*at].reads, [&](const Reference& read) {
+                    return m_needs.names.contains(read.name) || isSdkName(read.name);
+                }))
+                return true;
+        }
+        return !m_items[index].parent;
+    }
+
+    bool needsHeader(const Item& include) const {
         switch (kindOfHeader(include)) {
         case HeaderKind::Device:
+        case HeaderKind::Unknown:
             return true;
         case HeaderKind::Standard:
-            return m_onHost || (fromUsedFile && std::ranges::any_of(m_needs.names, [&](const std::string& name) {
-                                    return standardHeaderGives(include.name, name);
-                                }));
-        case HeaderKind::Unknown:
-            return fromUsedFile;
+            return m_onHost || std::ranges::any_of(m_needs.names, [&](std::string_view name) {
+                       return standardHeaderGives(include.name, name) && !m_keptNames.contains(name);
+                   });
         case HeaderKind::Tiling:
             return m_onHost;
         case HeaderKind::Host:
@@ -197,82 +261,129 @@ private:
                include.name.find('/') == std::string::npos;
     }
 
-    /// Such as `ASCENDC_CUBE_ONLY`, which only the library's headers read.
-    bool configuresLibrary(std::size_t piece) const {
-        const Item& macro = m_program.item(piece);
-        const Program::Piece& where = m_program.pieces()[piece];
-        if (!m_keptFiles.contains(where.file) || usesHost(macro) ||
-            where.file->text().substr(macro.nameSpan.end).starts_with('('))
-            return false;
-        const bool guard =
-            where.parent && std::ranges::any_of(m_program.item(*where.parent).reads,
-                                                [&](const Reference& read) { return read.name == macro.name; });
-        if (macro.name.starts_with("ASCENDC_"))
-            return true;
-        return !guard && !m_readAnywhere.contains(macro.name) &&
-               std::any_of(m_needs.pieces.upper_bound(piece), m_needs.pieces.end(), [&](std::size_t later) {
-                   return m_program.item(later).kind == Kind::Include &&
-                          kindOfHeader(m_program.item(later)) != HeaderKind::Standard;
-               });
-    }
-
-    bool needsNamespace(std::size_t piece) const {
-        const Item& directive = m_program.item(piece);
-        const auto holdsKept = [&](std::string_view name) {
-            return std::ranges::any_of(m_needs.pieces, [&](std::size_t kept) {
-                return boost::contains("::" + m_program.item(kept).scope, "::" + std::string(name) + "::");
+    bool mayResolveMore(std::size_t index) const {
+        const Item& item = m_items[index];
+        const bool isOpen = !m_needs.unresolved.empty();
+        switch (item.kind) {
+        case Kind::Include:
+            return m_needsLibrary && kindOfHeader(item) == HeaderKind::Standard;
+        case Kind::Macro:
+            return configuresHeader(index);
+        case Kind::UsingNamespace:
+            return isReachable(item) &&
+                   (item.name == "std" ? m_onHost || m_needsStd : isOpen && !isHostNamespace(item.name));
+        case Kind::Open: // it is named, though nothing in it is needed
+            return std::ranges::any_of(item.reads, [&](const Reference& read) {
+                return m_needs.names.contains(read.name) && m_namespaces.contains(read.name) &&
+                       !m_keptNames.contains(read.name) && !isSdkNamespace(read.name) &&
+                       !m_declared.contains(read.name);
             });
-        };
-        const bool inKeptScope = directive.scope.empty() || std::ranges::any_of(m_needs.pieces, [&](std::size_t kept) {
-                                     return m_program.item(kept).scope.starts_with(directive.scope);
-                                 });
-        if (!inKeptScope || *m_needs.pieces.rbegin() < piece)
-            return false;
-        if (directive.name == "std" || isHostNamespace(directive.name))
-            return m_onHost || holdsKept(directive.name);
-        return !m_program.hasNamespace(directive.name) || directive.name == "AscendC" || holdsKept(directive.name);
-    }
-
-    bool checksKeptMacros(std::size_t error) const {
-        const auto condition = m_program.pieces()[error].parent;
-        return condition &&
-               (isKept(*condition) ||
-                std::ranges::any_of(m_program.item(*condition).reads,
-                                    [&](const Reference& read) { return m_needs.names.contains(read.name); }) ||
-                (m_program.item(*condition).kind == Kind::Else &&
-                 isKept(m_program.pieces()[*condition].parent.value_or(error))));
-    }
-
-    void keepEnds() {
-        for (std::size_t i = 0; i < m_program.pieces().size(); ++i) {
-            if (m_program.item(i).kind != Kind::Close && m_program.item(i).kind != Kind::EndIf)
-                continue;
-            std::size_t start = m_program.pieces()[i].parent.value_or(i);
-            while (m_program.item(start).kind == Kind::Else)
-                start = m_program.pieces()[start].parent.value_or(i);
-            if (isKept(start))
-                m_needs.pieces.insert(i);
+        default: // an unknown macro may hide which of a declaration's words is its name
+            return item.kind != Kind::Type && !item.hasBody && mayKeep(index) &&
+                   std::ranges::any_of(m_needs.unresolved, [&](const Reference* read) {
+                       return item.has(read->name) && std::ranges::binary_search(item.declares, read->name);
+                   });
         }
     }
 
+    /// A macro that stands before a header may be meant for it. One that the program reads itself is, if it precedes
+    /// all.
+    bool configuresHeader(std::size_t index) const {
+        const Item& macro = m_items[index];
+        const auto isLibrary = [&](std::size_t i) {
+            return m_items[i].kind == Kind::Include && kindOfHeader(m_items[i]) != HeaderKind::Standard;
+        };
+        const auto after = m_needs.items.upper_bound(index);
+        const bool isGuard =
+            macro.parent == index - 1 && m_items[index - 1].name == "ifndef" && macro.span.end == macro.nameSpan.end;
+        return !isGuard && !usesHost(macro) && std::any_of(after, m_needs.items.end(), isLibrary) &&
+               (!m_readAnywhere.contains(macro.name) || std::none_of(m_needs.items.begin(), after, isLibrary));
+    }
+
+    /// Looks up each name that kept code reads. One that only host code declares is a refusal.
+    Result<void> resolve() {
+        m_needs.unresolved.clear();
+        m_needs.takenAsSdk.clear();
+        m_needs.buildMacros.clear();
+        Names seen;
+        for (const std::size_t index : m_needs.items) {
+            for (const Reference& read : m_items[index].reads) {
+                if (read.use == Use::Tested && !m_keptNames.contains(read.name) && !isSdkName(read.name))
+                    appendOnce(m_needs.buildMacros, read.name);
+                m_needsLibrary = m_needsLibrary || (read.qualifier == "std" && !isIncluded(read.name));
+                const bool isOwn = read.qualifier.empty() ||
+                                   (m_namespaces.contains(read.qualifier) && !isSdkNamespace(read.qualifier));
+                if (read.use != Use::Plain || !isOwn || m_keptNames.contains(read.name) ||
+                    m_declared.contains(read.name) || m_namespaces.contains(read.name) ||
+                    !seen.insert(read.name).second)
+                    continue;
+                if (auto resolved = resolveOutside(read); !resolved)
+                    return resolved;
+            }
+        }
+        return {};
+    }
+
+    bool isIncluded(std::string_view name) const {
+        return std::ranges::any_of(m_needs.items, [&](std::size_t i) {
+            return m_items[i].kind == Kind::Include && standardHeaderGives(m_items[i].name, name);
+        });
+    }
+
+    Result<void> resolveOutside(const Reference& read) {
+        auto binders = bindersOf(read.name);
+        const auto host =
+            std::ranges::find_if(binders, [&](std::size_t i) { return isReachable(m_items[i]) && !mayKeep(i); });
+        if (host == binders.end()) {
+            const bool isStandard = isIncluded(read.name);
+            if (!isStandard && !isSdkName(read.name))
+                m_needs.unresolved.push_back(&read);
+            const bool maybeStandard =
+                !isStandard && !isSdkName(read.name) && std::islower(static_cast<unsigned char>(read.name[0])) != 0;
+            m_needsLibrary = m_needsLibrary || maybeStandard;
+            m_needsStd = m_needsStd || maybeStandard || (isStandard && !read.name.ends_with("_t"));
+        } else if (m_items[*host].kind == Kind::Function && isSdkName(read.name) && m_needs.names.contains("AscendC") &&
+                   !m_onHost) {
+            m_needs.takenAsSdk.push_back(&read);
+        } else {
+            const Program::Place place = m_program.placeAt(read.offset);
+            return refusal(phrase("`{}` cannot stand alone: it needs `{}`, which is host code at line {}", m_entry.name,
+                                  read.name, m_program.placeAt(m_items[*host].span.begin).mainLine),
+                           place.file->path(), place.line);
+        }
+        return {};
+    }
+
     const Program& m_program;
-    const Kernel& m_kernel;
-    std::size_t m_entry;
-    bool m_plainCalls; ///< AI CPU code calls functions that have no mark.
-    bool m_opensLibrary = false;
-    bool m_onHost = false;
-    std::set<std::string_view> m_readAnywhere;
-    std::set<std::string_view> m_keptNames;
-    std::set<const SourceFile*> m_keptFiles;
-    std::map<std::string_view, std::set<std::string_view>> m_members;
-    std::vector<std::size_t> m_pending;
+    const std::vector<Item>& m_items;
+    const Item& m_entry;
     Needs m_needs;
+
+    std::multimap<std::string_view, std::size_t> m_binders;
+    std::map<std::size_t, std::size_t> m_ends;
+    std::vector<bool> m_isHost;
+    Names m_namespaces;
+    Names m_usedNamespaces;
+    Names m_readAnywhere;
+
+    // Of the kept items:
+    Names m_keptNames;
+    Names m_declared;
+    Names m_unqualified;
+    Names m_pasted;
+    bool m_onHost = false;
+    bool m_needsLibrary = false; ///< They use a name that some standard header gives, but it is not known which.
+    bool m_needsStd = false;     ///< They may use a name of `std` without saying so.
 };
 
 } // namespace
 
 Result<Needs> needsOf(const Program& program, const Kernel& kernel, const std::vector<std::size_t>& hostRoots) {
-    return Collector(program, kernel).run(hostRoots);
+    const auto entry = program.entryOf(kernel);
+    if (!entry)
+        return refusal(phrase("with its headers' macros expanded, `{}` is no longer a kernel", kernel.name),
+                       program.main().path(), kernel.line);
+    return Collector(program, *entry).run(hostRoots);
 }
 
 } // namespace kshelf

@@ -1,56 +1,45 @@
+// An Ascend C file with its local headers in place of their `#include` lines, split into items.
 #pragma once
 
 #include "core/ascendc/unit.h"
 #include "core/kb/source_file.h"
 
 #include <functional>
-#include <map>
-#include <set>
 
 namespace kshelf {
 
 /// Gives the file at a path as the sample's own is written; one with a problem if there is none.
 using FileOpener = std::function<SourcePtr(const std::string& path)>;
 
-/// An Ascend C file with its local headers in place of their `#include` lines.
-class Program final {
-public:
-    struct Piece {
-        const SourceFile* file = nullptr;
-        const ascendc::Item* item = nullptr;
-        std::optional<std::size_t> parent; ///< As the item's, but among the pieces.
-        std::size_t root = 0;              ///< The item of the main file that it is, or that includes it.
-        bool isLocalInclude = false;
+struct Program {
+    /// A run of the text that comes from one file.
+    struct Segment {
+        std::size_t begin = 0;
+        SourcePtr file;
+        int line = 1;        ///< Of its start, in that file.
+        int includeLine = 0; ///< The main file's line that includes it; 0 for the main file itself.
     };
 
-    /// `source` must have been read as Ascend C.
-    Program(SourcePtr source, const FileOpener& open);
+    struct Place {
+        const SourceFile* file = nullptr;
+        int line = 0;
+        int mainLine = 0; ///< The line of the main file that it is on, or is included by.
+    };
 
-    const SourceFile& main() const { return *m_files.front(); }
-    const std::vector<Piece>& pieces() const { return m_pieces; }
-    const ascendc::Item& item(std::size_t piece) const { return *m_pieces[piece].item; }
-    std::size_t pieceOf(const Kernel& kernel) const;
-    /// The line of the main file that a piece is on, or is included by.
-    int lineOf(std::size_t piece) const;
+    std::unique_ptr<const std::string> text; ///< On the heap, since `lines` views it.
+    LineIndex lines{""};
+    std::vector<Segment> segments;
+    std::vector<ascendc::Item> items;
+    std::vector<std::pair<int, std::string>> localIncludes; ///< Of the main file: line and header.
 
-    bool binds(std::string_view name) const { return m_binders.contains(name); }
-    /// What a name can mean where `reader` stands.
-    std::vector<std::size_t> bindersOf(const ascendc::Reference& read, std::size_t reader) const;
-    bool hasNamespace(std::string_view name) const { return m_namespaces.contains(name); }
-
-    /// Why a local header could not be read, by its name in the `#include`.
-    const std::map<std::string, Error>& unreadHeaders() const { return m_unread; }
-
-private:
-    void splice(const SourcePtr& file, std::optional<std::size_t> include, const FileOpener& open, int depth);
-    SourcePtr headerFor(const ascendc::Item& include, const SourceFile& from, const FileOpener& open);
-
-    std::vector<SourcePtr> m_files;
-    std::vector<Piece> m_pieces;
-    std::multimap<std::string_view, std::size_t> m_binders;
-    std::set<std::string_view> m_namespaces;
-    std::set<std::string_view> m_usedNamespaces;
-    std::map<std::string, Error> m_unread;
+    const SourceFile& main() const { return *segments.front().file; }
+    const Segment& segmentAt(std::size_t offset) const;
+    Place placeAt(std::size_t offset) const;
+    /// The item that defines the kernel. A header's macro may give it another name.
+    std::optional<std::size_t> entryOf(const Kernel& kernel) const;
 };
+
+/// A header that cannot be read or split is a refusal that names it.
+Result<Program> readProgram(const SourcePtr& source, const FileOpener& open);
 
 } // namespace kshelf

@@ -23,7 +23,7 @@ public:
             parameter.isTensor ? addPointer(parameter) : addValue(parameter);
     }
 
-    Fields fields(const std::string& name) {
+    Fields fields(const std::string& name, const DynamicUb& dynamicUb) {
         const bool simt = entryTypeOf(m_kernel) == "simt";
         const std::string cores = freeName("cores", m_kernel);
         const std::string threads = freeName("threads", m_kernel);
@@ -32,11 +32,19 @@ public:
         if (simt)
             put("values",
                 fmt::format("const uint32_t {} = {};", threads, todo("uint32_t", "the number of threads in a block")));
+        const std::string ubBytes = dynamicUb.bytes == "0" ? "0" : freeName("dynamic_ub_bytes", m_kernel);
+        const std::string hint =
+            dynamicUb.given.empty() ? "" : "; the sample gives " + boost::join(dynamicUb.given, " or ");
+        if (ubBytes != "0")
+            put("values",
+                fmt::format("const uint32_t {} = {};", ubBytes,
+                            dynamicUb.bytes.empty() ? todo("uint32_t", "the size of the dynamic UB in bytes" + hint)
+                                                    : dynamicUb.bytes));
         m_fields["cores"] = cores;
         m_fields["stream"] = freeName("stream", m_kernel);
         m_fields["launch"] = fmt::format(
-            "{}{}<<<{}, 0, {}>>>({});", name, m_instance.empty() ? "" : '<' + boost::join(m_instance, ", ") + '>',
-            simt ? cores + ", " + threads : cores, m_fields["stream"], boost::join(m_arguments, ", "));
+            "{}{}<<<{}, {}, {}>>>({});", name, m_instance.empty() ? "" : '<' + boost::join(m_instance, ", ") + '>',
+            simt ? cores + ", " + threads : cores, ubBytes, m_fields["stream"], boost::join(m_arguments, ", "));
         m_fields["reference_parameters"] = boost::join(m_referenceParameters, ", ");
         m_fields["reference_arguments"] = boost::join(m_referenceArguments, ", ");
         m_gaps.emplace_back("the reference");
@@ -48,7 +56,7 @@ private:
 
     std::string todo(const std::string& type, const std::string& what) {
         m_gaps.push_back(what);
-        return fmt::format("verify::todo<{}>(\"{}\")", type, what);
+        return fmt::format("verify::todo<{}>({:?})", type, what);
     }
 
     void addTemplateParameter(const Parameter& parameter) {
@@ -137,8 +145,8 @@ bool isTilingParameter(const Parameter& parameter) {
 }
 
 std::string ascendHostCode(const Kernel& kernel, const std::string& name, const Strings& tilingFunctions,
-                           Strings& gaps) {
-    return filled("ascend-host.txt", HostWriter(kernel, tilingFunctions, gaps).fields(name));
+                           const DynamicUb& dynamicUb, Strings& gaps) {
+    return filled("ascend-host.txt", HostWriter(kernel, tilingFunctions, gaps).fields(name, dynamicUb));
 }
 
 } // namespace kshelf::scaffold

@@ -1,3 +1,4 @@
+#include "core/ascendc/lexer.h"
 #include "core/base/files.h"
 #include "core/base/phrase.h"
 #include "core/deliver/ascendc/ascend_export.h"
@@ -7,7 +8,6 @@
 #include "core/kernel/launch_form.h"
 
 #include <boost/algorithm/string/join.hpp>
-#include <boost/algorithm/string/predicate.hpp>
 
 #include <algorithm>
 #include <ranges>
@@ -39,26 +39,52 @@ Result<void> checkOptions(const Sample& sample, const Kernel& kernel, const Scaf
 
 /// The one kind of host code that a real launch needs from the sample.
 std::vector<std::size_t> tilingFunctionsOf(const Program& program, const Kernel& kernel) {
-    std::vector<std::size_t> pieces;
-    for (std::size_t at = 0; at < program.pieces().size() && std::ranges::any_of(kernel.parameters, isTilingParameter);
+    std::vector<std::size_t> functions;
+    for (std::size_t at = 0; at < program.items.size() && std::ranges::any_of(kernel.parameters, isTilingParameter);
          ++at) {
-        const ascendc::Item& item = program.item(at);
+        const ascendc::Item& item = program.items[at];
         const bool touchesDevice = std::ranges::any_of(
             item.reads, [](const ascendc::Reference& read) { return read.name.starts_with("aclrt"); });
-        if (item.kind == ascendc::Item::Kind::Function && item.hasBody && item.owner.empty() && isHostCode(item) &&
-            boost::contains(lower(item.name), "tiling") && !item.launches && !touchesDevice && !usesFiles(item))
-            pieces.push_back(at);
+        if (item.hasBody && item.owner.empty() && isHostCode(item) &&
+            lower(item.name).find("tiling") != std::string::npos && !item.launches && !touchesDevice &&
+            !usesFiles(item))
+            functions.push_back(at);
     }
-    return pieces;
+    return functions;
 }
 
-void addEntryType(std::string& code, const std::string& name, const std::string& type) {
-    const ascendc::Unit unit = ascendc::splitUnit(code, {}).value_or(ascendc::Unit());
-    for (const ascendc::Item& item : std::views::reverse(unit.items)) {
-        if (item.name == name && contains(item.qualifiers, "__global__"))
-            code.insert(code.find("__global__", item.span.begin),
-                        type == "mix" ? "__mix__(1, 2) " : "__" + type + "__ ");
+/// Puts the type before each `__global__`, which may stand in a macro.
+void addEntryType(std::string& code, const std::string& type) {
+    std::vector<std::size_t> offsets;
+    for (const ascendc::Token& token : ascendc::tokenize(code)) {
+        const bool isDirective = token.kind == ascendc::Token::Kind::Directive;
+        for (const ascendc::Token& word : isDirective ? directiveTokens(token) : std::vector{token}) {
+            if (word.text == "__global__")
+                offsets.push_back(word.span.begin);
+        }
     }
+    for (const std::size_t offset : offsets | std::views::reverse)
+        code.insert(offset, type == "mix" ? "__mix__(1, 2) " : "__" + type + "__ ");
+}
+
+/// The user's choice, else what the code needs, else what the sample is built for. The text is for the README.
+ArchSign chooseArch(const Sample& sample, const Kernel& kernel, const std::string& asked, ExportPlan& plan) {
+    const ArchSign needed = entryTypeOf(kernel) == "simt" ? ArchSign{"dav-3510", "SIMT"} : archNeededBy(plan.code);
+    if (!asked.empty() && !needed.arch.empty() && asked != needed.arch)
+        plan.cautions.push_back({kernel.line, phrase("`{}` uses `{}`, which needs {}, not {}.", kernel.name,
+                                                     needed.text, needed.arch, asked)});
+    if (!asked.empty())
+        return {asked, "It was asked for."};
+    if (!needed.arch.empty())
+        return {needed.arch, "The kernel uses `" + needed.text + "`, which needs it."};
+    if (const std::string built = archOfBuildFile(buildFileOf(sample)); !built.empty())
+        return {built, "The sample's own `CMakeLists.txt` builds for it."};
+    plan.cautions.push_back(
+        {kernel.line,
+         phrase("Neither the code nor a `CMakeLists.txt` beside it shows which NPU `{}` is for. The package "
+                "has the default, {}; `--npu-arch` gives another.",
+                kernel.name, npuArches().front())});
+    return {npuArches().front(), "This is only the default: nothing in the sample shows which NPU it is for."};
 }
 
 std::string hardwareOf(const std::string& arch) {
@@ -75,22 +101,23 @@ Result<Scaffold> ascendPackage(const Sample& sample, const Kernel& kernel, const
     if (const auto checked = checkOptions(sample, kernel, options); !checked)
         return Failure(checked.error());
     const std::string name = options.kernelName.value_or(kernel.name);
-    const Program program = programOf(sample);
-    auto roots = tilingFunctionsOf(program, kernel);
-    auto extraction = extractAscendKernel(sample, program, kernel, name, roots);
+    const auto program = programOf(sample);
+    if (!program)
+        return Failure(program.error());
+    auto roots = tilingFunctionsOf(*program, kernel);
+    auto needs = needsOf(*program, kernel, roots);
     // Tiling code that cannot be had without the sample's file I/O or its launch stays behind.
-    const auto needs = needsOf(program, kernel, roots);
-    if (!roots.empty() && (!extraction || std::ranges::any_of(needs->pieces, [&](std::size_t piece) {
-            return usesFiles(program.item(piece));
-        }))) {
+    if (!needs || std::ranges::any_of(needs->items, [&](std::size_t at) { return usesFiles(program->items[at]); })) {
         roots.clear();
-        extraction = extractAscendKernel(sample, program, kernel, name);
+        needs = needsOf(*program, kernel);
     }
-    if (extraction && entryTypeOf(kernel).empty()) {
-        addEntryType(extraction->excerpt.code, name, options.kernelType);
-        std::erase_if(extraction->cautions,
-                      [&](const Caution& caution) { return caution.message == untypedEntryWarning(kernel.name); });
-    }
+    if (!needs)
+        return Failure(needs.error());
+    if (const std::string& defined = program->items[needs->entry].name; defined != kernel.name)
+        return refusal(phrase("A macro of a header names this kernel `{}`.", defined), sample.path(), kernel.line);
+    auto extraction = extractAscendKernel(sample, kernel, name, *program, *needs);
+    if (extraction && entryTypeOf(kernel).empty())
+        addEntryType(extraction->excerpt.code, options.kernelType);
     auto plan = planExportOf(sample, kernel, name, std::move(extraction));
     if (!plan)
         return Failure(plan.error());
@@ -98,27 +125,28 @@ Result<Scaffold> ascendPackage(const Sample& sample, const Kernel& kernel, const
     Scaffold made{std::move(*plan)};
     Strings tilingFunctions;
     for (const std::size_t root : roots)
-        appendOnce(tilingFunctions, program.item(root).name);
-    const std::string host = ascendHostCode(kernel, name, tilingFunctions, made.gaps);
-    const Strings macros = needs ? buildMacrosOf(sample, program, *needs) : Strings();
-    const std::string arch = options.npuArch.empty() ? npuArches().front() : options.npuArch;
-    const bool isSimt = entryTypeOf(kernel) == "simt" || boost::contains(made.kernel.code, "__simt_");
-    if (isSimt && arch != "dav-3510")
-        made.kernel.cautions.push_back(
-            {kernel.line,
-             phrase("`{}` uses SIMT, which the vendor's samples build only for dav-3510, not {}.", kernel.name, arch)});
-    const Fields fields{{"op", options.op},
-                        {"kernel", name},
-                        {"arch", arch},
-                        {"hardware", hardwareOf(arch)},
-                        {"gaps", listed(made.gaps)},
-                        {"simt", isSimt ? " --enable-simt" : ""},
-                        {"libraries", std::ranges::any_of(kernel.parameters, isTilingParameter)
-                                          ? "tiling_api register platform m dl"
-                                          : "m dl"},
-                        {"macros", macros.empty() ? ""
-                                                  : "# TODO: the kernel depends on " + boost::join(macros, ", ") +
-                                                        ". Set them with target_compile_definitions.\n"}};
+        appendOnce(tilingFunctions, program->items[root].name);
+    const std::string host =
+        ascendHostCode(kernel, name, tilingFunctions, dynamicUbOf(*program, kernel, made.kernel.code), made.gaps);
+    const std::string gaps = listed(made.gaps);
+    const std::string macros = boost::join(buildMacrosOf(sample, *needs), ", ");
+    if (!macros.empty())
+        made.gaps.push_back("the definitions of " + macros + " in CMakeLists.txt");
+    const ArchSign arch = chooseArch(sample, kernel, options.npuArch, made.kernel);
+    const Fields fields{
+        {"op", options.op},
+        {"kernel", name},
+        {"arch", arch.arch},
+        {"hardware", hardwareOf(arch.arch) + ". " + arch.text},
+        {"gaps", gaps},
+        // The flag is for pure SIMT: with it, `kernel_operator.h` refuses to compile.
+        {"simt", entryTypeOf(kernel) == "simt" ? " --enable-simt" : ""},
+        {"libraries",
+         std::ranges::any_of(kernel.parameters, isTilingParameter) ? "tiling_api register platform m dl" : "m dl"},
+        {"macros", macros.empty()
+                       ? ""
+                       : "message(FATAL_ERROR \"TODO: the kernel depends on " + macros +
+                             ". Set what you need with target_compile_definitions, and delete this line.\")\n"}};
     const std::string folder = options.op + std::string(packageSuffix) + '/';
     made.files = {{folder + options.op + ".asc", afterKernel(made.kernel, host)},
                   {folder + "kshelf_verify.h", resourceText("templates/ascend-verify.txt")},

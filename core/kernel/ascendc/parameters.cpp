@@ -46,8 +46,8 @@ Parameter parameterOf(const Code& code, ascendc::Range item) {
 
 } // namespace
 
-std::vector<Parameter> ascendParameters(std::string_view text, Span list) {
-    const Code code(firstBranches(list.in(text)));
+std::vector<Parameter> ascendParameters(std::string_view list) {
+    const Code code(firstBranches(list));
     std::vector<Parameter> parameters;
     for (const ascendc::Range item : code.items({0, code.size()})) {
         if (code.text(item) == "void")

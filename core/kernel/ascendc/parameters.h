@@ -6,7 +6,7 @@ namespace kshelf {
 
 /// The items of a list of parameters or of template parameters. The type is the `annotation`.
 /// Where `#if` offers a choice, the first branch counts.
-std::vector<Parameter> ascendParameters(std::string_view text, Span list);
+std::vector<Parameter> ascendParameters(std::string_view list);
 
 /// The type as the host spells it: "float*" for `__gm__ float* __restrict`, "uint8_t*" for `GM_ADDR`.
 std::string hostTypeOf(std::string_view type);

@@ -36,6 +36,13 @@ Role roleOf(const Item& item) {
     return item.kind == Item::Kind::Type ? Role::Class : item.binds.empty() ? Role::Other : Role::Constant;
 }
 
+/// CUDA has `__global__` too.
+bool usesAscendC(const Item& item) {
+    return item.name == "kernel_operator.h" || std::ranges::any_of(item.reads, [](const ascendc::Reference& read) {
+               return isOneOf(read.name, {"__aicore__", "__gm__", "GM_ADDR", "__vector__", "__cube__", "__mix__"});
+           });
+}
+
 /// What the launching function last assigned to a name; else the text itself.
 std::string valueAt(const Code& code, ascendc::Range expression) {
     for (std::size_t i = expression.begin; i-- > 0 && expression.end == expression.begin + 1;) {
@@ -68,6 +75,11 @@ void addSteps(const Code& code, const ascendc::Launch& launch, const LineIndex& 
     if (!launch.configuration.empty())
         add(whole,
             phrase("Launched with the core count `{}`", shorten(valueAt(code, launch.configuration.front()), 80)));
+    const std::size_t ubPosition = entryTypeOf(kernel) == "simt" ? 2 : 1;
+    if (ubPosition < launch.configuration.size()) {
+        if (const std::string size = valueAt(code, launch.configuration[ubPosition]); !isOneOf(size, {"0", "nullptr"}))
+            add(whole, phrase("Launched with `{}` bytes of dynamic UB", shorten(size, 80)));
+    }
     Strings instance;
     for (const ascendc::Range argument : launch.templateArguments)
         instance.push_back(valueAt(code, argument));
@@ -91,14 +103,14 @@ void addDriverSteps(std::string_view text, const LineIndex& lines, KernelFile& f
     }
 }
 
-Kernel kernelOf(std::string_view text, const Item& item, std::size_t index, const LineIndex& lines) {
+Kernel kernelOf(const Item& item, std::size_t index, const LineIndex& lines) {
     Kernel kernel{.name = item.name,
                   .dialect = ascendcDialect,
                   .line = lines.lineAt(item.nameSpan.begin),
                   .nameSpan = item.nameSpan,
                   .statement = index,
-                  .parameters = ascendParameters(text, item.parameterList),
-                  .templateParameters = ascendParameters(text, item.templateList)};
+                  .parameters = ascendParameters(item.parameterList),
+                  .templateParameters = ascendParameters(item.templateList)};
     for (const std::string& word : item.qualifiers) {
         if (ascendc::isAttribute(word.substr(0, word.find('('))))
             kernel.qualifiers.push_back(word);
@@ -115,10 +127,10 @@ Result<KernelFile> readAscendFile(std::string_view text, const std::string& path
         return Failure(unit.error());
     KernelFile file{.unit = std::make_shared<const ascendc::Unit>(std::move(*unit))};
     const LineIndex lines(text);
-    const bool isAscend = mayHoldKernel(path, text);
+    const bool isAscend = path.ends_with(".asc") || std::ranges::any_of(file.unit->items, usesAscendC);
     for (const Item& item : file.unit->items) {
         if (item.isKernel() && isAscend) {
-            file.definitions.push_back(kernelOf(text, item, file.statements.size(), lines));
+            file.definitions.push_back(kernelOf(item, file.statements.size(), lines));
             if (file.definitions.size() <= mostTraced)
                 traceAscendPointers(text, *file.unit, file.definitions.back());
         }
