@@ -1,6 +1,6 @@
 kshelf_sources(cli_sources cli)
 add_executable(kshelf ${cli_sources})
-target_link_libraries(kshelf PRIVATE kshelf_core CLI11::CLI11)
+target_link_libraries(kshelf PRIVATE kshelf_core CLI11::CLI11 ICU::uc)
 kshelf_precompile(kshelf)
 
 if(KSHELF_DESKTOP)

@@ -1,6 +1,7 @@
 #include "app/cli/console.h"
 
 #include <fmt/core.h>
+#include <unicode/uchar.h>
 
 #include <cstdio>
 #include <cstdlib>
@@ -41,11 +42,10 @@ Colour colourOf(State state) {
 std::size_t displayWidth(std::string_view text) {
     std::size_t width = 0;
     for (std::size_t offset = 0; offset < text.size();) {
-        const char32_t character = nextCharacter(text, offset);
-        const bool wide = (character >= 0x2E80 && character <= 0xD7A3) ||
-                          (character >= 0xFF00 && character <= 0xFF60) ||
-                          (character >= 0x1F300 && character <= 0x3FFFD);
-        width += wide ? 2 : 1;
+        const auto character = static_cast<UChar32>(nextCharacter(text, offset));
+        const int kind = u_getIntPropertyValue(character, UCHAR_EAST_ASIAN_WIDTH);
+        const bool takesNoColumn = (U_GET_GC_MASK(character) & (U_GC_MN_MASK | U_GC_ME_MASK | U_GC_CF_MASK)) != 0;
+        width += takesNoColumn ? 0 : kind == U_EA_WIDE || kind == U_EA_FULLWIDTH ? 2 : 1;
     }
     return width;
 }

@@ -1,9 +1,12 @@
+#include "app/cli/command.h"
 #include "app/cli/console.h"
 #include "app/cli/inputs.h"
-#include "app/cli/json_output.h"
+#include "core/base/json.h"
 #include "core/read/search.h"
 
 #include <boost/algorithm/string/join.hpp>
+#include <fmt/core.h>
+#include <nlohmann/json.hpp>
 
 #include <charconv>
 
@@ -20,14 +23,16 @@ void addMarked(StyledLine& line, const MarkedText& marked, Colour plain) {
     line.emplace_back(marked.text.substr(at), plain);
 }
 
-Data resultJson(const SearchResult& result) {
-    return Data::object()
-        .set("path", result.path)
-        .set("line", result.line)
-        .set("title", result.title.text)
-        .set("snippet", result.snippet.text)
-        .set("kind", resultKindName(result.kind))
-        .set("opens", result.opens.path);
+Json resultsJson(const SearchResults& results) {
+    Json list = Json::array();
+    for (const SearchResult& result : results.best)
+        list.push_back({{"path", result.path},
+                        {"line", result.line},
+                        {"title", result.title.text},
+                        {"snippet", result.snippet.text},
+                        {"kind", resultKindName(result.kind)},
+                        {"opens", result.opens.path}});
+    return {{"results", list}, {"truncated", results.isCutShort}};
 }
 
 Result<Exit> searchAll(const Arguments& arguments, Console& console) {
@@ -43,15 +48,17 @@ Result<Exit> searchAll(const Arguments& arguments, Console& console) {
     if (!snapshot)
         return Failure(snapshot.error());
     console.warnings((*snapshot)->findings());
-    std::vector<Error> unreadable;
-    const auto results = searchOnce(**snapshot, text, limit, unreadable);
-    for (const Error& problem : unreadable)
-        console.warning(problem.message());
+    const SearchIndex index(**snapshot);
+    for (const SearchedFile& file : index.files()) {
+        if (const Error* problem = file.source->problem())
+            console.warning(problem->message());
+    }
+    const SearchResults results = search(index, SearchQuery(text, index.terms()), limit);
     if (arguments.format() == "json") {
-        console.document(Data::object().set("results", listOf(results, resultJson)).toJson());
+        console.document(formatJson(resultsJson(results)));
         return Exit::Done;
     }
-    for (const SearchResult& result : results) {
+    for (const SearchResult& result : results.best) {
         StyledLine line{{placeOf(result.path, result.line), Colour::Blue},
                         {std::string("  ") + resultKindName(result.kind) + "  ", Colour::Dim}};
         addMarked(line, result.title, Colour::Bold);
@@ -59,8 +66,10 @@ Result<Exit> searchAll(const Arguments& arguments, Console& console) {
         addMarked(line, result.snippet, Colour::None);
         console.line(line);
     }
-    if (results.empty())
+    if (results.best.empty())
         console.notice("Nothing was found.");
+    if (results.isCutShort)
+        console.notice(fmt::format("There are more results than these {}. Add a word, or raise --limit.", limit));
     return Exit::Done;
 }
 

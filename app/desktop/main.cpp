@@ -39,7 +39,8 @@ int main(int argc, char** argv) {
         return 2;
     }
 
-    ui::restartIfEngineAborts(argv);
+    if (const auto exitCode = ui::superviseEngine())
+        return *exitCode;
     QApplication application(argc, argv);
     QApplication::setDesktopFileName("org.kernelshelf.KernelShelf");
     const QStringList arguments = QApplication::arguments();

@@ -2,25 +2,16 @@
 
 #include "core/base/text.h"
 
+#include <QDir>
+
 namespace kshelf {
 
 std::string joinPath(std::string_view folder, std::string_view relative) {
-    if (relative.starts_with('/'))
-        folder = {};
-    const bool absolute = (folder.empty() ? relative : folder).starts_with('/');
-    std::vector<std::string_view> segments;
-    for (const std::string_view part : {folder, relative}) {
-        for (const auto segment : split(part, '/')) {
-            if (segment == ".." && !segments.empty() && segments.back() != "..")
-                segments.pop_back();
-            else if (!segment.empty() && segment != "." && !(absolute && segment == ".."))
-                segments.push_back(segment);
-        }
-    }
-    std::string joined = absolute ? "/" : "";
-    for (const std::string_view& segment : segments)
-        joined.append(&segment == segments.data() ? "" : "/").append(segment);
-    return joined;
+    const std::string whole = folder.empty() || relative.starts_with('/')
+                                  ? std::string(relative)
+                                  : std::string(folder) + '/' + std::string(relative);
+    const QString clean = QDir::cleanPath(QString::fromStdString(whole));
+    return clean == u'.' ? std::string() : clean.toStdString();
 }
 
 std::string folderOf(std::string_view path) {
@@ -41,9 +32,8 @@ std::string stemOf(std::string_view path) {
 }
 
 std::string extensionOf(std::string_view path) {
-    const std::string_view name = path.substr(path.rfind('/') + 1);
-    const auto dot = name.rfind('.');
-    return dot == 0 || dot == std::string_view::npos ? std::string() : lower(name.substr(dot + 1));
+    const std::string extension = fs::path(path).extension().string();
+    return extension.empty() ? extension : lower(extension.substr(1));
 }
 
 bool leavesFolder(std::string_view path) {

@@ -1,8 +1,12 @@
 #include "core/base/text.h"
 
+#include <QRegularExpression>
 #include <QString>
 
 #include <fmt/core.h>
+#include <unicode/uchar.h>
+#include <unicode/uniset.h>
+#include <unicode/utf8.h>
 
 #include <algorithm>
 
@@ -11,8 +15,15 @@ namespace {
 
 constexpr char32_t replacementCharacter = 0xFFFD;
 
-bool isContinuationByte(char byte) {
-    return (static_cast<unsigned char>(byte) & 0xC0U) == 0x80U;
+/// White space as Python's `str.isspace` knows it, since stamps depend on that.
+const icu::UnicodeSet& spaces() {
+    static const icu::UnicodeSet set = [] {
+        UErrorCode status = U_ZERO_ERROR;
+        icu::UnicodeSet made(u"[[:White_Space:]\\x1C-\\x1F]", status);
+        made.freeze(); // for speed, and to be shared between threads
+        return made;
+    }();
+    return set;
 }
 
 bool steersTerminal(char32_t character) {
@@ -25,51 +36,25 @@ bool steersTerminal(char32_t character) {
 } // namespace
 
 char32_t nextCharacter(std::string_view text, std::size_t& offset) {
-    const auto lead = static_cast<unsigned char>(text[offset++]);
-    if (lead < 0x80)
-        return lead;
-    if (lead < 0xC2 || lead > 0xF4)
-        return replacementCharacter;
-    const std::size_t following = lead < 0xE0 ? 1 : lead < 0xF0 ? 2 : 3;
-    char32_t character = lead & (0x3FU >> following);
-    for (std::size_t i = 0; i < following; ++i) {
-        if (offset + i >= text.size() || !isContinuationByte(text[offset + i]))
-            return replacementCharacter;
-        character = character << 6U | (static_cast<unsigned char>(text[offset + i]) & 0x3FU);
-    }
-    offset += following;
+    UChar32 character = 0;
+
+#pragma GCC diagnostic push
+#pragma GCC diagnostic ignored "-Wconversion" // inside ICU's macro
+    U8_NEXT_OR_FFFD(text.data(), offset, text.size(), character);
+#pragma GCC diagnostic pop
     return character;
 }
 
 bool isSpace(char32_t character) {
-    if (character < 0x80)
-        return (character >= 0x09 && character <= 0x0D) || (character >= 0x1C && character <= 0x20);
-    return character == 0x85 || character == 0xA0 || character == 0x1680 ||
-           (character >= 0x2000 && character <= 0x200A) || character == 0x2028 || character == 0x2029 ||
-           character == 0x202F || character == 0x205F || character == 0x3000;
+    return spaces().contains(static_cast<UChar32>(character)) != 0;
 }
 
 std::string_view trimStart(std::string_view text) {
-    while (!text.empty()) {
-        std::size_t next = 0;
-        if (!isSpace(nextCharacter(text, next)))
-            break;
-        text.remove_prefix(next);
-    }
-    return text;
+    return text.substr(spaces().spanUTF8(text.data(), static_cast<int>(text.size()), USET_SPAN_CONTAINED));
 }
 
 std::string_view trimEnd(std::string_view text) {
-    while (!text.empty()) {
-        std::size_t start = text.size() - 1;
-        while (start > 0 && isContinuationByte(text[start]))
-            --start;
-        std::size_t next = start;
-        if (!isSpace(nextCharacter(text, next)) || next != text.size())
-            break;
-        text = text.substr(0, start);
-    }
-    return text;
+    return text.substr(0, spaces().spanBackUTF8(text.data(), static_cast<int>(text.size()), USET_SPAN_CONTAINED));
 }
 
 std::string_view trim(std::string_view text) {
@@ -77,16 +62,7 @@ std::string_view trim(std::string_view text) {
 }
 
 std::string squeeze(std::string_view text) {
-    text = trim(text);
-    std::string result;
-    for (std::size_t offset = 0; offset < text.size();) {
-        const std::size_t start = offset;
-        if (!isSpace(nextCharacter(text, offset)))
-            result += text.substr(start, offset - start);
-        else if (result.back() != ' ')
-            result += ' ';
-    }
-    return result;
+    return QString::fromUtf8(text).simplified().toStdString();
 }
 
 std::string shorten(std::string_view text, std::size_t characters) {
@@ -100,24 +76,15 @@ std::string shorten(std::string_view text, std::size_t characters) {
 }
 
 std::string lower(std::string_view text) {
-    std::string result(text);
-    for (char& byte : result) {
-        if (static_cast<unsigned char>(byte) >= 0x80)
-            return QString::fromUtf8(text).toLower().toStdString();
-        if (byte >= 'A' && byte <= 'Z')
-            byte = static_cast<char>(byte - 'A' + 'a');
-    }
-    return result;
+    return QString::fromUtf8(text).toLower().toStdString();
 }
 
 std::size_t characterCount(std::string_view text) {
-    return text.size() - std::count_if(text.begin(), text.end(), isContinuationByte);
+    return std::ranges::count_if(text, [](char byte) { return !U8_IS_TRAIL(byte); });
 }
 
 std::string composed(std::string_view text) {
-    const bool ascii =
-        std::all_of(text.begin(), text.end(), [](char byte) { return static_cast<unsigned char>(byte) < 0x80; });
-    return ascii ? std::string(text) : QString::fromUtf8(text).normalized(QString::NormalizationForm_C).toStdString();
+    return QString::fromUtf8(text).normalized(QString::NormalizationForm_C).toStdString();
 }
 
 std::vector<std::string_view> split(std::string_view text, char separator) {
@@ -138,18 +105,10 @@ std::vector<std::string_view> splitLines(std::string_view text) {
 }
 
 Strings wordsOf(std::string_view text) {
-    const std::string lowered = lower(text);
+    static const QRegularExpression between(R"([^\p{L}\p{N}]+)");
     Strings words;
-    bool inWord = false;
-    for (std::size_t offset = 0; offset < lowered.size();) {
-        const std::size_t start = offset;
-        const bool wasInWord = inWord;
-        inWord = QChar::isLetterOrNumber(nextCharacter(lowered, offset));
-        if (inWord && !wasInWord)
-            words.emplace_back();
-        if (inWord)
-            words.back().append(lowered, start, offset - start);
-    }
+    for (const QString& word : QString::fromUtf8(text).toLower().split(between, Qt::SkipEmptyParts))
+        words.push_back(word.toStdString());
     return words;
 }
 
@@ -168,11 +127,11 @@ bool contains(std::string_view text, std::string_view part) {
 }
 
 bool contains(const Strings& list, std::string_view item) {
-    return std::find(list.begin(), list.end(), item) != list.end();
+    return std::ranges::find(list, item) != list.end();
 }
 
 bool isOneOf(std::string_view item, std::initializer_list<std::string_view> choices) {
-    return std::find(choices.begin(), choices.end(), item) != choices.end();
+    return std::ranges::find(choices, item) != choices.end();
 }
 
 void appendOnce(Strings& list, std::string_view item) {
@@ -210,19 +169,7 @@ std::string percentDecoded(std::string_view text) {
 }
 
 std::string escapedHtml(std::string_view text) {
-    std::string result;
-    for (const char byte : text) {
-        const char* entity = byte == '&'   ? "&amp;"
-                             : byte == '<' ? "&lt;"
-                             : byte == '>' ? "&gt;"
-                             : byte == '"' ? "&quot;"
-                                           : nullptr;
-        if (entity != nullptr)
-            result += entity;
-        else
-            result += byte;
-    }
-    return result;
+    return QString::fromUtf8(text).toHtmlEscaped().toStdString();
 }
 
 } // namespace kshelf

@@ -20,8 +20,8 @@ LinkEnd lookUp(const Snapshot& snapshot, const std::string& path) {
         }
         const Strings& entries = snapshot.entriesOf(end.path);
         const std::string wanted = composed(name);
-        auto found = std::ranges::find(entries, name);
-        if (found == entries.end())
+        auto found = std::ranges::lower_bound(entries, name);
+        if (found == entries.end() || *found != name)
             found = std::ranges::find_if(entries, [&](const std::string& entry) { return composed(entry) == wanted; });
         wrongCase = wrongCase || found == entries.end();
         if (found == entries.end())

@@ -115,13 +115,6 @@ SourcePtr Snapshot::knownFile(const std::string& path) const {
     return found != m_readings.end() ? found->second.file : nullptr;
 }
 
-SourcePtr Snapshot::glance(const std::string& path) const {
-    if (!has(path) || std::binary_search(m_links.begin(), m_links.end(), path))
-        return file(path);
-    SourcePtr known = knownFile(path);
-    return known ? known : std::make_shared<const SourceFile>(path, readText(m_folder + '/' + path, path));
-}
-
 SourcePtr Snapshot::file(const std::string& path) const {
     if (SourcePtr known = knownFile(path))
         return known;

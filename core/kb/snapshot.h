@@ -46,8 +46,6 @@ public:
     /// Never null. A path that leads out of the folder, by `..` or by a link, gives a file with a problem.
     SourcePtr file(const std::string& path) const;
 
-    /// As `file`, for a single pass over all `paths` just after they were listed: the file is not kept.
-    SourcePtr glance(const std::string& path) const;
     /// As `file`, but it also reads from the sibling `pypto-*` folders, which pages link to.
     SourcePtr nearbyFile(const std::string& path) const;
     /// The real path of something in this folder or in such a sibling; empty for anything else, or nothing.

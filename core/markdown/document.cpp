@@ -9,18 +9,11 @@
 #include <boost/algorithm/string/predicate.hpp>
 
 #include <algorithm>
+#include <cstring>
 #include <utility>
 
 namespace kshelf::markdown {
 namespace {
-
-std::size_t cellsWrittenIn(std::string_view line) {
-    line = trim(line.substr(std::min(line.find_first_not_of("> \t"), line.size())));
-    std::size_t cells = 1;
-    for (std::size_t at = 1; at + 1 < line.size(); ++at)
-        cells += line[at] == '|' && line[at - 1] != '\\' ? 1 : 0;
-    return cells;
-}
 
 std::string slugOf(std::string_view heading) {
     static const Regex dropped(R"([^\p{L}\p{Nd}\p{Nl}\p{M}\p{Pc} -])");
@@ -40,14 +33,20 @@ bool isProse(cmark_node* node) {
 
 class Reader final {
 public:
-    explicit Reader(std::string_view text) : m_text(text), m_lines(text), m_citesSections(boost::contains(text, "§")) {}
+    explicit Reader(std::string_view text)
+        : m_text(text), m_lines(text), m_citesSections(text.find("§") != std::string_view::npos) {}
 
     Document run() {
         const Tree tree = parseTree(m_text);
         traverse(tree.get(), [this](cmark_node* node, bool entering) {
             if (m_citesSections || m_cell != nullptr || !isProse(node))
                 entering ? enter(node) : leave(node);
+            if (entering)
+                m_plainText.add(node);
         });
+        for (const std::string& id : m_otherIds)
+            m_document.anchors.emplace(lower(composed(id)), id);
+        m_document.plainText = m_plainText.finish();
         m_document.headings.shrink_to_fit();
         m_document.links.shrink_to_fit();
         return std::move(m_document);
@@ -56,8 +55,11 @@ public:
 private:
     void enter(cmark_node* node) {
         const std::string_view kind = kindOf(node);
-        if (isOneOf(kind, {"paragraph", "heading", "html_block", "code_block", "table_row", "table_header"}))
+        if (isOneOf(kind, {"paragraph", "heading", "html_block", "code_block", "table_row", "table_header"})) {
             enterBlock(node, kind);
+            m_plainText.startBlock(node, m_lines.lineAt(m_block.begin));
+            std::ranges::move(lostLinksIn(node, m_block, m_text, m_lines), std::back_inserter(m_document.lostLinks));
+        }
         noteText(node, kind);
         if (kind == "heading") {
             addHeading(node);
@@ -85,7 +87,7 @@ private:
     void noteText(cmark_node* node, std::string_view kind) {
         if (cmark_node_get_type(node) == CMARK_NODE_FOOTNOTE_REFERENCE) {
             for (const char* prefix : {"fn-", "fnref-"})
-                m_document.anchors.push_back(prefix + std::string(literalOf(node)));
+                m_otherIds.push_back(prefix + std::string(literalOf(node)));
         }
         if (kind == "code" && boost::contains(literalOf(node), "/"))
             m_document.pathSpans.push_back({std::string(literalOf(node)), m_paragraph});
@@ -101,9 +103,10 @@ private:
         Heading heading{cmark_node_get_heading_level(node), plainText(node), slugOf(plainText(node, false)),
                         cmark_node_get_start_line(node)};
         const std::string slug = heading.anchor;
-        while (m_slugUses.contains(heading.anchor))
-            heading.anchor = slug + '-' + std::to_string(++m_slugUses[slug]);
-        m_slugUses[heading.anchor] = 0;
+        while (!m_document.anchors.emplace(heading.anchor, heading.anchor).second)
+            heading.anchor = slug + '-' + std::to_string(++m_slugRepeats[slug]);
+        if (std::string number = heading.number(); !number.empty())
+            m_document.sections.emplace(std::move(number), m_document.headings.size());
         m_document.headings.push_back(std::move(heading));
     }
 
@@ -155,7 +158,7 @@ private:
         }
         if (kind.starts_with("table_")) {
             lines.last = lines.first;
-            m_row = {.line = lines.first, .writtenCells = cellsWrittenIn(m_lines.text(lines.first))};
+            m_row = {.line = lines.first, .writtenCells = cellsWrittenIn(m_lines.text(lines.first)).size()};
             m_nearTable = true;
         } else {
             lines.last = std::max(lines.first, lines.last);
@@ -174,11 +177,11 @@ private:
             return;
         for (int line = lines.first; line <= lines.last; ++line) {
             const std::string_view text = trim(m_lines.text(line));
-            if (!boost::contains(text, "|"))
+            if (text.find('|') == std::string_view::npos)
                 continue;
             const bool fenced = text.starts_with('|') && text.ends_with('|');
             const bool blank = text.find_first_not_of("|-: \t") == std::string_view::npos;
-            if (!blank && (followsTable ? cellsWrittenIn(text) > 2 || text.starts_with('|') : fenced)) {
+            if (!blank && (followsTable ? cellsWrittenIn(text).size() > 2 || text.starts_with('|') : fenced)) {
                 m_document.strayRows.push_back(line);
                 m_nearTable = true;
             }
@@ -188,7 +191,7 @@ private:
     void addHtmlLinks(std::string_view html) {
         for (const HtmlTag& tag : tagsIn(html)) {
             if (std::string anchor = tag.anchor(); !anchor.empty())
-                m_document.anchors.push_back(std::move(anchor));
+                m_otherIds.push_back(std::move(anchor));
             const bool image = tag.name == "img";
             std::string target = tag.attribute(image ? "src" : "href");
             if (!target.empty() && (image || tag.name == "a"))
@@ -228,7 +231,9 @@ private:
     Span m_block;
     LineRange m_paragraph;
     CitationTracker m_citations;
-    std::map<std::string, int> m_slugUses;
+    std::map<std::string, int> m_slugRepeats;
+    Strings m_otherIds;
+    PlainTextWriter m_plainText;
     Row m_row;
     Cell* m_cell = nullptr;
     std::size_t m_firstCellLink = 0;
@@ -241,26 +246,25 @@ private:
 } // namespace
 
 std::string Heading::number() const {
-    static const Regex numbered(R"(^§?(\d+(?:\.\d+)*)(?:[.\s、:)]|$))");
-    const auto match = numbered.first(text);
-    return match ? (*match)[1] : std::string();
+    const std::string_view rest = std::string_view(text).substr(text.starts_with("§") ? std::strlen("§") : 0);
+    std::string_view digits = rest.substr(0, std::min(rest.find_first_not_of("0123456789."), rest.find("..")));
+    digits.remove_suffix(digits.ends_with('.') ? 1 : 0);
+    const std::string_view after = rest.substr(digits.size());
+    const bool ends =
+        after.empty() || after.find_first_of(".:)") == 0 || after.starts_with("、") || trimStart(after) != after;
+    return ends && !digits.starts_with('.') ? std::string(digits) : std::string();
 }
 
 std::string Document::anchorFor(std::string_view fragment) const {
     // GitHub prefixes ids with this, and finds them in any letter case.
     constexpr std::string_view prefix = "user-content-";
-    const std::string wanted = lower(composed(fragment.substr(fragment.starts_with(prefix) ? prefix.size() : 0)));
-    if (const auto heading = std::ranges::find_if(headings, [&](const Heading& each) { return each.anchor == wanted; });
-        heading != headings.end())
-        return heading->anchor;
-    const auto anchor =
-        std::ranges::find_if(anchors, [&](const std::string& each) { return lower(composed(each)) == wanted; });
-    return anchor != anchors.end() ? *anchor : std::string();
+    const auto found = anchors.find(lower(composed(fragment.substr(fragment.starts_with(prefix) ? prefix.size() : 0))));
+    return found != anchors.end() ? found->second : std::string();
 }
 
 const Heading* Document::section(std::string_view number) const {
-    const auto found = std::ranges::find(headings, number, &Heading::number);
-    return found != headings.end() ? &*found : nullptr;
+    const auto found = sections.find(number);
+    return found != sections.end() ? &headings[found->second] : nullptr;
 }
 
 Document parse(std::string_view text) {

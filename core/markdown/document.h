@@ -2,6 +2,12 @@
 
 #include "core/base/lines.h"
 #include "core/base/text.h"
+#include "core/markdown/lost_links.h"
+#include "core/markdown/plain_text.h"
+
+#include <map>
+
+// What the product needs to know of a Markdown page, from one parse.
 
 namespace kshelf::markdown {
 
@@ -51,12 +57,15 @@ struct Table {
 
 struct Document {
     std::vector<Heading> headings;
-    Strings anchors; ///< Those of HTML tags and footnotes.
+    std::map<std::string, std::string> anchors; ///< The ids of headings, HTML tags and footnotes, by their lower case.
+    std::map<std::string, std::size_t, std::less<>> sections; ///< Which of the headings first has each number.
     std::vector<Link> links;
+    std::vector<LostLink> lostLinks;
     std::vector<CodeSpan> pathSpans; ///< The inline code that holds a `/`.
     std::vector<Table> tables;
     std::vector<int> strayRows; ///< Lines written as table rows that belong to no table.
     std::vector<LineRange> codeBlocks;
+    PlainText plainText;
 
     /// The id that a link's fragment leads to; empty if there is none.
     std::string anchorFor(std::string_view fragment) const;

@@ -31,19 +31,6 @@ std::string alertTitle(const std::string& kind) {
     return titles.at(kind);
 }
 
-/// A line break between two Chinese characters is no space.
-bool joinsWideText(cmark_node* lineBreak) {
-    constexpr char32_t firstWide = 0x2E80;
-    const std::string_view before = literalOf(cmark_node_previous(lineBreak));
-    const std::string_view after = literalOf(cmark_node_next(lineBreak));
-    if (before.size() < 3 || after.empty())
-        return false;
-    std::size_t last = before.size() - 3;
-    std::size_t first = 0;
-    return nextCharacter(before, last) >= firstWide && last == before.size() &&
-           nextCharacter(after, first) >= firstWide;
-}
-
 class Renderer final {
 public:
     Renderer(const Document& document, HtmlHooks& hooks) : m_document(document), m_hooks(hooks) {}
@@ -115,7 +102,8 @@ private:
             m_html += "<code>" + escapedHtml(literal) + "</code>";
         } else if (kind == "softbreak" || kind == "linebreak") {
             const bool afterMarker = m_alertMarker != nullptr && cmark_node_previous(node) == m_alertMarker;
-            m_html += afterMarker ? "" : kind == "linebreak" ? "<br>" : joinsWideText(node) ? "" : "\n";
+            const bool joins = joinsWideText(literalOf(cmark_node_previous(node)), literalOf(cmark_node_next(node)));
+            m_html += afterMarker ? "" : kind == "linebreak" ? "<br>" : joins ? "" : "\n";
         } else if (kind == "html_inline") {
             m_html += harmlessHtml(literal, m_hooks);
         } else if (kind == "html_block") {

@@ -7,16 +7,19 @@
 #include <cmark-gfm-core-extensions.h>
 
 #include <algorithm>
+#include <array>
 #include <mutex>
 #include <shared_mutex>
+#include <utility>
 
 namespace kshelf::markdown {
 
 Tree parseTree(std::string_view text) {
     // While it parses, cmark-gfm keeps the special characters of these two extensions in a global table. Most pages
     // need neither, and can be parsed side by side.
-    const bool needsTable = boost::contains(text, "~~") || boost::contains(text, "://") ||
-                            boost::contains(text, "www.") || boost::contains(text, "@");
+    const bool needsTable = std::ranges::any_of(std::array{"~~", "://", "www.", "@"}, [&](std::string_view mark) {
+        return text.find(mark) != std::string_view::npos;
+    });
     static std::shared_mutex table;
     const auto alone = needsTable ? std::unique_lock(table) : std::unique_lock<std::shared_mutex>();
     const auto together = needsTable ? std::shared_lock<std::shared_mutex>() : std::shared_lock(table);
@@ -56,6 +59,25 @@ std::string_view kindOf(cmark_node* node) {
 std::string_view literalOf(cmark_node* node) {
     const char* literal = cmark_node_get_literal(node);
     return literal != nullptr ? literal : "";
+}
+
+bool isFenced(cmark_node* codeBlock) {
+    int length = 0;
+    int offset = 0;
+    char character = 0;
+    return cmark_node_get_fenced(codeBlock, &length, &offset, &character) != 0;
+}
+
+std::vector<std::string_view> cellsWrittenIn(std::string_view row) {
+    row = trim(row.substr(std::min(row.find_first_not_of("> \t"), row.size())));
+    std::vector<std::string_view> cells;
+    std::size_t start = row.starts_with('|') ? 1 : 0;
+    for (auto bar = row.find('|', 1); bar < row.size() - 1; bar = row.find('|', bar + 1)) {
+        if (row[bar - 1] != '\\')
+            cells.push_back(Span{std::exchange(start, bar + 1), bar}.in(row));
+    }
+    cells.push_back(row.substr(start));
+    return cells;
 }
 
 std::string plainText(cmark_node* node, bool withImageText) {

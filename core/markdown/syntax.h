@@ -5,6 +5,7 @@
 #include <memory>
 #include <string>
 #include <string_view>
+#include <vector>
 
 // cmark-gfm's tree, for the files of this folder only.
 namespace kshelf::markdown {
@@ -20,6 +21,9 @@ std::string_view frontMatterOf(std::string_view text);
 /// "table", "link", "text", ...: extensions have names but no constants.
 std::string_view kindOf(cmark_node* node);
 std::string_view literalOf(cmark_node* node);
+bool isFenced(cmark_node* codeBlock);
+/// A table row's cells as they are written. The tree has padded or cut them to the table's width.
+std::vector<std::string_view> cellsWrittenIn(std::string_view row);
 /// The words of a node, without markup.
 std::string plainText(cmark_node* node, bool withImageText = true);
 

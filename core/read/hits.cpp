@@ -1,116 +1,155 @@
 #include "core/read/hits.h"
 
 #include "core/kb/layout.h"
-
-#include <boost/algorithm/string/predicate.hpp>
+#include "core/kernel/languages.h"
 
 #include <algorithm>
+#include <set>
 
 namespace kshelf {
-
 namespace {
 
 using Kind = SearchResult::Kind;
+using Hits = std::vector<Hit>;
 
-constexpr auto npos = std::string_view::npos;
-constexpr std::size_t mostLinesOfAFile = 3;
-constexpr std::size_t mostLinesTried = 200;
 constexpr int callBonus = 20;
 
-std::size_t firstOf(const SearchQuery::Word& word, const Searchable& file, std::size_t from = 0) {
-    const std::string_view folded = file.folded;
-    std::size_t first = npos;
-    for (const SearchQuery::Spelling& spelling : word) {
-        // A spelling need not be looked for past an earlier one.
-        const std::size_t end = first == npos ? first : folded.find('\n', first);
-        if (file.sieve.mayHold(spelling.text))
-            first = std::min(first, spelling.findIn(folded.substr(0, end), from));
-    }
-    return first;
+/// Where the query's longest word stands, in a text that holds every word.
+std::vector<std::size_t> matchesIn(std::string_view text, const SearchQuery& query) {
+    std::vector<std::size_t> offsets;
+    if (query.words().size() > 1 && !query.occursIn(text))
+        return offsets;
+    const auto length = [](const SearchQuery::Word& word) { return word.front().text().size(); };
+    for (const Spelling& spelling : *std::ranges::max_element(query.words(), {}, length))
+        std::ranges::copy(spelling.offsetsIn(text), std::back_inserter(offsets));
+    std::ranges::sort(offsets);
+    return offsets;
 }
 
-void addTitleHits(const Searchable& file, const SearchQuery& query, int floor, std::vector<Hit>& hits) {
-    int score = 0;
-    for (const Searchable::Title& name : file.names)
-        score = std::max(score, query.mayFit(name.letters, floor) ? query.scoreTitle(name.text) : 0);
-    const bool isSample = file.row != nullptr || (!file.isPage && !file.parts.empty());
-    if (score > 0)
-        hits.push_back({score, isSample ? Kind::Kernel : Kind::Page,
-                        file.isPage && !file.parts.empty() ? file.parts.front().line : 1});
-    for (std::size_t i = file.isPage && score > 0 ? 1 : 0; i < file.parts.size(); ++i) {
-        const Searchable::Title& part = file.parts[i];
-        const int whole = query.mayFit(part.letters, floor) ? query.scoreTitle(part.text) : 0;
-        if (!file.isPage && whole > score)
-            hits.push_back({whole, Kind::Kernel, part.line, i, false});
-        // "Masks" is the exact title of "14.2 Masks".
-        const std::size_t number = file.isPage && whole > 0 ? part.text.find_first_not_of("0123456789. ") : npos;
-        if (file.isPage && whole > 0)
-            hits.push_back(
-                {number == npos || number == 0 ? whole : std::max(whole, query.scoreTitle(part.text.substr(number))),
-                 Kind::Heading, part.line, i});
-    }
-}
-
-/// The lines that hold the query's longest word, of a file that holds every word.
-std::vector<Hit> matchingLines(const Searchable& file, const SearchQuery& query, const std::string& call) {
-    const std::string_view folded = file.folded;
-    const auto& words = query.words();
-    const auto& longest = *std::max_element(words.begin(), words.end(), [](const auto& a, const auto& b) {
-        return a.front().text.size() < b.front().text.size();
+/// Whether the query matches a name in the code, other than a member's such as `pl.load`.
+bool matchesOwnName(std::string_view code, const SearchQuery& query) {
+    return std::ranges::any_of(matchesIn(code, query), [&](std::size_t at) {
+        while (at > 0 && isWordByte(code[at - 1]))
+            --at;
+        return at == 0 || code[at - 1] != '.';
     });
-    std::vector<Hit> found;
-    if (!std::ranges::all_of(
-            words, [&](const SearchQuery::Word& word) { return &word == &longest || firstOf(word, file) != npos; }))
-        return found;
-    int line = 1;
-    std::size_t start = 0;
-    for (auto at = firstOf(longest, file); at != npos && found.size() < mostLinesTried;) {
-        std::size_t end = folded.find('\n', start);
-        for (; end < at; end = folded.find('\n', start), ++line)
-            start = end + 1;
-        const std::string_view text = folded.substr(start, end - start);
-        found.push_back({std::max(query.scoreLine(text), rank::wordsInFile) +
-                             (!call.empty() && boost::contains(text, call) ? callBonus : 0),
-                         Kind::Text, line});
-        at = end == npos ? npos : firstOf(longest, file, end);
-    }
-    return found;
 }
 
-void addTextHits(const Searchable& file, const SearchQuery& query, int floor, std::vector<Hit>& hits) {
-    const std::string& last = query.words().back().front().text;
-    const std::string call =
-        boost::contains(last, ".") && file.file->path().ends_with(".py") ? last + '(' : std::string();
-    if (query.bestLineScore(file.sieve) + (call.empty() ? 0 : callBonus) <= floor)
-        return;
-    std::vector<Hit> found = matchingLines(file, query, call);
-    const auto titleOn = [&](const Hit& text) {
-        const auto title = std::ranges::find_if(hits, [&](const Hit& hit) {
-            return hit.line == text.line && hit.score > text.score && (hit.kind != Kind::Kernel || hit.part);
-        });
-        return title != hits.end() ? &*title : nullptr;
-    };
-    std::erase_if(found, [&](const Hit& text) { return titleOn(text) != nullptr && titleOn(text)->isCertain; });
-    std::stable_sort(found.begin(), found.end(), [](const Hit& a, const Hit& b) { return a.score > b.score; });
-    for (std::size_t i = 0;
-         i < found.size() && i < mostLinesOfAFile && (found[i].score > rank::wordsInFile || (i == 0 && hits.empty()));
-         ++i) {
-        found[i].isCertain = titleOn(found[i]) == nullptr;
-        found[i].score -= static_cast<int>(i); // each file's best line comes before any file's second
-        hits.push_back(found[i]);
+Hits headingHitsIn(const SearchedFile& file, const SearchQuery& query, std::size_t first, int floor) {
+    Hits hits;
+    const auto& headings = file.source->page().headings;
+    for (std::size_t i = first; i < headings.size(); ++i) {
+        const std::string_view text = headings[i].text;
+        if (const int score = query.scoreTitle(text, floor); score > 0) {
+            // "Masks" is the exact title of "14.2 Masks".
+            const std::string_view words = text.substr(std::min(text.find_first_not_of("0123456789. "), text.size()));
+            hits.push_back({std::max(score, query.scoreTitle(words)), Kind::Heading, headings[i].line, i, text});
+        }
     }
+    return hits;
+}
+
+Hits titleHitsIn(const SearchedFile& file, const SearchQuery& query, int floor) {
+    int score = 0;
+    for (const std::string& name : file.names)
+        score = std::max(score, query.scoreTitle(name, floor));
+    Hits hits = file.isPage                                  ? headingHitsIn(file, query, score > 0 ? 1 : 0, floor)
+                : matchesOwnName(file.source->text(), query) ? kernelHitsIn(file, query)
+                                                             : Hits();
+    std::erase_if(hits, [&](const Hit& hit) { return hit.kind == Kind::Kernel && hit.score <= score; });
+    const bool titled = file.isPage && !file.source->page().headings.empty();
+    if (score > 0)
+        hits.insert(hits.begin(),
+                    {score, file.row != nullptr || isSourcePath(file.source->path()) ? Kind::Kernel : Kind::Page,
+                     titled ? file.source->page().headings.front().line : 1});
+    return hits;
+}
+
+/// Calls `found(offset, line)` for the first match in each line of the text.
+template <typename Found>
+void forEachMatchingLine(std::string_view text, const SearchQuery& query, Found found) {
+    Span line;
+    for (const std::size_t offset : matchesIn(text, query)) {
+        if (offset >= line.end)
+            found(offset, line = markdown::lineAround(text, offset));
+    }
+}
+
+/// A page is searched as it reads, and then as it is written, for such things as the target of a link.
+Hits matchingLinesIn(const SearchedFile& file, const SearchQuery& query, const std::optional<Spelling>& call) {
+    Hits hits;
+    const auto add = [&](std::string_view text, int line) {
+        const int bonus = call && call->occursIn(text) ? callBonus : 0;
+        hits.push_back({std::max(query.scoreLine(text), rank::wordsInFile) + bonus, Kind::Text, line, {}, text});
+    };
+    std::set<int> covered;
+    if (file.isPage) {
+        const markdown::PlainText& plain = file.source->page().plainText;
+        forEachMatchingLine(plain.text, query, [&](std::size_t offset, Span paragraph) {
+            add(paragraph.in(plain.text), plain.sourceLineAt(offset));
+            const int last = plain.sourceLineAt(paragraph.end - 1);
+            for (int line = plain.sourceLineAt(paragraph.begin); line <= last; ++line)
+                covered.insert(line);
+        });
+    }
+    const std::string_view source = file.source->text();
+    int number = 1;
+    std::size_t counted = 0;
+    forEachMatchingLine(source, query, [&](std::size_t offset, Span line) {
+        number += static_cast<int>(std::ranges::count(Span{std::exchange(counted, offset), offset}.in(source), '\n'));
+        if (!covered.contains(number))
+            add(line.in(source), number);
+    });
+    return hits;
+}
+
+Hits textHitsIn(const SearchedFile& file, const SearchQuery& query, int floor, const Hits& titles) {
+    constexpr int mostPenalty = 9;
+    const std::string& last = query.words().back().front().text();
+    const bool mayBeCall = last.find('.') != std::string::npos && file.source->path().ends_with(".py");
+    const auto mayBeatFloor = [&](std::string_view text) {
+        return floor < rank::phraseInLine || query.bestLineScore(text) + (mayBeCall ? callBonus : 0) > floor;
+    };
+    if (!mayBeatFloor(file.source->text()) && !(file.isPage && mayBeatFloor(file.source->page().plainText.text)))
+        return {};
+    Hits hits = matchingLinesIn(file, query, mayBeCall ? std::optional(Spelling(last + '(')) : std::nullopt);
+    std::set<int> titleLines;
+    for (const Hit& title : titles) {
+        if (title.score > rank::typoInTitle && (title.kind != Kind::Kernel || title.part))
+            titleLines.insert(title.line);
+    }
+    std::erase_if(hits, [&](const Hit& hit) { return titleLines.contains(hit.line); });
+    std::ranges::stable_sort(hits, std::greater(), &Hit::score);
+    // Words that only share the file are one result, and only if it has no other.
+    const auto scattered = std::ranges::find_if(hits, [](const Hit& hit) { return hit.score < rank::aliasInLine; });
+    hits.erase(scattered + (scattered == hits.begin() && !hits.empty() && titles.empty() ? 1 : 0), hits.end());
+    int penalty = 0; // each file's best line comes before any file's second
+    for (Hit& hit : hits)
+        hit.score -= std::min(penalty++, mostPenalty);
+    return hits;
 }
 
 } // namespace
 
-std::vector<Hit> hitsIn(const Searchable& file, const SearchQuery& query, const Snapshot& snapshot, int floor) {
-    std::vector<Hit> hits;
-    addTitleHits(file, query, floor, hits);
-    for (std::size_t i = 0; file.file->path() == layout::router && i < snapshot.tasks().size(); ++i) {
+Hits kernelHitsIn(const SearchedFile& file, const SearchQuery& query) {
+    Hits hits;
+    if (!isSourcePath(file.source->path()) || !file.source->code())
+        return hits;
+    const auto kernels = file.source->code()->kernels();
+    for (std::size_t i = 0; i < kernels.size(); ++i) {
+        if (const int score = query.scoreTitle(kernels[i]->name); score > 0)
+            hits.push_back({score, Kind::Kernel, kernels[i]->line, i, kernels[i]->name});
+    }
+    return hits;
+}
+
+Hits hitsIn(const SearchedFile& file, const SearchQuery& query, const Snapshot& snapshot, int floor) {
+    Hits hits = titleHitsIn(file, query, floor);
+    for (std::size_t i = 0; file.source->path() == layout::router && i < snapshot.tasks().size(); ++i) {
         if (const int score = query.scoreTitle(snapshot.tasks()[i].task); score > 0)
             hits.push_back({score, Kind::Task, snapshot.tasks()[i].line, i});
     }
-    addTextHits(file, query, floor, hits);
+    std::ranges::copy(textHitsIn(file, query, floor, hits), std::back_inserter(hits));
     return hits;
 }
 

@@ -2,6 +2,7 @@
 
 #include "core/read/search.h"
 
+// Where one file matches a query, and how well.
 namespace kshelf {
 
 /// A match before its title and snippet are made, which is done only for the best.
@@ -9,12 +10,15 @@ struct Hit {
     int score = 0;
     SearchResult::Kind kind = SearchResult::Kind::Text;
     int line = 1;
-    std::optional<std::size_t> part; ///< Of the file's `parts`, or of the router's tasks.
-    bool isCertain = true;           ///< If not, it depends on whether a name on that line is a kernel.
-    std::size_t file = 0;            ///< For the caller.
+    std::optional<std::size_t> part; ///< Which heading, kernel or router task; none for the whole file.
+    std::string_view text;           ///< The heading, the kernel's name, or the line or paragraph.
+    const SearchedFile* file = nullptr;
 };
 
-/// Those of one file. Hits below `floor`, and hits in text at it, may be left out.
-std::vector<Hit> hitsIn(const Searchable& file, const SearchQuery& query, const Snapshot& snapshot, int floor);
+/// Hits below `floor`, and hits in text at it, may be left out.
+std::vector<Hit> hitsIn(const SearchedFile& file, const SearchQuery& query, const Snapshot& snapshot, int floor);
+
+/// The file's kernels whose names fit, if only with a typo.
+std::vector<Hit> kernelHitsIn(const SearchedFile& file, const SearchQuery& query);
 
 } // namespace kshelf

@@ -1,7 +1,9 @@
 #pragma once
 
-#include "core/read/search_query.h"
+#include "core/read/place.h"
+#include "core/read/search_index.h"
 #include "core/read/snippet.h"
+#include "core/select/state.h"
 
 namespace kshelf {
 
@@ -20,16 +22,16 @@ struct SearchResult {
     int score = 0;
 };
 
+struct SearchResults {
+    std::vector<SearchResult> best; ///< Best first.
+    bool isCutShort = false;        ///< There are more than the limit.
+};
+
 constexpr std::size_t usualResultCount = 50;
 
 const char* resultKindName(SearchResult::Kind kind);
 
-/// The best `limit` results, best first.
-std::vector<SearchResult> search(const Corpus& corpus, const SearchQuery& query, std::size_t limit);
-
-/// The same results without a corpus: each file is read, searched and let go.
-std::vector<SearchResult> searchOnce(const Snapshot& snapshot, std::string_view text, std::size_t limit,
-                                     std::vector<Error>& unreadable);
+SearchResults search(const SearchIndex& index, const SearchQuery& query, std::size_t limit);
 
 /// Where a router task's reference leads, with its first `§N` resolved.
 Place placeOf(const Snapshot& snapshot, const RouterTask::Reference& reference);

@@ -1,25 +1,22 @@
 #pragma once
 
-#include "core/read/corpus.h"
+#include "core/base/text.h"
+#include "core/read/spelling.h"
 
+#include <optional>
+
+// What was typed into the search, and how well a title or a line of text fits it.
 namespace kshelf {
 
-/// Its offset, by how often bytes occur in English and in Chinese.
-std::size_t rarestByteOf(std::string_view text);
+/// Names for one thing, from terminology.md.
+struct Term {
+    Strings english;
+    Strings chinese;
+};
 
-/// What was typed into the search, with the other names that terminology.md gives it.
 class SearchQuery final {
 public:
-    /// One way to write a word of the query. All text here has its ASCII letters in lower case.
-    struct Spelling {
-        std::string text;
-        bool alias = false;
-        std::uint64_t letters = lettersOf(text);
-        std::size_t rarest = rarestByteOf(text); ///< Looking for that one first is the quickest way.
-
-        /// An English alias must be a whole word, or "UB" would be found in "cube".
-        std::size_t findIn(std::string_view folded, std::size_t from = 0) const;
-    };
+    /// A word or a quoted phrase as it was typed, and then its aliases.
     using Word = std::vector<Spelling>;
 
     SearchQuery(std::string_view text, const std::vector<Term>& terms);
@@ -28,20 +25,21 @@ public:
     const std::vector<Word>& words() const { return m_words; }
     /// The spellings that occur in the text.
     Strings spellingsIn(std::string_view text) const;
+    /// Whether the text holds some spelling of every word.
+    bool occursIn(std::string_view text) const;
 
-    /// Whether a title with these letters could score `floor` or more.
-    bool mayFit(std::uint64_t letters, int floor) const;
-    /// How well a title fits; 0 if it does not. Small typos are forgiven, at a lower score.
-    int scoreTitle(std::string_view title) const;
+    /// How well a title fits; 0 if it does not, or may be if it scores less than `floor`. Small typos are forgiven.
+    int scoreTitle(std::string_view title, int floor = 0) const;
     /// How well a line of text fits; 0 unless it holds every word.
-    int scoreLine(std::string_view folded) const;
+    int scoreLine(std::string_view line) const;
     /// No line of that text scores more.
-    int bestLineScore(const WordSieve& sieve) const;
+    int bestLineScore(std::string_view text) const;
 
 private:
     void addWord(const std::string& text, const std::vector<Term>& terms);
 
-    Spelling m_phrase;
+    std::optional<Spelling> m_phrase;      ///< All the words, in a row.
+    std::optional<Spelling> m_wholePhrase; ///< The same, as no part of longer words.
     std::string m_spacedPhrase;
     std::vector<Word> m_words;
 };

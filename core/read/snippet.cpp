@@ -1,6 +1,6 @@
 #include "core/read/snippet.h"
 
-#include "core/read/corpus.h"
+#include "core/read/spelling.h"
 
 #include <algorithm>
 

@@ -2,17 +2,15 @@
 
 #include "core/kb/layout.h"
 
-#include <boost/algorithm/string/join.hpp>
-
 #include <map>
 
 namespace kshelf {
 
 std::vector<TaskMatch> tasksFor(const Corpus& corpus, std::string_view words) {
-    const SearchQuery query(words, corpus.terms());
+    const SearchQuery query(words, corpus.index().terms());
     std::multimap<int, const RouterTask*, std::greater<>> ranked;
     for (const RouterTask& task : corpus.snapshot().tasks()) {
-        const std::string whole = foldAscii(boost::join(Strings{task.task, task.skill, task.referenceText}, " "));
+        const std::string whole = task.task + ' ' + task.skill + ' ' + task.referenceText;
         if (const int score = query.isEmpty() ? 1 : std::max(query.scoreTitle(task.task), query.scoreLine(whole));
             score > 0)
             ranked.emplace(score, &task);

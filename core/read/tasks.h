@@ -1,5 +1,6 @@
 #pragma once
 
+#include "core/read/corpus.h"
 #include "core/read/search.h"
 
 namespace kshelf {

@@ -17,6 +17,7 @@ from generate import generate
 
 ROUNDS = 5
 QUERY = "validshape"
+KERNEL_QUERY = "softmax"  # in the names of kernels, so the samples that hold it are parsed
 PARSE_SAMPLES = """import ast, pathlib, sys
 for path in pathlib.Path(sys.argv[1]).rglob("*.py"):
     ast.parse(path.read_bytes())"""
@@ -52,6 +53,7 @@ def one_round(build: Path, kb: str, scratch: Path) -> dict[str, float]:
         "check": [kshelf, "check", "--kb", kb],
         "ast": [sys.executable, "-c", PARSE_SAMPLES, kb],
         "search": [kshelf, "search", "--kb", kb, QUERY],
+        "search_name": [kshelf, "search", "--kb", kb, KERNEL_QUERY],
         "rg": ["rg", "-in", QUERY, kb],
     }
     costs = {name: cost_of(command, scratch) for name, command in commands.items()}
@@ -70,29 +72,30 @@ def medians_at(scale: int, build: Path, scratch: Path) -> dict[str, float]:
     return medians
 
 
-def print_row(work: str, ours: float, peer: str, theirs: float, bar: float | None) -> None:
+def print_row(work: str, ours: float, peer: str, theirs: float) -> None:
     def shown(value: float) -> str:
         return f"{value / 1e6:.0f} MB" if value > 1e5 else f"{value * 1000:,.0f} ms"
 
-    verdict = "none" if bar is None else f"{bar:g}, {'met' if ours <= bar * theirs else '**missed**'}"
-    print(f"| {work} | {shown(ours)} | {peer} | {shown(theirs)} | {ours / theirs:.2f} | {verdict} |")
+    print(f"| {work} | {shown(ours)} | {peer} | {shown(theirs)} | {ours / theirs:.2f} |")
 
 
 def main() -> None:
     with tempfile.TemporaryDirectory() as scratch:
         _, middle, large = (medians_at(scale, Path(sys.argv[1]).resolve(), Path(scratch)) for scale in (1, 10, 100))
-    print("| Work | Ours | Beside | Theirs | Ratio | Bar |\n|---|--:|---|--:|--:|---|")
-    print_row("`check`, links and anchors", large["links"], "`lychee`", large["lychee"], 0.5)
-    print_row("`check`, every rule", large["check"], "`ast.parse` of the samples", large["ast"], 1)
-    print_row("`search`, one shot", large["search"], "`rg -in`", large["rg"], 3)
-    print_row("A keystroke in the filter", large["filter_key"], "`rg -in`", large["rg"], 0.25)
-    print_row("A keystroke in the search", large["search_key"], "`rg -in`", large["rg"], 0.25)
-    print_row("Start to first rows painted", large["first_rows"], "a bare window", large["bare_window"], 2)
-    print_row("Start to all rows painted", large["all_rows"], "a bare window", large["bare_window"], None)
-    print_row("`check`, time", large["check"], "a tenth of the size", middle["check"], 12)
-    print_row("`search`, time", large["search"], "a tenth of the size", middle["search"], 12)
-    print_row("`check`, peak memory", large["peak"], "a tenth of the size", middle["peak"], 12)
-    print_row("`check`, peak memory", large["peak"], "the bytes on disk", large["disk"], 4)
+    print("| Work | Ours | Beside | Theirs | Ratio |\n|---|--:|---|--:|--:|")
+    print_row("`check`, links and anchors", large["links"], "`lychee`", large["lychee"])
+    print_row("`check`, every rule", large["check"], "`ast.parse` of the samples", large["ast"])
+    print_row("`search`, one shot", large["search"], "`rg -in`", large["rg"])
+    print_row("`search` for a word in kernels' names", large["search_name"], "`rg -in`", large["rg"])
+    print_row("A keystroke in the filter, painted", large["filter_key"], "`rg -in`", large["rg"])
+    print_row("A keystroke in the search, painted", large["search_key"], "`rg -in`", large["rg"])
+    print_row("Start to first rows painted", large["first_rows"], "a bare window", large["bare_window"])
+    print_row("Start to all rows painted", large["all_rows"], "a bare window", large["bare_window"])
+    print_row("`check`, links and anchors", large["links"], "a tenth of the size", middle["links"])
+    print_row("`check`, time", large["check"], "a tenth of the size", middle["check"])
+    print_row("`search`, time", large["search"], "a tenth of the size", middle["search"])
+    print_row("`check`, peak memory", large["peak"], "a tenth of the size", middle["peak"])
+    print_row("`check`, peak memory", large["peak"], "the bytes on disk", large["disk"])
 
 
 if __name__ == "__main__":

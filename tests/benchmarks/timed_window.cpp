@@ -16,23 +16,20 @@ using namespace kshelf;
 
 namespace {
 
-/// The median time from a key to the list holding its results, over the letters of `word`.
+/// The median time from a key to the list painted with its results, over the letters of `word`.
 double keystrokeSeconds(QLineEdit* field, QAbstractItemView* list, const QString& word) {
     std::vector<double> times;
     QElapsedTimer clock;
-    qint64 answeredAt = 0;
-    const auto watching =
-        QObject::connect(list->model(), &QAbstractItemModel::modelReset, [&] { answeredAt = clock.nsecsElapsed(); });
+    bool answered = false;
+    const auto watching = QObject::connect(list->model(), &QAbstractItemModel::modelReset, [&] { answered = true; });
     for (const QChar letter : word) {
         QCoreApplication::processEvents();
-        answeredAt = 0;
+        answered = false;
         clock.start();
         QKeyEvent key(QEvent::KeyPress, letter.toUpper().unicode(), {}, letter);
         QCoreApplication::sendEvent(field, &key);
-        const qint64 handledAt = clock.nsecsElapsed();
-        while (answeredAt == 0)
-            QCoreApplication::processEvents(QEventLoop::WaitForMoreEvents);
-        times.push_back(static_cast<double>(std::max(handledAt, answeredAt)) / 1e9);
+        test::waitForPaint(list->viewport(), [&] { return answered; });
+        times.push_back(static_cast<double>(clock.nsecsElapsed()) / 1e9);
     }
     QObject::disconnect(watching);
     std::sort(times.begin(), times.end());

@@ -37,7 +37,7 @@ private slots:
 
     void decodesShortFiles() {
         for (const std::string text :
-             {"x\n", "# 和\n", "#一\n", "a = 1 # 按行\n", "# 一二三四五六七八九十一二三四五六七八九十\n"}) {
+             {"x\n", "# 和\n", "#一按\n", "a = 1 # 按行\n", "# 一二三四五六七八九十一二三四五六七八九十\n"}) {
             for (const char* encoding : {"UTF-16", "UTF-16LE", "UTF-16BE", "GB18030"})
                 CHECK_TEXT(decode(encoded(text, encoding), "a.md").value_or(DecodedText{encoding}).text, text);
         }

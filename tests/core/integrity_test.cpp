@@ -110,6 +110,7 @@ std::vector<std::pair<std::string, Defect>> defects() {
         {"section-citation", appending(report, "\n[Sync §99](../" + kb("constraints/sync.md") + ")\n")},
         {"entry-citation", appending(report, "\nAs entry 2 says.\n")},
         {"entry-citation", appending(report, "\nAs II-14 says.\n")},
+        {"unrendered-link", appending(page, "\n[Sync]（sync.md）\n")},
         {"broken-anchor", appending(page, "\n[Sync](sync.md#nowhere)\n")},
         {"link-case", appending(page, "\n[Sync](Sync.md)\n")},
         {"table-shape", editing(demo::index, "| row softmax |", "| row softmax `a|b` |")},

@@ -9,7 +9,6 @@
 #include "core/kb/stamp.h"
 #include "core/kernel/anatomy/dataflow.h"
 #include "core/kernel/anatomy/memory_table.h"
-#include "core/markdown/headings.h"
 #include "core/read/search.h"
 #include "core/select/query.h"
 
@@ -43,21 +42,18 @@ void table(std::string_view bytes) {
         require(row.line > 0, "a row has a line");
     readValidationRecords(*file, readPatternIndex(*file, findings), findings);
     readRouter(*file, findings);
-    if (const auto skimmed = markdown::skimHeadings(file->text()))
-        require(skimmed->size() == file->page().headings.size(), "skimming finds every heading");
+    for (const markdown::LostLink& link : file->page().lostLinks)
+        require(link.position.line > 0, "a lost link has a place");
 }
 
 void query(std::string_view bytes) {
-    static const Searchable page(fileOf("a.md", "# Tail masks\n\n尾块 and `pl.load(a)`.\n"), nullptr);
+    constexpr std::string_view line = "Tail masks: 尾块 and `pl.load(a)`.";
     const Query filter(bytes);
     require(Query(filter.text()).terms().size() == filter.terms().size(), "a query can be written again");
     const SearchQuery words(bytes, {{{"tail"}, {"尾块"}}});
-    require(words.scoreTitle(page.title()) == 0 || words.mayFit(lettersOf(page.title()), 0),
-            "the letters rule out no title");
-    if (!words.isEmpty())
-        require(words.scoreLine(page.folded) <= words.bestLineScore(WordSieve(page.folded)),
-                "the sieve rules out no line");
-    snippetOf(page.folded, words.spellingsIn(page.folded));
+    words.scoreTitle(line);
+    require(words.scoreLine(line) <= words.bestLineScore(line), "no line beats the bound of its text");
+    snippetOf(line, words.spellingsIn(line));
 }
 
 void exportAll(const SourcePtr& file) {

@@ -1,17 +1,19 @@
 #include "ui/pages/web_engine.h"
 
 #include <QCoreApplication>
-#include <QFile>
 #include <QLoggingCategory>
-#include <QProcessEnvironment>
 #include <QWebEngineUrlScheme>
 
-#include <array>
+#include <cerrno>
 #include <csignal>
-#include <vector>
 
 #ifdef Q_OS_UNIX
 #include <unistd.h>
+#endif
+#ifdef Q_OS_LINUX
+#include <sys/mman.h>
+#include <sys/prctl.h>
+#include <sys/wait.h>
 #endif
 
 namespace kshelf::ui {
@@ -19,7 +21,8 @@ namespace {
 
 constexpr const char* plainReaderVariable = "KSHELF_PLAIN_READER";
 
-char** programArguments = nullptr;
+/// In memory that the supervising process shares. Null without one, and after the engine's first start.
+volatile bool* engineIsStarting = nullptr;
 
 /// All of this must precede the application object.
 void prepareEngine() {
@@ -36,56 +39,36 @@ void prepareEngine() {
 
 Q_CONSTRUCTOR_FUNCTION(prepareEngine)
 
-#ifdef Q_OS_UNIX
-/// While it lives, a fatal signal starts the program again. All is made ready first, since a handler may not allocate.
-class RestartGuard final {
-public:
-    RestartGuard() {
-        QProcessEnvironment environment = QProcessEnvironment::systemEnvironment();
-        environment.insert(plainReaderVariable, "1");
-        for (const QString& variable : environment.toStringList())
-            m_variables.push_back(variable.toLocal8Bit());
-        for (QByteArray& variable : m_variables)
-            m_environment.push_back(variable.data());
-        m_environment.push_back(nullptr);
-        active = this;
-        struct sigaction action {};
-        action.sa_flags = SA_NODEFER; // or the new program would start with the signal blocked
-        action.sa_handler = [](int) {
-            execve(active->m_program.constData(), programArguments, active->m_environment.data());
-            _exit(2);
-        };
-        for (const int signal : fatalSignals)
-            sigaction(signal, &action, nullptr);
-    }
-
-    ~RestartGuard() {
-        for (const int signal : fatalSignals)
-            std::signal(signal, SIG_DFL);
-    }
-
-private:
-    static constexpr std::array fatalSignals{SIGABRT, SIGTRAP, SIGILL, SIGSEGV};
-    static inline const RestartGuard* active = nullptr;
-
-    QByteArray m_program = QFile::encodeName(QCoreApplication::applicationFilePath());
-    std::vector<QByteArray> m_variables;
-    std::vector<char*> m_environment;
-};
-#endif
-
 } // namespace
 
-void restartIfEngineAborts(char** argv) {
-    programArguments = argv;
+std::optional<int> superviseEngine() {
+#ifdef Q_OS_LINUX
+    constexpr int diedOfSignal = 128; // as a shell reports it
+    void* shared = mmap(nullptr, sizeof(bool), PROT_READ | PROT_WRITE, MAP_SHARED | MAP_ANONYMOUS, -1, 0);
+    const pid_t child = engineIsUsable() && shared != MAP_FAILED ? fork() : -1;
+    if (child == 0) {
+        prctl(PR_SET_PDEATHSIG, SIGKILL); // so that ending the program's process ends its window
+        engineIsStarting = static_cast<bool*>(shared);
+    }
+    if (child <= 0)
+        return std::nullopt;
+    int status = 0;
+    while (waitpid(child, &status, 0) < 0 && errno == EINTR) {
+    }
+    if (!*static_cast<volatile bool*>(shared))
+        return WIFEXITED(status) ? WEXITSTATUS(status) : diedOfSignal + WTERMSIG(status);
+    qputenv(plainReaderVariable, "1");
+#endif
+    return std::nullopt;
 }
 
 void startEngine(const std::function<void()>& firstUse) {
-#ifdef Q_OS_UNIX
-    const auto guard = programArguments != nullptr ? std::make_unique<RestartGuard>() : nullptr;
-#endif
+    volatile bool* isStarting = std::exchange(engineIsStarting, nullptr);
+    if (isStarting != nullptr)
+        *isStarting = true;
     firstUse();
-    programArguments = nullptr;
+    if (isStarting != nullptr)
+        *isStarting = false;
 }
 
 bool engineIsUsable() {

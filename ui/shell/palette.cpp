@@ -38,7 +38,10 @@ std::string titleOf(const QAction* command) {
 Palette::Palette(QWidget* window)
     : QObject(window), m_window(window), m_field(new SearchField("palette", "search", say("Search everything"))),
       m_list(new ItemList("paletteResults", say("Search results"))), m_empty(new EmptyState("search", "nothingFound")),
-      m_popup(panel("popup", column({m_list, m_empty}, 0, {1, 7, 1, 7}))) {
+      m_cutShort(new QWidget), m_popup(panel("popup", column({m_list, m_empty, m_cutShort}, 0, {1, 7, 1, 7}))) {
+    const QString advice = say("These are the best {} results. Add a word to narrow the search.", usualResultCount);
+    m_cutShort->setObjectName("resultsCutShort");
+    m_cutShort->setLayout(row({new TextBlock(advice, Face::Small, Ink::Muted)}, 0, {14, 7, 14, 0}));
     m_field->setPlaceholderText(
         say("Search kernels, pages and commands ({})", QKeySequence("Ctrl+K").toString(QKeySequence::NativeText)));
     m_field->setMaximumWidth(620);
@@ -84,20 +87,22 @@ void Palette::end() {
 void Palette::refresh() {
     if (!m_corpus)
         return present({});
-    m_job.start([corpus = m_corpus, text = m_field->text().toStdString()](
-                    Progress&) { return search(*corpus, SearchQuery(text, corpus->terms()), usualResultCount); },
-                [this, keptAlive = m_corpus](const std::vector<SearchResult>& results) {
-                    present(results);
-                    if (std::exchange(m_openWhenFound, false))
-                        m_list->openCurrent();
-                });
+    m_job.start(
+        [corpus = m_corpus, text = m_field->text().toStdString()](Progress&) {
+            return search(corpus->index(), SearchQuery(text, corpus->index().terms()), usualResultCount);
+        },
+        [this, keptAlive = m_corpus](const SearchResults& results) {
+            present(results);
+            if (std::exchange(m_openWhenFound, false))
+                m_list->openCurrent();
+        });
     m_job.awaitBriefly();
 }
 
-void Palette::present(const std::vector<SearchResult>& results) {
+void Palette::present(const SearchResults& results) {
     const SearchQuery query(m_field->text().toStdString(), {});
     std::multimap<int, ListItem, std::greater<>> ranked;
-    for (const SearchResult& result : results)
+    for (const SearchResult& result : results.best)
         ranked.emplace(result.score, itemOf(result));
     std::vector<QAction*> commands;
     collectCommands(m_window->findChild<QMenuBar*>(), commands);
@@ -111,6 +116,7 @@ void Palette::present(const std::vector<SearchResult>& results) {
     m_empty->explain(m_corpus ? say("Nothing was found") : say("The pages are still being read"),
                      say("Try fewer words, a call such as `pl.matmul`, or a Chinese term."));
     m_empty->setVisible(items.empty());
+    m_cutShort->setVisible(results.isCutShort);
     m_list->setVisible(!items.empty());
     m_list->setItems(std::move(items));
     m_list->moveTo(0);

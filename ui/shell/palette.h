@@ -1,5 +1,6 @@
 #pragma once
 
+#include "core/read/corpus.h"
 #include "core/read/search.h"
 #include "ui/widgets/job.h"
 #include "ui/widgets/search_field.h"
@@ -10,6 +11,7 @@ namespace kshelf::ui {
 
 class EmptyState;
 class ItemList;
+
 struct ListItem;
 
 /// The search box of the header. Its results drop down over the window, and commands are among them.
@@ -33,7 +35,7 @@ protected:
 
 private:
     void refresh();
-    void present(const std::vector<SearchResult>& results);
+    void present(const SearchResults& results);
     ListItem itemOf(const SearchResult& result);
     ListItem itemOf(QAction* command, const SearchQuery& query);
     void place();
@@ -43,6 +45,7 @@ private:
     SearchField* m_field;
     ItemList* m_list;
     EmptyState* m_empty;
+    QWidget* m_cutShort;
     QWidget* m_popup;
     QPointer<QWidget> m_focusBefore;
     CorpusPtr m_corpus;

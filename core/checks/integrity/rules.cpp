@@ -7,8 +7,8 @@ std::vector<IntegrityCheck> allChecks() {
             absolutePathInFile(), destructiveSample(), unscopedClaim(),   missingRecord(), staleStamp(),
             patternEvidence(),    unroutablePage(),    skillPath(),       toolPath(),      crossPackageLink(),
             reportDrift(),        artifactCitation(),  sectionCitation(), entryCitation(), brokenAnchor(),
-            linkCase(),           tableShape(),        excludedRow(),     dtypeMismatch(), assertlessTest(),
-            orphanRecord(),       encoding(),          unreadableFile()};
+            unrenderedLink(),     linkCase(),          tableShape(),      excludedRow(),   dtypeMismatch(),
+            assertlessTest(),     orphanRecord(),      encoding(),        unreadableFile()};
 }
 
 Finding& reportAt(const PageLink& link, Outcome& outcome, std::string message) {

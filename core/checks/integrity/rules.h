@@ -34,6 +34,7 @@ IntegrityCheck artifactCitation();
 IntegrityCheck sectionCitation();
 IntegrityCheck entryCitation();
 IntegrityCheck brokenAnchor();
+IntegrityCheck unrenderedLink();
 IntegrityCheck linkCase();
 IntegrityCheck tableShape();
 IntegrityCheck excludedRow();
