@@ -7,6 +7,7 @@
 #include "core/kernel/anatomy/memory_table.h"
 
 #include <boost/algorithm/string/join.hpp>
+#include <nlohmann/json.hpp>
 
 #include <array>
 
@@ -68,88 +69,77 @@ void printList(Console& console, const std::string& title, const std::vector<Sty
     console.table(rows, indent);
 }
 
-Data numberOrNull(std::optional<long long> number) {
-    return number ? Data(*number) : Data();
+Json numberOrNull(std::optional<long long> number) {
+    return number ? Json(*number) : Json();
 }
 
-Data numbersJson(const std::vector<long long>& numbers) {
-    return listOf(numbers, [](long long number) { return Data(number); });
+Json numbersJson(const std::vector<long long>& numbers) {
+    return listOf(numbers, [](long long number) { return Json(number); });
 }
 
-Data spaceJson(const Anatomy& anatomy, const SpaceMap& map) {
+Json spaceJson(const Anatomy& anatomy, const SpaceMap& map) {
     const auto slotJson = [&](const Region& region) {
         const Tile& tile = anatomy.tiles[region.tile];
         const Region& other = map.regions[region.other];
         const bool own = region.relation == Region::Relation::Own;
-        return Data::object()
-            .set("name", slotName(tile, region.slot))
-            .set("tile", tile.name)
-            .set("address", region.address)
-            .set("bytes", region.bytes)
-            .set("mutex_ids", numbersJson(tile.slotList[region.slot].mutexIds))
-            .set("relation", relationName(region.relation))
-            .set("other", own ? Data() : Data(slotName(anatomy.tiles[other.tile], other.slot)));
+        return Json{{"name", slotName(tile, region.slot)},
+                    {"tile", tile.name},
+                    {"address", region.address},
+                    {"bytes", region.bytes},
+                    {"mutex_ids", numbersJson(tile.slotList[region.slot].mutexIds)},
+                    {"relation", relationName(region.relation)},
+                    {"other", own ? Json() : Json(slotName(anatomy.tiles[other.tile], other.slot))}};
     };
-    const auto gapJson = [](const ByteRange& gap) {
-        return Data::object().set("address", gap.address).set("bytes", gap.bytes);
-    };
-    return Data::object()
-        .set("space", spaceName(map.space))
-        .set("end", map.end)
-        .set("capacity", numberOrNull(map.capacity))
-        .set("complete", map.complete)
-        .set("slots", listOf(map.regions, slotJson))
-        .set("gaps", listOf(map.gaps, gapJson));
+    const auto gapJson = [](const ByteRange& gap) { return Json{{"address", gap.address}, {"bytes", gap.bytes}}; };
+    return Json{{"space", spaceName(map.space)},          {"end", map.end},
+                {"capacity", numberOrNull(map.capacity)}, {"complete", map.complete},
+                {"slots", listOf(map.regions, slotJson)}, {"gaps", listOf(map.gaps, gapJson)}};
 }
 
-Data tileJson(const Tile& tile) {
-    return Data::object()
-        .set("name", tile.name)
-        .set("line", tile.line)
-        .set("space", spaceName(tile.space))
-        .set("dtype", Data::textOrNull(tile.dtype))
-        .set("shape", tile.shape.empty() ? Data() : numbersJson(tile.shape))
-        .set("bytes", numberOrNull(tile.bytes))
-        .set("depth", tile.slotList.empty() ? Data() : Data(tile.slotList.size()));
+Json tileJson(const Tile& tile) {
+    return Json{{"name", tile.name},
+                {"line", tile.line},
+                {"space", spaceName(tile.space)},
+                {"dtype", stringOrNull(tile.dtype)},
+                {"shape", tile.shape.empty() ? Json() : numbersJson(tile.shape)},
+                {"bytes", numberOrNull(tile.bytes)},
+                {"depth", tile.slotList.empty() ? Json() : Json(tile.slotList.size())}};
 }
 
-Data operationJson(const Anatomy& anatomy, const Operation& operation) {
-    const auto name = [&](Buffer buffer) { return Data(anatomy.nameOf(buffer)); };
-    return Data::object()
-        .set("name", operation.name)
-        .set("line", operation.line)
-        .set("section", operation.section == Section::None ? Data() : Data(sectionName(operation.section)))
-        .set("pipe", pipeName(operation.pipe))
-        .set("reads", listOf(operation.reads, name))
-        .set("writes", listOf(operation.writes, name))
-        .set("scratch", listOf(operation.scratch, name))
-        .set("steps", operation.steps);
+Json operationJson(const Anatomy& anatomy, const Operation& operation) {
+    const auto name = [&](Buffer buffer) { return Json(anatomy.nameOf(buffer)); };
+    return Json{{"name", operation.name},
+                {"line", operation.line},
+                {"section", operation.section == Section::None ? Json() : Json(sectionName(operation.section))},
+                {"pipe", pipeName(operation.pipe)},
+                {"reads", listOf(operation.reads, name)},
+                {"writes", listOf(operation.writes, name)},
+                {"scratch", listOf(operation.scratch, name)},
+                {"steps", operation.steps}};
 }
 
-Data limitJson(const Anatomy& anatomy, const Limit& limit) {
-    return Data::object()
-        .set("kind", limitKindName(limit.kind))
-        .set("parameter", anatomy.ports[limit.port].name)
-        .set("axis", limit.axis)
-        .set("size", limit.size)
-        .set("line", limit.line)
-        .set("message", describeLimit(anatomy, limit));
+Json limitJson(const Anatomy& anatomy, const Limit& limit) {
+    return Json{{"kind", limitKindName(limit.kind)},
+                {"parameter", anatomy.ports[limit.port].name},
+                {"axis", limit.axis},
+                {"size", limit.size},
+                {"line", limit.line},
+                {"message", describeLimit(anatomy, limit)}};
 }
 
-Data knobJson(const Knob& knob) {
+Json knobJson(const Knob& knob) {
     constexpr std::array kinds{"constant", "tiling-key", "datatype"};
-    return Data::object()
-        .set("name", knob.name)
-        .set("kind", kinds.at(static_cast<std::size_t>(knob.kind)))
-        .set("value", Data::textOrNull(knob.value))
-        .set("choices", knob.choices);
+    return Json{{"name", knob.name},
+                {"kind", kinds.at(static_cast<std::size_t>(knob.kind))},
+                {"value", stringOrNull(knob.value)},
+                {"choices", knob.choices}};
 }
 
-Data handoffsJson(const Anatomy& anatomy) {
-    Data names = Data::list();
+Json handoffsJson(const Anatomy& anatomy) {
+    Json names = Json::array();
     for (const FlowNode& node : dataflowOf(anatomy).nodes) {
         if (node.handoff)
-            names.add(anatomy.nameOf(node.members.front()));
+            names.push_back(anatomy.nameOf(node.members.front()));
     }
     return names;
 }
@@ -186,47 +176,47 @@ void printAnatomy(const ShownKernel& shown, Console& console) {
     printList(console, "Findings", findings);
 }
 
-void addAnatomyJson(const ShownKernel& shown, Data& kernel) {
+void addAnatomyJson(const ShownKernel& shown, Json& kernel) {
     const Anatomy& anatomy = *shown.anatomy;
     const auto flowJson = [](const std::pair<Space, Space>& flow) {
-        return Data::object().set("from", spaceName(flow.first)).set("to", spaceName(flow.second));
+        return Json{{"from", spaceName(flow.first)}, {"to", spaceName(flow.second)}};
     };
     const auto unresolvedJson = [](const Unresolved& item) {
-        return Data::object().set("line", item.line).set("message", item.what);
+        return Json{{"line", item.line}, {"message", item.what}};
     };
     const auto findingJson = [](const Finding& finding) {
-        return problemJson(finding).set("rule", finding.rule).set("column", finding.column);
+        return merged(problemJson(finding), Json{{"rule", finding.rule}, {"column", finding.column}});
     };
-    kernel.set("kind", coreKindName(anatomy.kind))
-        .set("sync", syncName(anatomy))
-        .set("multi_core", anatomy.multiCore)
-        .set("fixed_shapes", anatomy.hasFixedShapes())
-        .set("tail_handling", anatomy.handlesTails)
-        .set("limits", listOf(anatomy.limits, [&](const Limit& limit) { return limitJson(anatomy, limit); }))
-        .set("platform",
-             Data::object().set("name", shown.platform->name).set("confirmed", shown.platform->isConfirmed()))
-        .set("complete", hasCompleteMemory(anatomy))
-        .set("memory",
-             listOf(memoryOf(anatomy, *shown.platform), [&](const SpaceMap& map) { return spaceJson(anatomy, map); }))
-        .set("flows", listOf(flowsOf(anatomy), flowJson))
-        .set("handoffs", handoffsJson(anatomy))
-        .set("tiles", listOf(anatomy.tiles, tileJson))
-        .set("operations",
-             listOf(anatomy.operations, [&](const Operation& operation) { return operationJson(anatomy, operation); }))
-        .set("settable", listOf(anatomy.knobs, knobJson))
-        .set("unknown", listOf(anatomy.unresolved, unresolvedJson))
-        .set("findings", listOf(shown.findings, findingJson));
+    kernel.update(
+        Json{{"kind", coreKindName(anatomy.kind)},
+             {"sync", syncName(anatomy)},
+             {"multi_core", anatomy.multiCore},
+             {"fixed_shapes", anatomy.hasFixedShapes()},
+             {"tail_handling", anatomy.handlesTails},
+             {"limits", listOf(anatomy.limits, [&](const Limit& limit) { return limitJson(anatomy, limit); })},
+             {"platform", {{"name", shown.platform->name}, {"confirmed", shown.platform->isConfirmed()}}},
+             {"complete", hasCompleteMemory(anatomy)},
+             {"memory",
+              listOf(memoryOf(anatomy, *shown.platform), [&](const SpaceMap& map) { return spaceJson(anatomy, map); })},
+             {"flows", listOf(flowsOf(anatomy), flowJson)},
+             {"handoffs", handoffsJson(anatomy)},
+             {"tiles", listOf(anatomy.tiles, tileJson)},
+             {"operations", listOf(anatomy.operations,
+                                   [&](const Operation& operation) { return operationJson(anatomy, operation); })},
+             {"settable", listOf(anatomy.knobs, knobJson)},
+             {"unknown", listOf(anatomy.unresolved, unresolvedJson)},
+             {"findings", listOf(shown.findings, findingJson)}});
 }
 
-void addPortJson(const Port& port, Data& parameter) {
+void addPortJson(const Port& port, Json& parameter) {
     const auto dimensionJson = [](const Dimension& dimension) {
-        return dimension.kind == Dimension::Kind::Fixed ? Data(dimension.size) : Data(dimensionText(dimension));
+        return dimension.kind == Dimension::Kind::Fixed ? Json(dimension.size) : Json(dimensionText(dimension));
     };
     if (!port.dtype.empty())
-        parameter.set("dtype", port.dtype);
-    parameter.set("direction", directionName(port.direction))
-        .set("kind", portKindName(port.kind))
-        .set("shape", port.kind == Port::Kind::Tensor ? listOf(port.shape, dimensionJson) : Data());
+        parameter["dtype"] = port.dtype;
+    parameter.update(Json{{"direction", directionName(port.direction)},
+                          {"kind", portKindName(port.kind)},
+                          {"shape", port.kind == Port::Kind::Tensor ? listOf(port.shape, dimensionJson) : Json()}});
 }
 
 } // namespace kshelf::cli

@@ -1,7 +1,7 @@
 #pragma once
 
-#include "core/base/data.h"
 #include "core/base/finding.h"
+#include "core/base/json.h"
 #include "core/kernel/anatomy/platform.h"
 #include "core/kernel/kernel_file.h"
 
@@ -21,8 +21,8 @@ struct ShownKernel {
 
 void printAnatomy(const ShownKernel& shown, Console& console);
 /// Adds the anatomy's fields to a kernel's JSON.
-void addAnatomyJson(const ShownKernel& shown, Data& kernel);
+void addAnatomyJson(const ShownKernel& shown, Json& kernel);
 /// Adds a port's fields to its parameter's JSON.
-void addPortJson(const Port& port, Data& parameter);
+void addPortJson(const Port& port, Json& parameter);
 
 } // namespace kshelf::cli

@@ -6,6 +6,8 @@
 #include "core/review/comparison.h"
 #include "core/select/sample_ref.h"
 
+#include <nlohmann/json.hpp>
+
 namespace kshelf::cli {
 namespace {
 
@@ -21,23 +23,21 @@ Result<Chosen> choose(const std::string& name, const Arguments& arguments, Conso
     return kernel ? Result<Chosen>(Chosen{*sample, *kernel}) : Failure(kernel.error());
 }
 
-Data comparisonJson(const Chosen& left, const Chosen& right, const Comparison& comparison) {
+Json comparisonJson(const Chosen& left, const Chosen& right, const Comparison& comparison) {
     const auto side = [](const Chosen& chosen) {
-        return Data::object()
-            .set("path", chosen.sample.path())
-            .set("kernel", chosen.kernel->name)
-            .set("state", stateName(standingOf(chosen.sample.evidence, chosen.kernel).state));
+        return Json{{"path", chosen.sample.path()},
+                    {"kernel", chosen.kernel->name},
+                    {"state", stateName(standingOf(chosen.sample.evidence, chosen.kernel).state)}};
     };
-    Data json = Data::object().set("left", side(left)).set("right", side(right));
+    Json json{{"left", side(left)}, {"right", side(right)}};
     for (const Comparison::Part& part : comparison.parts)
-        json.set(part.key, listOf(part.rows, [](const Comparison::Row& row) {
-                     return Data::object()
-                         .set("label", row.label)
-                         .set("left", Data::textOrNull(row.left))
-                         .set("right", Data::textOrNull(row.right))
-                         .set("differs", row.differs());
-                 }));
-    return json.set("diff", comparison.diff);
+        json[part.key] = listOf(part.rows, [](const Comparison::Row& row) {
+            return Json{{"label", row.label},
+                        {"left", stringOrNull(row.left)},
+                        {"right", stringOrNull(row.right)},
+                        {"differs", row.differs()}};
+        });
+    return merged(json, Json{{"diff", comparison.diff}});
 }
 
 void printComparison(const ComparedKernel& left, const ComparedKernel& right, const Comparison& comparison,
@@ -72,7 +72,7 @@ Result<Exit> compareTwo(const Arguments& arguments, Console& console) {
     const ComparedKernel second{right->sample, *right->kernel};
     const Comparison comparison = compareKernels(first, second, platform->get());
     if (arguments.format() == "json")
-        console.document(comparisonJson(*left, *right, comparison).toJson());
+        console.document(formatJson(comparisonJson(*left, *right, comparison)));
     else
         printComparison(first, second, comparison, console);
     return Exit::Done;

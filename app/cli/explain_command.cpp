@@ -4,24 +4,21 @@
 #include "core/review/rule_catalogue.h"
 
 #include <boost/algorithm/string/join.hpp>
+#include <nlohmann/json.hpp>
 
 namespace kshelf::cli {
 namespace {
 
-Data ruleJson(const CataloguedRule& each) {
+Json ruleJson(const CataloguedRule& each) {
     const Rule& rule = each.rule;
-    return Data::object()
-        .set("rule", rule.name)
-        .set("severity", severityName(rule.severity))
-        .set("commands", each.commands)
-        .set("summary", rule.summary)
-        .set("reason", rule.reason)
-        .set("remedy", rule.remedy);
+    return Json{{"rule", rule.name},         {"severity", severityName(rule.severity)},
+                {"commands", each.commands}, {"summary", rule.summary},
+                {"reason", rule.reason},     {"remedy", rule.remedy}};
 }
 
 void listRules(const Arguments& arguments, Console& console) {
     if (arguments.format() == "json")
-        return console.document(Data::object().set("rules", listOf(allRules(), ruleJson)).toJson());
+        return console.document(formatJson(Json{{"rules", listOf(allRules(), ruleJson)}}));
     std::vector<StyledLine> rows;
     for (const CataloguedRule& each : allRules())
         rows.push_back({{each.rule.name, Colour::Bold},
@@ -41,7 +38,7 @@ Result<Exit> explain(const Arguments& arguments, Console& console) {
     if (!found)
         return Failure(found.error());
     if (arguments.format() == "json") {
-        console.document(ruleJson(*found).toJson());
+        console.document(formatJson(ruleJson(*found)));
         return Exit::Done;
     }
     const Rule& rule = found->rule;

@@ -6,6 +6,7 @@
 #include "core/kernel/anatomy/describe.h"
 
 #include <boost/algorithm/string/join.hpp>
+#include <nlohmann/json.hpp>
 
 #include <algorithm>
 
@@ -86,7 +87,7 @@ Result<Exit> deliver(const Sample& sample, const Kernel& kernel, const ExportPla
         return Failure(written.error());
 
     if (arguments.format() == "json") {
-        console.document(exportJson(sample, kernel, plan, write, writes).toJson());
+        console.document(formatJson(exportJson(sample, kernel, plan, write, writes)));
     } else if (arguments.has("--dry-run")) {
         printPreview(plan, write, console);
     } else {
@@ -124,15 +125,10 @@ Result<Exit> writeScaffold(const Sample& sample, const Kernel& kernel, const Arg
         return Failure(written.error());
     if (arguments.format() == "json") {
         const auto file = [](const ExportWrite& write) {
-            return Data::object()
-                .set("path", write.path)
-                .set("text", write.text)
-                .set("kept", Data::textOrNull(write.kept));
+            return Json{{"path", write.path}, {"text", write.text}, {"kept", stringOrNull(write.kept)}};
         };
-        console.document(exportJson(sample, kernel, scaffold->kernel, &writes->front(), !dryRun)
-                             .set("files", listOf(*writes, file))
-                             .set("gaps", scaffold->gaps)
-                             .toJson());
+        console.document(formatJson(merged(exportJson(sample, kernel, scaffold->kernel, &writes->front(), !dryRun),
+                                           Json{{"files", listOf(*writes, file)}, {"gaps", scaffold->gaps}})));
         return Exit::Done;
     }
     printBriefing(scaffold->kernel, console, Stream::Notices);

@@ -61,7 +61,7 @@ Result<Exit> list(const Arguments& arguments, Console& console) {
         return Failure(*unknown);
     const auto samples = select(catalogue, query);
     if (arguments.format() == "json") {
-        console.document(listJson(catalogue, samples).toJson());
+        console.document(formatJson(listJson(catalogue, samples)));
         return Exit::Done;
     }
     if (!samples.empty())

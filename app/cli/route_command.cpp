@@ -7,6 +7,7 @@
 #include "core/select/shortfall.h"
 
 #include <boost/algorithm/string/join.hpp>
+#include <nlohmann/json.hpp>
 
 #include <algorithm>
 
@@ -30,7 +31,7 @@ Result<void> applyFlags(const Arguments& arguments, const TopologyMap& map, Requ
         const auto value = pair ? propertyValue(map, pair->first, pair->second) : Failure(pair.error());
         if (!value)
             return Failure(value.error());
-        request.properties.set(pair->first, *value);
+        request.properties[pair->first] = *value;
     }
     for (const std::string& text : arguments.all("--gate")) {
         const auto pair = splitAtEquals(text, "PATH=on|off");
@@ -43,9 +44,11 @@ Result<void> applyFlags(const Arguments& arguments, const TopologyMap& map, Requ
 
 /// What the old request said, and the new one is silent on.
 Strings lostFrom(const Request& old, const Request& request) {
-    Strings lost = old.properties.keys();
-    std::erase_if(lost,
-                  [&](const std::string& key) { return !old.holds(key) || contains(request.properties.keys(), key); });
+    Strings lost;
+    for (const auto& property : old.properties) {
+        if (old.holds(property.first) && !request.properties.contains(property.first))
+            lost.push_back(property.first);
+    }
     if (old.target != request.target && request.target == Request::defaultTarget)
         lost.push_back("the target " + old.target);
     for (const auto& gate : old.gates) {
@@ -56,10 +59,10 @@ Strings lostFrom(const Request& old, const Request& request) {
 }
 
 /// Without a topology on the command line, the request is that of the file which is being revised.
-Result<Selection> selectionFor(const Arguments& arguments, const Snapshot& snapshot, const Data& old,
+Result<Selection> selectionFor(const Arguments& arguments, const Snapshot& snapshot, const Json& old,
                                Strings& warnings) {
     Selection selection{arguments.one("--op").value_or(""), arguments.one("--class").value_or(".")};
-    if (old.type() == Data::Type::Object && !arguments.has("--topology") && !arguments.has("--no-topology"))
+    if (old.is_object() && !arguments.has("--topology") && !arguments.has("--no-topology"))
         selection.request = selectionIn(old).request;
     if (const auto applied = applyFlags(arguments, snapshot.map(), selection.request); !applied)
         return Failure(applied.error());
@@ -93,7 +96,7 @@ struct Revision {
 
 Result<Revision> revise(const Arguments& arguments, const Snapshot& snapshot) {
     Revision revision;
-    const auto select = [&](const Data& old) {
+    const auto select = [&](const Json& old) {
         revision.warnings.clear();
         return selectionFor(arguments, snapshot, old, revision.warnings).map([&](Selection selection) {
             return revision.selection = std::move(selection);
@@ -101,7 +104,7 @@ Result<Revision> revise(const Arguments& arguments, const Snapshot& snapshot) {
     };
     const auto workspace = arguments.one("--to");
     if (!workspace)
-        return select(Data()).map([&](const Selection&) { return revision; });
+        return select(Json()).map([&](const Selection&) { return revision; });
     const Selection named{arguments.one("--op").value_or(""), arguments.one("--class").value_or(".")};
     return reviseSelection(snapshot, *workspace, named, select).map([&](ExportWrite write) {
         revision.write = std::move(write);
@@ -109,37 +112,31 @@ Result<Revision> revise(const Arguments& arguments, const Snapshot& snapshot) {
     });
 }
 
-Data routingJson(const Selection& selection, const Routing& routing, const std::vector<RoutedSample>& samples) {
+Json routingJson(const Selection& selection, const Routing& routing, const std::vector<RoutedSample>& samples) {
     const auto page = [](const RoutedReference& each) {
-        return Data::object().set("path", each.path).set("reason", each.reason()).set("missing", each.missing);
+        return Json{{"path", each.path}, {"reason", each.reason()}, {"missing", each.missing}};
     };
     const auto pattern = [&](const RoutedReference& each) {
-        return page(each)
-            .set("validation", patternLevelName(each.level()))
-            .set("kept", selection.keptPatterns.contains(each.path));
+        return merged(page(each), Json{{"validation", patternLevelName(each.level())},
+                                       {"kept", selection.keptPatterns.contains(each.path)}});
     };
     const auto gate = [](const Gate& each) {
-        return Data::object()
-            .set("path", each.path)
-            .set("text", each.prose)
-            .set("open", each.open)
-            .set("overruled", each.open != each.byTarget);
+        return Json{
+            {"path", each.path}, {"text", each.prose}, {"open", each.open}, {"overruled", each.open != each.byTarget}};
     };
     const auto sample = [](const RoutedSample& each) {
-        return Data::object()
-            .set("path", each.sample->path())
-            .set("kernel", each.kernel != nullptr ? Data(each.kernel->name) : Data())
-            .set("state", stateName(each.state))
-            .set("gaps", each.gaps);
+        return Json{{"path", each.sample->path()},
+                    {"kernel", each.kernel != nullptr ? Json(each.kernel->name) : Json()},
+                    {"state", stateName(each.state)},
+                    {"gaps", each.gaps}};
     };
-    return Data::object()
-        .set("target", selection.request.target)
-        .set("required_constraints", listOf(routing.constraints, page))
-        .set("candidate_patterns", listOf(routing.patterns, pattern))
-        .set("gates", listOf(routing.gates, gate))
-        .set("samples", listOf(samples, sample))
-        .set("covered", isCovered(samples))
-        .set("warnings", routing.warnings);
+    return Json{{"target", selection.request.target},
+                {"required_constraints", listOf(routing.constraints, page)},
+                {"candidate_patterns", listOf(routing.patterns, pattern)},
+                {"gates", listOf(routing.gates, gate)},
+                {"samples", listOf(samples, sample)},
+                {"covered", isCovered(samples)},
+                {"warnings", routing.warnings}};
 }
 
 void printRouting(const Selection& selection, const Routing& routing, const std::vector<RoutedSample>& samples,
@@ -200,7 +197,8 @@ Result<Exit> routeRequest(const Arguments& arguments, Console& console) {
         console.notice(write->diff + (write->existing ? "Revised " : "Wrote ") + written);
     }
     if (arguments.format() == "json")
-        console.document(routingJson(selection, routing, samples).set("written", Data::textOrNull(written)).toJson());
+        console.document(
+            formatJson(merged(routingJson(selection, routing, samples), Json{{"written", stringOrNull(written)}})));
     else
         printRouting(selection, routing, samples, console);
     return Exit::Done;

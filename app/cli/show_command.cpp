@@ -9,6 +9,7 @@
 #include "core/kernel/languages.h"
 
 #include <boost/algorithm/string/join.hpp>
+#include <nlohmann/json.hpp>
 
 #include <algorithm>
 #include <utility>
@@ -186,7 +187,7 @@ Result<Exit> show(const Arguments& arguments, Console& console) {
     if (arguments.format() == "json") {
         for (const std::string& caution : sample->evidence.cautions)
             console.warning(caution);
-        console.document(showJson(*sample, *kernels).set("tried", arguments.all("--set")).toJson());
+        console.document(formatJson(merged(showJson(*sample, *kernels), Json{{"tried", arguments.all("--set")}})));
         return Exit::Done;
     }
     printSummary(*sample, *chosen, console);

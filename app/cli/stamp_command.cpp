@@ -7,6 +7,8 @@
 #include "core/review/stamping.h"
 #include "core/select/sample_ref.h"
 
+#include <nlohmann/json.hpp>
+
 #include <algorithm>
 
 namespace kshelf::cli {
@@ -32,12 +34,11 @@ Result<std::string> pathOf(const std::string& name, const SnapshotPtr& snapshot)
     return cited.size() == 1 && !isAmbiguous ? Result<std::string>(cited.front()) : Failure(sample.error());
 }
 
-Data stampJson(const StampPlan& plan) {
-    return Data::object()
-        .set("path", plan.path)
-        .set("previous", Data::textOrNull(plan.recorded))
-        .set("stamp", plan.actual)
-        .set("changed", !plan.changesNothing());
+Json stampJson(const StampPlan& plan) {
+    return Json{{"path", plan.path},
+                {"previous", stringOrNull(plan.recorded)},
+                {"stamp", plan.actual},
+                {"changed", !plan.changesNothing()}};
 }
 
 void warnOfOtherGaps(const std::vector<StampPlan>& plans, const Snapshot& before, Console& console) {
@@ -75,7 +76,7 @@ Result<Exit> stampAll(const Arguments& arguments, Console& console) {
                           {"  " + plan.actual, Colour::Dim}});
     }
     if (arguments.format() == "json")
-        console.document(Data::object().set("files", listOf(plans, stampJson)).toJson());
+        console.document(formatJson(Json{{"files", listOf(plans, stampJson)}}));
     warnOfOtherGaps(plans, **snapshot, console);
     return Exit::Done;
 }

@@ -61,6 +61,15 @@ std::string formatJson(const Json& json) {
     return printable(json.dump(2, ' ', false, Json::error_handler_t::replace)) + '\n';
 }
 
+Json stringOrNull(const std::string& text) {
+    return text.empty() ? Json() : Json(text);
+}
+
+Json merged(Json object, const Json& more) {
+    object.update(more);
+    return object;
+}
+
 const Json& memberOf(const Json& object, std::string_view key) {
     static const Json null;
     const auto found = object.find(key);
@@ -71,10 +80,19 @@ std::string stringOf(const Json& json) {
     return json.is_string() ? json.get<std::string>() : std::string();
 }
 
+bool isTrue(const Json& json) {
+    return json == true;
+}
+
+const Json& itemsOf(const Json& json) {
+    static const Json none = Json::array();
+    return json.is_structured() ? json : none;
+}
+
 Strings stringsOf(const Json& list) {
     Strings strings;
-    for (const Json& item : list) {
-        if (list.is_structured() && item.is_string())
+    for (const Json& item : itemsOf(list)) {
+        if (item.is_string())
             strings.push_back(stringOf(item));
     }
     return strings;

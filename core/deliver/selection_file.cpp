@@ -8,6 +8,7 @@
 #include "core/deliver/project_files.h"
 
 #include <boost/algorithm/string/join.hpp>
+#include <nlohmann/json.hpp>
 
 #include <algorithm>
 
@@ -23,12 +24,12 @@ bool isPlainName(std::string_view name) {
 }
 
 std::string nameInContract(const TopologyMap& map, const char* key, const char* usual) {
-    const std::string& name = map.json["contract"][key].text();
+    const std::string name = stringOf(map.contract(), key);
     return isPlainName(name) && name.ends_with(".json") ? name : usual;
 }
 
-Result<Data> referenceJson(const Snapshot& snapshot, const std::string& path, const std::string& reason,
-                           const Data& oldList) {
+Result<Json> referenceJson(const Snapshot& snapshot, const std::string& path, const std::string& reason,
+                           const Json& oldList) {
     static const Regex generated(
         R"(^(?:(?:(?:topology|property|target) [^;]+|mandatory for every operator)(?:; |$))*$)");
     const auto hash = pageHash(snapshot, path);
@@ -36,63 +37,82 @@ Result<Data> referenceJson(const Snapshot& snapshot, const std::string& path, co
         return refusal(phrase("is routed to and cannot be hashed ({}), so no selection is written", hash.error().cause),
                        path);
     const auto old =
-        std::ranges::find_if(oldList.items(), [&](const Data& item) { return item["path"].text() == path; });
+        std::ranges::find_if(itemsOf(oldList), [&](const Json& item) { return stringOf(item, "path") == path; });
     const bool keepsReason =
-        old != oldList.items().end() && generated.finds(reason) && !generated.finds(trim((*old)["reason"].text()));
-    return (old != oldList.items().end() ? Data(*old) : Data::object())
-        .set("path", path)
-        .set("sha256", *hash)
-        .set("reason", keepsReason ? (*old)["reason"].text() : reason);
+        old != itemsOf(oldList).end() && generated.finds(reason) && !generated.finds(trim(stringOf(*old, "reason")));
+    return merged(old != itemsOf(oldList).end() && old->is_object() ? *old : Json::object(),
+                  {{"path", path}, {"sha256", *hash}, {"reason", keepsReason ? stringOf(*old, "reason") : reason}});
 }
 
-Result<Data> patternsJson(const Snapshot& snapshot, const Selection& selection, const Routing& routing,
-                          const Data& old) {
+Result<Json> patternsJson(const Snapshot& snapshot, const Selection& selection, const Routing& routing,
+                          const Json& old) {
     if (const auto checked = checkKeptPatterns(selection, routing); !checked)
         return Failure(checked.error());
-    Data list = Data::list();
+    Json list = Json::array();
     for (const auto& [path, reason] : selection.keptPatterns) {
-        auto item = referenceJson(snapshot, path, std::string(trim(reason)), old["optional_patterns"]);
+        auto item = referenceJson(snapshot, path, std::string(trim(reason)), memberOf(old, "optional_patterns"));
         if (!item)
             return item;
-        list.add(std::move(*item));
+        list.push_back(std::move(*item));
     }
     return list;
 }
 
-Data targetJson(const Request& request) {
-    Data gates = Data::object();
-    for (const auto& [path, open] : request.gates)
-        gates.set(path, open);
-    return Data::object().set("version", 1).set("target", request.target).set("gates", gates);
+Json propertiesJson(const Request& request) {
+    Json json = Json::object();
+    for (const auto& [key, value] : request.properties) {
+        json[key] = value.flag ? Json(*value.flag) : value.items ? Json::array() : Json();
+        for (const std::string& item : value.items.value_or(Strings()))
+            json[key].push_back(isNumberProperty(key) ? Json::parse(item, nullptr, false) : Json(item));
+    }
+    return json;
 }
 
-Result<Data> selectionJson(const Snapshot& snapshot, const Selection& selection, const Data& old) {
+PropertyValue propertyIn(const std::string& key, const Json& json) {
+    const auto fits = [&](const Json& item) {
+        return isNumberProperty(key) ? item.is_number_integer() : item.is_string();
+    };
+    if (!json.is_array() || !std::all_of(json.begin(), json.end(), fits))
+        return {.flag = json.is_boolean() ? std::optional(isTrue(json)) : std::nullopt};
+    Strings items;
+    for (const Json& item : json)
+        items.push_back(item.is_string() ? stringOf(item) : item.dump());
+    return {.items = items};
+}
+
+Json targetJson(const Request& request) {
+    Json gates = Json::object();
+    for (const auto& [path, open] : request.gates)
+        gates[path] = open;
+    return Json{{"version", 1}, {"target", request.target}, {"gates", gates}};
+}
+
+Result<Json> selectionJson(const Snapshot& snapshot, const Selection& selection, const Json& old) {
     const Request& request = selection.request;
     const Routing routing = routeOf(snapshot, request);
     auto patterns = patternsJson(snapshot, selection, routing, old);
     if (!patterns)
         return patterns;
-    Data constraints = Data::list();
+    Json constraints = Json::array();
     for (const RoutedReference& page : routing.constraints) {
-        auto item = referenceJson(snapshot, page.path, page.reason(), old["required_constraints"]);
+        auto item = referenceJson(snapshot, page.path, page.reason(), memberOf(old, "required_constraints"));
         if (!item)
             return item;
-        constraints.add(std::move(*item));
+        constraints.push_back(std::move(*item));
     }
     const int version = snapshot.map().contractVersion();
-    Data json =
-        Data::object().set("schema_version", version).set("op", selection.op).set("class_id", selection.classId);
-    json.set(version == 2 ? "topology" : "topologies",
-             version == 2 ? Data(request.topologies.front()) : Data(request.topologies));
-    json.set("properties", request.properties)
-        .set("optional_patterns", *patterns)
-        .set("required_constraints", constraints)
-        .set("no_matching_pattern", patterns->items().empty());
+    Json json{{"schema_version", version}, {"op", selection.op}, {"class_id", selection.classId}};
+    json[version == 2 ? "topology" : "topologies"] =
+        version == 2 ? Json(request.topologies.front()) : Json(request.topologies);
+    json.update(Json{{"properties", propertiesJson(request)},
+                     {"optional_patterns", *patterns},
+                     {"required_constraints", constraints},
+                     {"no_matching_pattern", itemsOf(*patterns).empty()}});
     if (lower(request.target) != Request::defaultTarget || !request.gates.empty())
-        json.set(ownKey, targetJson(request));
-    for (const std::string& key : old.keys()) {
-        if (!contains(json.keys(), key) && !isOneOf(key, {"topology", "topologies", ownKey}))
-            json.set(key, old[key]);
+        json[ownKey] = targetJson(request);
+    for (const std::string& key : keysOf(old)) {
+        if (!contains(keysOf(json), key) && !isOneOf(key, {"topology", "topologies", ownKey}))
+            json[key] = memberOf(old, key);
     }
     return json;
 }
@@ -130,42 +150,41 @@ Result<std::string> selectionPath(const TopologyMap& map, const std::string& wor
         workspace, boost::join(Strings{operatorsFolder, selection.op, selection.classId, selectionFileName(map)}, "/"));
 }
 
-Result<Data> readJsonObject(const std::string& diskPath, const std::string& shownAs) {
+Result<Json> readJsonObject(const std::string& diskPath, const std::string& shownAs) {
     auto json = readText(diskPath, shownAs).and_then([&](const DecodedText& file) {
-        return Data::parse(file.text, shownAs, Data::Repeats::Refused);
+        return parseJson(file.text, shownAs, RepeatedKeys::Refused);
     });
-    return !json || json->type() == Data::Type::Object ? json : badInput(phrase("is not a JSON object"), shownAs);
+    return !json || json->is_object() ? json : badInput(phrase("is not a JSON object"), shownAs);
 }
 
-Selection selectionIn(const Data& json) {
-    Selection selection{json["op"].text(), json["class_id"].text().empty() ? "." : json["class_id"].text()};
+Selection selectionIn(const Json& json) {
+    Selection selection{stringOf(json, "op"), stringOf(json, "class_id").empty() ? "." : stringOf(json, "class_id")};
     Request& request = selection.request;
-    request.topologies =
-        json["topology"].text().empty() ? json["topologies"].texts() : Strings{json["topology"].text()};
-    request.noTopology = request.topologies.empty() && json["topologies"].type() == Data::Type::List;
-    if (json["properties"].type() == Data::Type::Object)
-        request.properties = json["properties"];
-    if (!json[ownKey]["target"].text().empty())
-        request.target = json[ownKey]["target"].text();
-    for (const std::string& path : json[ownKey]["gates"].keys())
-        request.gates[path] = json[ownKey]["gates"][path].isTrue();
-    for (const Data& pattern : json["optional_patterns"].items())
-        selection.keptPatterns[pattern["path"].text()] = pattern["reason"].text();
+    request.topologies = stringOf(json, "topology").empty() ? stringsOf(memberOf(json, "topologies"))
+                                                            : Strings{stringOf(json, "topology")};
+    request.noTopology = request.topologies.empty() && memberOf(json, "topologies").is_array();
+    for (const std::string& key : keysOf(memberOf(json, "properties")))
+        request.properties[key] = propertyIn(key, memberOf(json, "properties", key));
+    if (!stringOf(json, ownKey, "target").empty())
+        request.target = stringOf(json, ownKey, "target");
+    for (const std::string& path : keysOf(memberOf(json, ownKey, "gates")))
+        request.gates[path] = isTrue(memberOf(json, ownKey, "gates", path));
+    for (const Json& pattern : itemsOf(memberOf(json, "optional_patterns")))
+        selection.keptPatterns[stringOf(pattern, "path")] = stringOf(pattern, "reason");
     return selection;
 }
 
-Data draftOf(const Selection& selection) {
+Json draftOf(const Selection& selection) {
     const Request& request = selection.request;
-    Data patterns = Data::list();
+    Json patterns = Json::array();
     for (const auto& [path, reason] : selection.keptPatterns)
-        patterns.add(Data::object().set("path", path).set("reason", reason));
-    return Data::object()
-        .set("op", selection.op)
-        .set("class_id", selection.classId)
-        .set("topologies", request.topologies.empty() && !request.noTopology ? Data() : Data(request.topologies))
-        .set("properties", request.properties)
-        .set("optional_patterns", patterns)
-        .set(ownKey, targetJson(request));
+        patterns.push_back(Json{{"path", path}, {"reason", reason}});
+    return Json{{"op", selection.op},
+                {"class_id", selection.classId},
+                {"topologies", request.topologies.empty() && !request.noTopology ? Json() : Json(request.topologies)},
+                {"properties", propertiesJson(request)},
+                {"optional_patterns", patterns},
+                {ownKey, targetJson(request)}};
 }
 
 std::optional<std::string> workspaceOfSelection(const std::string& path, const Selection& selection) {
@@ -205,16 +224,16 @@ Result<ExportWrite> planSelection(const Snapshot& snapshot, const Selection& sel
     const auto layout = path ? checkLayout(*path, selection.classId == ".") : Failure(path.error());
     if (!layout)
         return Failure(layout.error());
-    const auto old = pathExists(*path) ? readJsonObject(*path, *path) : Data::object();
+    const auto old = pathExists(*path) ? readJsonObject(*path, *path) : Json::object();
     if (!old)
         return refusal(phrase("{}, so it is not replaced", old.error().cause), *path, old.error().line);
-    return selectionJson(snapshot, selection, *old).and_then([&](const Data& json) {
-        return planFile(*path, json.toJson());
+    return selectionJson(snapshot, selection, *old).and_then([&](const Json& json) {
+        return planFile(*path, formatJson(json));
     });
 }
 
 Result<ExportWrite> reviseSelection(const Snapshot& snapshot, const std::string& workspace, const Selection& named,
-                                    const std::function<Result<Selection>(const Data& old)>& revise) {
+                                    const std::function<Result<Selection>(const Json& old)>& revise) {
     const auto path = selectionPath(snapshot.map(), workspace, named);
     if (!path)
         return Failure(path.error());
@@ -226,7 +245,7 @@ Result<ExportWrite> reviseSelection(const Snapshot& snapshot, const std::string&
     for (;;) {
         const auto before = onDisk();
         auto write =
-            (pathExists(*path) ? readJsonObject(*path, *path) : Data())
+            (pathExists(*path) ? readJsonObject(*path, *path) : Json())
                 .and_then(revise)
                 .and_then([&](const Selection& revised) { return planSelection(snapshot, revised, workspace); });
         if (write && write->existing != before)

@@ -22,11 +22,11 @@ std::string usageFileName(const TopologyMap& map);
 Result<std::string> selectionPath(const TopologyMap& map, const std::string& workspace, const Selection& selection);
 
 /// A JSON object in which no key is repeated.
-Result<Data> readJsonObject(const std::string& diskPath, const std::string& shownAs);
+Result<Json> readJsonObject(const std::string& diskPath, const std::string& shownAs);
 /// What a selection file of schema 2 or 3 asks for, as far as it can be read.
-Selection selectionIn(const Data& json);
+Selection selectionIn(const Json& json);
 /// Unchecked and unhashed, for `selectionIn` to read back.
-Data draftOf(const Selection& selection);
+Json draftOf(const Selection& selection);
 /// The workspace in which a file at `path` is that selection's.
 std::optional<std::string> workspaceOfSelection(const std::string& path, const Selection& selection);
 /// "sha256:" and the digest of the page's raw bytes.
@@ -39,6 +39,6 @@ Result<ExportWrite> planSelection(const Snapshot& snapshot, const Selection& sel
 /// Writes what `revise` makes of the selection file of `named`, which is null if there is none yet. If another program
 /// writes that file meanwhile, `revise` is asked again, so that neither change is lost.
 Result<ExportWrite> reviseSelection(const Snapshot& snapshot, const std::string& workspace, const Selection& named,
-                                    const std::function<Result<Selection>(const Data& old)>& revise);
+                                    const std::function<Result<Selection>(const Json& old)>& revise);
 
 } // namespace kshelf

@@ -1,9 +1,10 @@
 #include "core/kb/topology_map.h"
 
-#include "core/base/data.h"
 #include "core/base/paths.h"
 #include "core/base/phrase.h"
 #include "core/kb/source_file.h"
+
+#include <nlohmann/json.hpp>
 
 #include <algorithm>
 
@@ -18,27 +19,27 @@ public:
     MapReader(const SourceFile& file, Findings& findings) : m_file(file), m_lines(file.text()), m_findings(findings) {}
 
     TopologyMap run() {
-        const auto parsed = Data::parse(m_file.text(), m_file.path());
-        if (!parsed || parsed->type() != Data::Type::Object) {
+        const auto parsed = parseJson(m_file.text(), m_file.path());
+        if (!parsed || !parsed->is_object()) {
             report(parsed ? 0 : parsed.error().line, parsed ? phrase("is not a JSON object") : parsed.error().cause);
             return {};
         }
-        const Data& json = *parsed;
-        if (json["topologies"].type() != Data::Type::Object)
+        const Json& json = *parsed;
+        if (!memberOf(json, "topologies").is_object())
             report(0, phrase("has no \"topologies\" object"));
         return {.schemaVersion = schemaOf(json),
-                .demo = json["kernel_shelf_demo"].isTrue(),
-                .propertyKeys = json["contract"]["property_keys"].texts(),
+                .demo = isTrue(memberOf(json, "kernel_shelf_demo")),
+                .propertyKeys = stringsOf(memberOf(json, "contract", "property_keys")),
                 .topologies = routesIn(json, "topologies"),
                 .modifiers = routesIn(json, "property_modifiers"),
                 .targetGated = pagesIn(json, "target_gated"),
                 .mandatory = pagesIn(json, "mandatory_constraints"),
-                .json = json};
+                .json = std::make_shared<const Json>(json)};
     }
 
 private:
-    int schemaOf(const Data& json) {
-        const long long version = json["schema_version"].integer().value_or(0);
+    int schemaOf(const Json& json) {
+        const long long version = integerOf(memberOf(json, "schema_version")).value_or(0);
         if (version < oldestSchema || version > newestSchema)
             report(lineOf("schema_version", "schema_version"),
                    phrase("schema_version is not {} or {}, so the map is read as far as possible", oldestSchema,
@@ -47,35 +48,35 @@ private:
         return version > 0 && version < 1000 ? static_cast<int>(version) : 0;
     }
 
-    std::vector<Route> routesIn(const Data& json, const std::string& section) {
+    std::vector<Route> routesIn(const Json& json, const std::string& section) {
         std::vector<Route> routes;
-        for (const std::string& key : json[section].keys()) {
-            const Data& entry = json[section][key];
+        for (const std::string& key : keysOf(memberOf(json, section))) {
+            const Json& entry = memberOf(json, section, key);
             const int line = lineOf(section, key);
-            if (entry.type() != Data::Type::Object)
+            if (!entry.is_object())
                 report(line, phrase("\"{}\" is not an object with \"patterns\" and \"constraints\"", key));
-            routes.push_back({key, line, entry["note"].text(), pathsIn(entry["patterns"], key, line),
-                              pathsIn(entry["constraints"], key, line)});
+            routes.push_back({key, line, stringOf(entry, "note"), pathsIn(memberOf(entry, "patterns"), key, line),
+                              pathsIn(memberOf(entry, "constraints"), key, line)});
         }
         return routes;
     }
 
-    Strings pathsIn(const Data& list, const std::string& key, int line) {
-        Strings paths = list.texts();
-        if (list.type() != Data::Type::Null && (list.type() != Data::Type::List || paths.size() != list.items().size()))
+    Strings pathsIn(const Json& list, const std::string& key, int line) {
+        Strings paths = stringsOf(list);
+        if (!list.is_null() && (!list.is_array() || paths.size() != itemsOf(list).size()))
             report(line, phrase("\"{}\" routes to something that is not a list of paths", key));
         for (std::string& path : paths)
             path = joinPath("", path);
         return paths;
     }
 
-    std::vector<RoutedPage> pagesIn(const Data& json, const std::string& section) const {
+    std::vector<RoutedPage> pagesIn(const Json& json, const std::string& section) const {
         std::vector<RoutedPage> pages;
-        for (const std::string& path : json[section].keys()) {
-            const Data& entry = json[section][path];
-            pages.push_back({joinPath("", path), lineOf(section, path), entry.text() + entry["reason"].text(),
-                             entry["applies_to"].text().empty() ? entry["applies_to"].texts()
-                                                                : Strings{entry["applies_to"].text()}});
+        for (const std::string& path : keysOf(memberOf(json, section))) {
+            const Json& entry = memberOf(json, section, path);
+            pages.push_back({joinPath("", path), lineOf(section, path), stringOf(entry) + stringOf(entry, "reason"),
+                             stringOf(entry, "applies_to").empty() ? stringsOf(memberOf(entry, "applies_to"))
+                                                                   : Strings{stringOf(entry, "applies_to")}});
         }
         return pages;
     }
@@ -107,6 +108,11 @@ private:
 
 } // namespace
 
+const Json& TopologyMap::contract() const {
+    static const Json null;
+    return json ? memberOf(*json, "contract") : null;
+}
+
 Strings TopologyMap::topologyKeys() const {
     Strings keys;
     for (const Route& topology : topologies)
@@ -116,7 +122,7 @@ Strings TopologyMap::topologyKeys() const {
 
 int TopologyMap::contractVersion() const {
     return static_cast<int>(
-        std::clamp(json["contract"]["contract_version"].integer().value_or(schemaVersion), 0LL, 1000LL));
+        std::clamp(integerOf(memberOf(contract(), "contract_version")).value_or(schemaVersion), 0LL, 1000LL));
 }
 
 Strings TopologyMap::routedPaths() const {

@@ -1,8 +1,10 @@
 #pragma once
 
-#include "core/base/data.h"
 #include "core/base/finding.h"
+#include "core/base/json.h"
 #include "core/base/text.h"
+
+#include <memory>
 
 namespace kshelf {
 
@@ -33,8 +35,10 @@ struct TopologyMap {
     std::vector<Route> modifiers;
     std::vector<RoutedPage> targetGated;
     std::vector<RoutedPage> mandatory;
-    Data json; ///< The whole of it; null if it could not be read.
+    std::shared_ptr<const Json> json; ///< The whole of it; null if it could not be read.
 
+    /// Its "contract" object, or a null value.
+    const Json& contract() const;
     Strings topologyKeys() const;
     /// The version that selection and usage files must have.
     int contractVersion() const;

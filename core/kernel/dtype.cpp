@@ -1,7 +1,9 @@
 #include "core/kernel/dtype.h"
 
-#include "core/base/data.h"
+#include "core/base/json.h"
 #include "core/base/regex.h"
+
+#include <nlohmann/json.hpp>
 
 #include <charconv>
 #include <map>
@@ -10,11 +12,11 @@ namespace kshelf {
 namespace {
 
 std::map<std::string, std::string> loadSpellings() {
-    const Data table = Data::builtIn("dtypes.json");
+    const Json table = builtInJson("dtypes.json");
     std::map<std::string, std::string> names;
-    for (const std::string& name : table["dtypes"].keys()) {
+    for (const std::string& name : keysOf(memberOf(table, "dtypes"))) {
         names[name] = name;
-        for (const std::string& spelling : table["dtypes"][name].texts())
+        for (const std::string& spelling : stringsOf(memberOf(table, "dtypes", name)))
             names[spelling] = name;
     }
     return names;

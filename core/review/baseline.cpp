@@ -53,7 +53,7 @@ Result<Baseline> Baseline::parse(std::string_view bytes, const std::string& path
         return badInput(phrase("is a baseline of version {}, which needs a later Kernel Shelf", *version), path);
     Baseline baseline;
     for (const Json& item : memberOf(*json, "findings")) {
-        const auto field = [&](const char* key) { return stringOf(memberOf(item, key)); };
+        const auto field = [&](const char* key) { return stringOf(item, key); };
         Entries& entries = item.contains("subjects") ? baseline.m_entries : baseline.m_lineEntries;
         Entry& entry =
             entries[{field("path"), field("rule"), field("line_hash"), stringsOf(memberOf(item, "subjects"))}];

@@ -12,60 +12,67 @@
 namespace kshelf {
 namespace {
 
-Data itemOf(const std::string& key, std::string_view text) {
-    long long number = 0;
+/// Without leading zeros; nothing if the text is no whole number.
+std::optional<std::string> wholeNumber(std::string_view text) {
+    unsigned number = 0;
     const auto [end, failure] = std::from_chars(text.data(), text.data() + text.size(), number);
-    return key == "ranks" && failure == std::errc() && end == text.data() + text.size() ? Data(number)
-                                                                                        : Data(std::string(text));
+    return failure == std::errc() && end == text.data() + text.size() ? std::optional(std::to_string(number))
+                                                                      : std::nullopt;
 }
 
 } // namespace
 
-bool Request::holds(std::string_view property) const {
-    return properties[property].isTrue() ||
-           (properties[property].type() == Data::Type::List && !properties[property].items().empty());
+PropertyValue Request::property(const std::string& key) const {
+    const auto found = properties.find(key);
+    return found != properties.end() ? found->second : PropertyValue();
+}
+
+bool Request::holds(const std::string& key) const {
+    const PropertyValue value = property(key);
+    return value.flag == true || (value.items && !value.items->empty());
 }
 
 Strings Request::dtypes() const {
     Strings names;
-    for (const std::string& spelling : properties["dtypes"].texts())
+    for (const std::string& spelling : property("dtypes").items.value_or(Strings()))
         appendOnce(names, dtypeName(spelling));
     return names;
 }
 
 bool isListProperty(std::string_view key) {
-    return key == "ranks" || key.ends_with("dtypes");
+    return isNumberProperty(key) || key.ends_with("dtypes");
 }
 
-Result<Data> propertyValue(const TopologyMap& map, const std::string& key, std::string_view text) {
-    const std::string word = lower(trim(text));
-    Data value = isListProperty(key)                ? Data::list()
-                 : isOneOf(word, {"true", "false"}) ? Data(word == "true")
-                                                    : Data(word);
-    for (const std::string_view item : isListProperty(key) ? split(text, ',') : std::vector<std::string_view>()) {
-        if (!trim(item).empty())
-            value.add(itemOf(key, trim(item)));
+bool isNumberProperty(std::string_view key) {
+    return key == "ranks";
+}
+
+Result<PropertyValue> propertyValue(const TopologyMap& map, const std::string& key, std::string_view text) {
+    PropertyValue value;
+    if (isListProperty(key)) {
+        Strings& items = value.items.emplace();
+        for (const std::string_view item : split(text, ',')) {
+            if (!trim(item).empty())
+                items.push_back(wholeNumber(trim(item)).value_or(std::string(trim(item))));
+        }
+    } else if (const std::string word = lower(trim(text)); isOneOf(word, {"true", "false"})) {
+        value.flag = word == "true";
     }
     const std::string fault = faultOfProperty(map, key, value);
-    return fault.empty() ? Result<Data>(value) : badInput(fault);
+    return fault.empty() ? Result<PropertyValue>(value) : badInput(fault);
 }
 
-std::string propertyText(const Data& value) {
-    if (value.type() == Data::Type::Boolean)
-        return value.isTrue() ? "true" : "false";
-    Strings items;
-    for (const Data& item : value.items())
-        items.push_back(item.integer() ? std::to_string(*item.integer()) : item.text());
-    return boost::join(items, ", ");
+std::string propertyText(const PropertyValue& value) {
+    return value.flag ? (*value.flag ? "true" : "false") : boost::join(value.items.value_or(Strings()), ", ");
 }
 
-std::string faultOfProperty(const TopologyMap& map, const std::string& key, const Data& value) {
+std::string faultOfProperty(const TopologyMap& map, const std::string& key, const PropertyValue& value) {
     if (!contains(map.propertyKeys, key))
         return phrase("there is no property \"{}\"; the map has: {}", key, boost::join(map.propertyKeys, ", "));
     if (!isListProperty(key))
-        return value.type() == Data::Type::Boolean ? "" : phrase("the property \"{}\" is true or false", key);
-    const bool fits = value.type() == Data::Type::List && std::ranges::all_of(value.items(), [&](const Data& item) {
-                          return key == "ranks" ? item.integer().value_or(-1) >= 0 : !item.text().empty();
+        return value.flag ? "" : phrase("the property \"{}\" is true or false", key);
+    const bool fits = value.items && std::ranges::all_of(*value.items, [&](const std::string& item) {
+                          return isNumberProperty(key) ? wholeNumber(item).has_value() : !item.empty();
                       });
     return fits             ? ""
            : key == "ranks" ? phrase("the property \"ranks\" is a list of whole numbers")
@@ -73,7 +80,7 @@ std::string faultOfProperty(const TopologyMap& map, const std::string& key, cons
 }
 
 Result<void> checkRequest(const TopologyMap& map, const Request& request) {
-    if (map.json.type() != Data::Type::Object)
+    if (!map.json)
         return badInput(phrase("cannot be read, and it is the only source of routes"), layout::topologyMap);
     const std::string keys = boost::join(map.topologyKeys(), ", ");
     for (const std::string& topology : request.topologies) {
@@ -84,8 +91,8 @@ Result<void> checkRequest(const TopologyMap& map, const Request& request) {
         return badInput(phrase("this map has schema 2, which takes exactly one topology of: {}", keys));
     if (request.topologies.empty() != request.noTopology)
         return badInput(phrase("choose topologies, or else say that none fits; the map has: {}", keys));
-    for (const std::string& key : request.properties.keys()) {
-        if (std::string fault = faultOfProperty(map, key, request.properties[key]); !fault.empty())
+    for (const auto& [key, value] : request.properties) {
+        if (std::string fault = faultOfProperty(map, key, value); !fault.empty())
             return badInput(std::move(fault));
     }
     Strings gated;
@@ -104,11 +111,8 @@ Request knownPartOf(const TopologyMap& map, Request request) {
     std::erase_if(request.gates, [&](const auto& gate) {
         return std::ranges::none_of(map.targetGated, [&](const RoutedPage& page) { return page.path == gate.first; });
     });
-    const Data given = std::exchange(request.properties, Data::object());
-    for (const std::string& key : given.keys()) {
-        if (faultOfProperty(map, key, given[key]).empty())
-            request.properties.set(key, given[key]);
-    }
+    std::erase_if(request.properties,
+                  [&](const auto& property) { return !faultOfProperty(map, property.first, property.second).empty(); });
     return request;
 }
 

@@ -85,11 +85,11 @@ void addShapeGaps(const Anatomy& anatomy, const Request& request, Gaps& gaps) {
         if (barsLength || (wantsTails && anatomy.handlesTails && limit.kind != Limit::Kind::AtMost))
             gaps.push_back({1, describeLimit(anatomy, limit)});
     }
-    for (const Data& rank : request.properties["ranks"].items()) {
+    for (const std::string& rank : request.property("ranks").items.value_or(Strings())) {
         if (std::ranges::none_of(anatomy.ports, [&](const Port& port) {
-                return port.isMemory() && rank.integer() == static_cast<long long>(port.shape.size());
+                return port.isMemory() && rank == std::to_string(port.shape.size());
             }))
-            gaps.push_back({1, phrase("no tensor of rank {}", rank.integer().value_or(0))});
+            gaps.push_back({1, phrase("no tensor of rank {}", rank)});
     }
     const auto target = std::ranges::find_if(
         builtInPlatforms(), [&](const Platform& each) { return contains(each.arches, lower(request.target)); });
@@ -113,7 +113,7 @@ Gaps gapsOf(const RoutedSample& routed, const Request& request) {
         std::ranges::none_of(routed.kernel->operations,
                              [](const std::string& call) { return call.ends_with("astype"); }))
         gaps.push_back({1, phrase("no mixed precision: it is {} throughout", routed.kernel->dataDtypes.front())});
-    for (const std::string& index : request.properties["index_dtypes"].texts()) {
+    for (const std::string& index : request.property("index_dtypes").items.value_or(Strings())) {
         if (routed.kernel != nullptr && !contains(routed.kernel->dataDtypes, dtypeName(index)))
             gaps.push_back({1, phrase("no indices of {}", dtypeName(index))});
     }

@@ -1,27 +1,28 @@
 #include "core/select/topology_match.h"
 
-#include "core/base/data.h"
+#include "core/base/json.h"
 #include "core/base/paths.h"
 #include "core/base/phrase.h"
 #include "core/kb/links.h"
 
 #include <boost/algorithm/string/join.hpp>
+#include <nlohmann/json.hpp>
 
 #include <algorithm>
 
 namespace kshelf {
 namespace {
 
-const Data& inferenceTable() {
-    static const Data table = Data::builtIn("topology-inference.json");
+const Json& inferenceTable() {
+    static const Json table = builtInJson("topology-inference.json");
     return table;
 }
 
 /// The first of `values` that one of `patterns` fits. A pattern may end in `*`.
-const std::string* firstFitting(const Strings& values, const Data& patterns) {
+const std::string* firstFitting(const Strings& values, const Json& patterns) {
     const auto found = std::ranges::find_if(values, [&](const std::string& value) {
-        return std::ranges::any_of(patterns.items(), [&](const Data& item) {
-            const std::string_view pattern = item.text();
+        return std::ranges::any_of(itemsOf(patterns), [&](const Json& item) {
+            const std::string pattern = stringOf(item);
             return pattern.ends_with('*') ? value.starts_with(pattern.substr(0, pattern.size() - 1)) : value == pattern;
         });
     });
@@ -30,18 +31,18 @@ const std::string* firstFitting(const Strings& values, const Data& patterns) {
 
 /// What shows that the kernel has the trait; empty if it has not.
 std::string signOf(const std::string& trait, const Kernel& kernel) {
-    const Data& definition = inferenceTable()["traits"][trait];
-    if (const std::string* call = firstFitting(kernel.operations, definition["calls"]))
+    const Json& definition = memberOf(inferenceTable(), "traits", trait);
+    if (const std::string* call = firstFitting(kernel.operations, memberOf(definition, "calls")))
         return phrase("calls {}", *call);
-    if (const std::string* dtype = firstFitting(kernel.dataDtypes, definition["dtypes"]))
+    if (const std::string* dtype = firstFitting(kernel.dataDtypes, memberOf(definition, "dtypes")))
         return phrase("has {} data", *dtype);
     return {};
 }
 
-std::string inferFromKernel(const Data& rule, const Kernel& kernel) {
-    const Strings forbidden = rule["none"].texts();
+std::string inferFromKernel(const Json& rule, const Kernel& kernel) {
+    const Strings forbidden = stringsOf(memberOf(rule, "none"));
     Strings signs;
-    for (const std::string& trait : rule["all"].texts())
+    for (const std::string& trait : stringsOf(memberOf(rule, "all")))
         signs.push_back(signOf(trait, kernel));
     if (signs.empty() || contains(signs, "") ||
         std::ranges::any_of(forbidden, [&](const std::string& trait) { return !signOf(trait, kernel).empty(); }))
@@ -50,10 +51,10 @@ std::string inferFromKernel(const Data& rule, const Kernel& kernel) {
     return forbidden.empty() ? found : phrase("{} and no matmul, reduction or indexed move", found);
 }
 
-std::string inferFromWords(const std::string& key, const Data& rule, const Strings& rowWords) {
+std::string inferFromWords(const std::string& key, const Json& rule, const Strings& rowWords) {
     const auto said = [&](const std::string& word) { return contains(rowWords, word); };
-    const bool known = rule.type() != Data::Type::Null;
-    const Strings wanted = known ? rule["words"].texts() : wordsOf(key);
+    const bool known = !rule.is_null();
+    const Strings wanted = known ? stringsOf(memberOf(rule, "words")) : wordsOf(key);
     if (std::ranges::none_of(wanted, said) || (!known && !std::ranges::all_of(wanted, said)))
         return {};
     return phrase("the row says \"{}\"", known ? *std::ranges::find_if(wanted, said) : boost::join(wanted, " "));
@@ -70,7 +71,7 @@ TopologyMatch matchOne(const Route& topology, const Strings& rowWords, const std
     }
     match.cited = !reasons.empty();
 
-    const Data& rule = inferenceTable()["topologies"][topology.key];
+    const Json& rule = memberOf(inferenceTable(), "topologies", topology.key);
     for (const Kernel* kernel : kernels) {
         if (const std::string sign = inferFromKernel(rule, *kernel); !sign.empty()) {
             appendOnce(reasons, kernel->name + ' ' + sign);

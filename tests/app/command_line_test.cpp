@@ -4,16 +4,17 @@
 #include "tests/support/shelf.h"
 
 #include <boost/algorithm/string/join.hpp>
+#include <nlohmann/json.hpp>
 
 using namespace kshelf;
 using namespace kshelf::test;
 
 namespace {
 
-Strings fieldOf(const Data& list, const char* key) {
+Strings fieldOf(const Json& list, const char* key) {
     Strings values;
-    for (const Data& item : list.items())
-        values.push_back(item[key].text());
+    for (const Json& item : list)
+        values.push_back(stringOf(item, key));
     return values;
 }
 
@@ -72,7 +73,7 @@ private slots:
     void findsTheKnowledgeBaseInOrder() {
         const std::string kb = m_shelf->path("kb");
         const Run demo = outside({"list", "--format", "json"});
-        QVERIFY(demo.json()["demo"].isTrue());
+        QVERIFY(isTrue(demo.json().at("demo")));
         CHECK_HAS(demo.err, "This is the demo");
         CHECK_HAS(demo.err, "--kb");
         for (const Run& call :
@@ -86,32 +87,33 @@ private slots:
 
     void lists() {
         m_shelf->append(std::string("kb/") + demo::softmaxGolden, "x = 1\n");
-        const Data stale = inKb({"list", "--state", "stale", "--format", "json"}).json()["samples"];
-        QCOMPARE(stale.items().size(), 1U);
-        const Data& row = stale.items().front();
-        CHECK_TEXT((Strings{row["path"].text(), row["technique"].text(), row["claimed_state"].text(),
-                            row["state"].text(), row["hash"].text()}),
+        const Json stale = inKb({"list", "--state", "stale", "--format", "json"}).json().at("samples");
+        QCOMPARE(stale.size(), 1U);
+        const Json& row = stale.front();
+        CHECK_TEXT((Strings{stringOf(row, "path"), stringOf(row, "technique"), stringOf(row, "claimed_state"),
+                            stringOf(row, "state"), stringOf(row, "hash")}),
                    std::string(demo::softmax) + " | row softmax | validated | stale | mismatch");
-        CHECK_TEXT(row["dtypes"].texts(), "fp32");
-        CHECK_TEXT(row["kernels"].texts(), "row_softmax_kernel");
-        CHECK_TEXT(row["topologies"].items().at(0)["basis"].texts(), "cited | inferred");
+        CHECK_TEXT(stringsOf(row.at("dtypes")), "fp32");
+        CHECK_TEXT(stringsOf(row.at("kernels")), "row_softmax_kernel");
+        CHECK_TEXT(stringsOf(row.at("topologies").at(0).at("basis")), "cited | inferred");
         const Run both = inKb(
             {"list", "--dtype", "bf16", "--dtype", "half", "matmul", "-bias", "--state", "study", "--format", "json"});
-        CHECK_TEXT(fieldOf(both.json()["samples"], "technique"), "K-loop matmul | quantized matmul");
+        CHECK_TEXT(fieldOf(both.json().at("samples"), "technique"), "K-loop matmul | quantized matmul");
         const Run none = inKb({"list", "nothing-like-this"});
         QVERIFY(none.exit == 0 && none.out.empty());
     }
 
     void shows() {
-        const Data shown = outside({"show", m_shelf->path("kb/") + '/' + demo::softmax, "--format", "json"}).json();
-        CHECK_TEXT(shown["path"].text(), demo::softmax);
-        CHECK_TEXT(shown["state"].text(), "validated");
-        CHECK_TEXT(fieldOf(shown["files"], "hash"), "match | match");
-        CHECK_TEXT(fieldOf(shown["files"], "recorded"), fieldOf(shown["files"], "actual"));
-        CHECK_TEXT(shown["provenance"]["date"].text(), "2026-12-25");
-        CHECK_TEXT(fieldOf(shown["kernels"], "dialect"), "pypto");
-        CHECK_TEXT(fieldOf(shown["kernels"].items().at(0)["parameters"], "dtype"), "fp32 | fp32");
-        QCOMPARE(inKb({"show", "int8_matmul_impl", "--format", "json"}).json()["provenance"].type(), Data::Type::Null);
+        const Json shown = outside({"show", m_shelf->path("kb/") + '/' + demo::softmax, "--format", "json"}).json();
+        CHECK_TEXT(stringOf(shown, "path"), demo::softmax);
+        CHECK_TEXT(stringOf(shown, "state"), "validated");
+        CHECK_TEXT(fieldOf(shown.at("files"), "hash"), "match | match");
+        CHECK_TEXT(fieldOf(shown.at("files"), "recorded"), fieldOf(shown.at("files"), "actual"));
+        CHECK_TEXT(stringOf(shown, "provenance", "date"), "2026-12-25");
+        CHECK_TEXT(fieldOf(shown.at("kernels"), "dialect"), "pypto");
+        CHECK_TEXT(fieldOf(shown.at("kernels").at(0).at("parameters"), "dtype"), "fp32 | fp32");
+        QCOMPARE(inKb({"show", "int8_matmul_impl", "--format", "json"}).json().at("provenance").type(),
+                 Json::value_t::null);
         const std::string text = inKb({"show", "row_statistics_impl::row_mean_kernel"}).out;
         CHECK_HAS(text, "unproven");
         CHECK_HAS(text, "Re-run it on your own target");
@@ -120,7 +122,7 @@ private slots:
     void aCopyOutsideTheKnowledgeBaseIsNotValidated() {
         m_shelf->write("work/copy.py", m_shelf->read(std::string("kb/") + demo::softmax));
         const Run copy = outside({"show", "copy.py", "--format", "json"});
-        CHECK_TEXT(copy.json()["state"].text(), "unindexed");
+        CHECK_TEXT(stringOf(copy.json(), "state"), "unindexed");
         CHECK_TEXT(copy.err, "");
     }
 
@@ -174,7 +176,7 @@ private slots:
         const Run call = inKb({"export", "row_softmax_impl", "--stdout"});
         QCOMPARE(call.exit, 2);
         CHECK_HAS(call.err, "row_softmax_impl.py:2: syntax error");
-        QCOMPARE(inKb({"list", "--format", "json"}).json()["samples"].items().size(), 14U);
+        QCOMPARE(inKb({"list", "--format", "json"}).json().at("samples").size(), 14U);
     }
 
     void controlCharactersNeverReachTheTerminal() {

@@ -4,6 +4,8 @@
 #include "tests/support/process.h"
 #include "tests/support/shelf.h"
 
+#include <nlohmann/json.hpp>
+
 #include <filesystem>
 #include <future>
 
@@ -20,8 +22,8 @@ private slots:
         const Run routed =
             kshelfIn(shelf.path(), {"route", "--topology", "row-reduction", "--property", "dtypes=float16,float32",
                                     "--op", "norm", "--to", "ws", "--format", "json"});
-        CHECK_TEXT(routed.json()["required_constraints"].items().at(0)["path"].text(), "constraints/vec.md");
-        CHECK_TEXT(routed.json()["candidate_patterns"].items().at(0)["validation"].text(), "validated");
+        CHECK_TEXT(stringOf(routed.json().at("required_constraints").at(0), "path"), "constraints/vec.md");
+        CHECK_TEXT(stringOf(routed.json().at("candidate_patterns").at(0), "validation"), "validated");
         QCOMPARE(kshelfIn(shelf.path(), {"export", "rms_norm_impl", "--scaffold", "--op", "norm", "--to", "ws"}).exit,
                  0);
         const Run status = kshelfIn(shelf.path(), {"status", "ws"});
@@ -31,7 +33,7 @@ private slots:
         for (const char* command : {"audit", "status"}) {
             const Run failed = kshelfIn(shelf.path(), {command, "ws", "--format", "json"});
             QCOMPARE(failed.exit, 1);
-            CHECK_TEXT(failed.json()["findings"].items().at(0)["rule"].text(), "host-cast");
+            CHECK_TEXT(stringOf(failed.json().at("findings").at(0), "rule"), "host-cast");
         }
     }
 
@@ -135,12 +137,12 @@ private slots:
 
     void showAndDiffGiveTheAnatomy() {
         const Shelf shelf;
-        const Data shown =
+        const Json shown =
             kshelfIn(shelf.path(), {"show", "matrix_add_impl", "--set", "TILE_ROWS=64", "--format", "json"}).json();
-        const Data& kernel = shown["kernels"].items().at(0);
-        QCOMPARE(kernel["memory"].items().at(0)["end"].integer(), 196608);
-        CHECK_TEXT(kernel["parameters"].items().at(2)["direction"].text(), "out");
-        CHECK_TEXT(kernel["flows"].items().at(0)["from"].text(), "GM");
+        const Json& kernel = shown.at("kernels").at(0);
+        QCOMPARE(integerOf(kernel.at("memory").at(0).at("end")), 196608);
+        CHECK_TEXT(stringOf(kernel.at("parameters").at(2), "direction"), "out");
+        CHECK_TEXT(stringOf(kernel.at("flows").at(0), "from"), "GM");
         CHECK_HAS(kshelfIn(shelf.path(), {"diff", "single_tile_matmul_impl", "k_loop_matmul_impl"}).out,
                   "+def k_loop_matmul_kernel");
     }

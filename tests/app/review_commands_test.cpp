@@ -4,6 +4,8 @@
 #include "tests/support/process.h"
 #include "tests/support/shelf.h"
 
+#include <nlohmann/json.hpp>
+
 #include <algorithm>
 #include <set>
 
@@ -39,16 +41,15 @@ private slots:
 
     void checkGivesJsonAndSarif() {
         m_shelf->write("kb/references/空 格.md", "\n[a](gone.md)\n");
-        const Data json = inKb({"check", "--rule", "broken-link", "--rule", "tool-path", "--format", "json"}).json();
-        CHECK_TEXT(json["findings"].items().at(0)["path"].text(), "references/空 格.md");
-        CHECK_TEXT(json["rules"].items().at(0)["result"].text(), "fail");
-        CHECK_TEXT(json["rules"].items().at(1)["result"].text(), "skip");
-        const Data sarif = inKb({"check", "--rule", "broken-link", "--format", "sarif"}).json();
-        CHECK_TEXT(sarif["version"].text(), "2.1.0");
-        const Data& place =
-            sarif["runs"].items().at(0)["results"].items().at(0)["locations"].items().at(0)["physicalLocation"];
-        CHECK_TEXT(place["artifactLocation"]["uri"].text(), "references/%E7%A9%BA%20%E6%A0%BC.md");
-        QCOMPARE(place["region"]["startLine"].integer(), 2);
+        const Json json = inKb({"check", "--rule", "broken-link", "--rule", "tool-path", "--format", "json"}).json();
+        CHECK_TEXT(stringOf(json.at("findings").at(0), "path"), "references/空 格.md");
+        CHECK_TEXT(stringOf(json.at("rules").at(0), "result"), "fail");
+        CHECK_TEXT(stringOf(json.at("rules").at(1), "result"), "skip");
+        const Json sarif = inKb({"check", "--rule", "broken-link", "--format", "sarif"}).json();
+        CHECK_TEXT(stringOf(sarif, "version"), "2.1.0");
+        const Json& place = sarif.at("runs").at(0).at("results").at(0).at("locations").at(0).at("physicalLocation");
+        CHECK_TEXT(stringOf(place, "artifactLocation", "uri"), "references/%E7%A9%BA%20%E6%A0%BC.md");
+        QCOMPARE(integerOf(place.at("region").at("startLine")), 2);
     }
 
     void sarifEscapesMessagesAndKnowsAFindingAgain() {
@@ -95,7 +96,7 @@ private slots:
         QCOMPARE(m_shelf->read(softmax()), before);
         CHECK_HAS(inKb({"stamp", demo::softmax, "--revalidated"}).err, "is still stale");
         QCOMPARE(inKb({"stamp", "row_softmax_golden", "--revalidated"}).exit, 0);
-        CHECK_TEXT(inKb({"show", demo::softmax, "--format", "json"}).json()["state"].text(), "validated");
+        CHECK_TEXT(stringOf(inKb({"show", demo::softmax, "--format", "json"}).json(), "state"), "validated");
     }
 
     void explainKnowsTheRulesOfEveryCommand() {
@@ -114,10 +115,14 @@ private slots:
     }
 
     void searchFindsEnglishPagesByAChineseTerm() {
-        const Data results = inKb({"search", "尾块", "--limit", "40", "--format", "json"}).json()["results"];
+        const Json results = inKb({"search", "尾块", "--limit", "40", "--format", "json"}).json().at("results");
         QVERIFY(std::ranges::any_of(
-            results.items(), [](const Data& each) { return each["path"].text() == "constraints/tail-validshape.md"; }));
-        QCOMPARE(inKb({"search", "tile", "--limit", "3", "--format", "json"}).json()["results"].items().size(), 3U);
+            results, [](const Json& each) { return stringOf(each, "path") == "constraints/tail-validshape.md"; }));
+        const Run few = inKb({"search", "tile", "--limit", "3", "--format", "json"});
+        QCOMPARE(few.json().at("results").size(), 3U);
+        QVERIFY(isTrue(few.json().at("truncated")));
+        CHECK_HAS(inKb({"search", "tile", "--limit", "3"}).err, "more results than these 3");
+        CHECK_LACKS(inKb({"search", "tile", "--limit", "9999"}).err, "more results");
         QCOMPARE(inKb({"search", "zebra"}).exit, 0);
         QCOMPARE(inKb({"search", "tile", "--limit", "0"}).exit, 2);
     }

@@ -6,6 +6,7 @@
 #include "tests/support/shelf.h"
 
 #include <boost/algorithm/string/join.hpp>
+#include <nlohmann/json.hpp>
 
 #include <filesystem>
 
@@ -96,22 +97,22 @@ public:
             call.insert(call.end(), {"--kb", kb, "--format", "json"});
             return kshelfIn(path(), call, variables).json();
         };
-        const auto add = [&](const Data& list, const Strings& keys) {
-            lines.push_back(list.items().empty() ? "<none>" : "");
-            for (const Data& item : list.items()) {
+        const auto add = [&](const Json& list, const Strings& keys) {
+            lines.push_back(list.empty() ? "<none>" : "");
+            for (const Json& item : list) {
                 for (const std::string& key :
-                     isOneOf(item["rule"].text(), {"encoding", "selection-stale"}) ? Strings() : keys)
-                    lines.back() += squeeze(item[key].toJson());
+                     isOneOf(stringOf(item, "rule"), {"encoding", "selection-stale"}) ? Strings() : keys)
+                    lines.back() += squeeze(formatJson(memberOf(item, key)));
             }
         };
-        add(json({"list"})["samples"], {"path", "technique", "dtypes", "state", "hash", "kernels", "topologies"});
-        add(json({"check"})["rules"], {"rule", "result"});
-        add(json({"search", "尾块"})["results"], {"path", "kind"});
-        add(json({"search", "choose"})["results"], {"path", "kind"});
-        add(json({"show", "rms_norm_impl"})["patterns"], {"path", "validation", "records"});
-        add(json({"show", "./loose.py", "--platform", "chip.ini"})["kernels"], {"name", "memory", "flows"});
-        add(json({"route", "--topology", "quantized-matmul"})["candidate_patterns"], {"path", "validation"});
-        add(json({"status", "ws"})["rules"], {"rule", "result"});
+        add(json({"list"}).at("samples"), {"path", "technique", "dtypes", "state", "hash", "kernels", "topologies"});
+        add(json({"check"}).at("rules"), {"rule", "result"});
+        add(json({"search", "尾块"}).at("results"), {"path", "kind"});
+        add(json({"search", "choose"}).at("results"), {"path", "kind"});
+        add(json({"show", "rms_norm_impl"}).at("patterns"), {"path", "validation", "records"});
+        add(json({"show", "./loose.py", "--platform", "chip.ini"}).at("kernels"), {"name", "memory", "flows"});
+        add(json({"route", "--topology", "quantized-matmul"}).at("candidate_patterns"), {"path", "validation"});
+        add(json({"status", "ws"}).at("rules"), {"rule", "result"});
         return shown(Regex("line.: [0-9]+").replaced(boost::join(lines, "\n"), ""));
     }
 };

@@ -10,6 +10,7 @@
 
 #include <boost/algorithm/string/join.hpp>
 #include <boost/algorithm/string/predicate.hpp>
+#include <nlohmann/json.hpp>
 
 #include <algorithm>
 #include <random>
@@ -168,10 +169,10 @@ private slots:
         shelf.write("custom/c/test_c.py", "def (");
         run = kshelfIn(shelf.path(), {"audit", "custom", "--format", "json"});
         QCOMPARE(run.exit, 1);
-        const Data findings = run.json()["findings"];
-        QCOMPARE(findings.items().size(), 2U);
-        CHECK_TEXT(findings.items()[0]["rule"].text(), "unreadable-source");
-        CHECK_TEXT(findings.items()[1]["path"].text(), "custom/算 子/test_b.py");
+        const Json findings = run.json().at("findings");
+        QCOMPARE(findings.size(), 2U);
+        CHECK_TEXT(stringOf(findings[0], "rule"), "unreadable-source");
+        CHECK_TEXT(stringOf(findings[1], "path"), "custom/算 子/test_b.py");
         CHECK_HAS(kshelfIn(shelf.path(), {"audit", "custom", "--format", "sarif"}).out, "host-layout");
     }
 

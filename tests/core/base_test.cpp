@@ -1,11 +1,12 @@
 #include "core/base/atomic_write.h"
-#include "core/base/data.h"
 #include "core/base/diff.h"
 #include "core/base/files.h"
+#include "core/base/json.h"
 #include "core/base/paths.h"
 #include "tests/support/check.h"
 #include "tests/support/shelf.h"
 
+#include <nlohmann/json.hpp>
 #include <sys/stat.h>
 
 #include <filesystem>
@@ -122,14 +123,14 @@ private slots:
     void makesControlCharactersVisible() {
         CHECK_TEXT(printable("a\x1b[2J\xC2\x9B\xE2\x80\xAE\xE2\x80\xAC核\n"), "a\\u001b[2J\\u009b\\u202e\\u202c核\n");
         const std::string sly = "\x7F\xC2\x9B";
-        CHECK_LACKS(Data(sly).toJson(), "\x7F");
-        CHECK_TEXT(Data::parse(Data(sly).toJson(), "a")->text(), sly);
+        CHECK_LACKS(formatJson(Json(sly)), "\x7F");
+        CHECK_TEXT(stringOf(*parseJson(formatJson(Json(sly)), "a")), sly);
     }
 
     void namesTheLineOfBadJson() {
-        CHECK_HAS(Data::parse("{\n  \"a\": 1,\n  oops\n}", "map.json").error().message(),
+        CHECK_HAS(parseJson("{\n  \"a\": 1,\n  oops\n}", "map.json").error().message(),
                   "map.json:3: is not valid JSON");
-        CHECK_HAS(Data::parse(std::string(100'000, '['), "map.json").error().message(), "nested deeper");
+        CHECK_HAS(parseJson(std::string(100'000, '['), "map.json").error().message(), "nested deeper");
     }
 
     void diffsByLine() {

@@ -4,6 +4,7 @@
 #include "tests/support/process.h"
 
 #include <boost/algorithm/string/join.hpp>
+#include <nlohmann/json.hpp>
 
 using namespace kshelf;
 using namespace kshelf::test;
@@ -23,8 +24,8 @@ private slots:
             lines,
             "unindexed pyasc queued_copy,plain_copy | unindexed triton doubling,clearing | unindexed ascendc shift,legacy");
         QCOMPARE(kshelfIn(shelf.path(), {"list", "--kb", "src", "dialect:triton", "--format", "json"})
-                     .json()["samples"]
-                     .items()
+                     .json()
+                     .at("samples")
                      .size(),
                  1U);
         const Run check = kshelfIn(shelf.path(), {"check", "--kb", "src"});

@@ -8,6 +8,7 @@
 #include "tests/support/shelf.h"
 
 #include <boost/algorithm/string/join.hpp>
+#include <nlohmann/json.hpp>
 
 using namespace kshelf;
 using namespace kshelf::test;
@@ -29,7 +30,7 @@ public:
     Project() { copyDemo("kb"); }
 
     Snapshot snapshot() const { return Snapshot(path("kb")); }
-    Data written() const { return Data::parse(read(selectionFile), selectionFile).value(); }
+    Json written() const { return parseJson(read(selectionFile), selectionFile).value(); }
 
     Result<void> select(const Selection& selection) const {
         return planSelection(snapshot(), selection, path("ws")).and_then([](const ExportWrite& write) {
@@ -40,7 +41,7 @@ public:
 
 Request rowRequest() {
     return {.topologies = {"row-reduction"},
-            .properties = Data::object().set("tail_blocks", true).set("dynamic_dims", true).set("long_axis", false)};
+            .properties = {{"tail_blocks", {true}}, {"dynamic_dims", {true}}, {"long_axis", {false}}}};
 }
 
 } // namespace
@@ -74,15 +75,15 @@ private slots:
     void aNarrowDtypePromptsForMixedPrecision() {
         const Snapshot demo(":/demo-kb");
         Request request = rowRequest();
-        request.properties.set("dtypes", Strings{"float16"});
+        request.properties["dtypes"].items = Strings{"float16"};
         CHECK_HAS(routeOf(demo, request).warnings, "mixed_precision");
-        request.properties.set("mixed_precision", true);
+        request.properties["mixed_precision"].flag = true;
         CHECK_TEXT(routeOf(demo, request).warnings, "");
     }
 
     void whatTheMapLacksIsRefusedWithWhatItHas() {
         const Snapshot demo(":/demo-kb");
-        const Request stray{.topologies = {"softmax", "scan"}, .properties = Data::object().set("fast", true)};
+        const Request stray{.topologies = {"softmax", "scan"}, .properties = {{"fast", {true}}}};
         CHECK_HAS(checkRequest(demo.map(), stray).error().cause, "row-reduction");
         CHECK_OK(checkRequest(demo.map(), knownPartOf(demo.map(), stray)));
         CHECK_HAS(propertyValue(demo.map(), "fast", "true").error().cause, "tail_blocks");
@@ -95,7 +96,7 @@ private slots:
         const Project project;
         const Catalogue catalogue = project.catalogue("kb");
         Request request = rowRequest();
-        request.properties.set("dtypes", Strings{"float16"});
+        request.properties["dtypes"].items = Strings{"float16"};
         const auto samples = samplesFor(catalogue, request);
         CHECK_TEXT(samples.at(0).kernel->name, "rms_norm_kernel");
         CHECK_HAS(samples[0].gaps, "another target");
@@ -109,13 +110,13 @@ private slots:
     void aSelectionHasUpstreamsEightKeys() {
         const Project project;
         CHECK_OK(project.select({"norm", ".", rowRequest(), {{pattern, "one statistic a row"}}}));
-        const Data json = project.written();
+        const Json json = project.written();
         CHECK_TEXT(
-            json.keys(),
+            keysOf(json),
             "schema_version | op | class_id | topologies | properties | optional_patterns | required_constraints | no_matching_pattern");
-        CHECK_TEXT(json["optional_patterns"].items().at(0)["sha256"].text(),
+        CHECK_TEXT(stringOf(json.at("optional_patterns").at(0), "sha256"),
                    "sha256:" + sha256(project.read(std::string("kb/") + pattern)));
-        QVERIFY(!json["no_matching_pattern"].isTrue());
+        QVERIFY(!isTrue(json.at("no_matching_pattern")));
         CHECK_HAS(project.select({"norm", "small", rowRequest()}).error().cause, "one for each class");
         CHECK_OK(project.select({"other", "small", rowRequest()}));
         CHECK_HAS(project.read("ws/custom/other/small/KB_SELECTION.json"), R"("class_id": "small")");
@@ -126,7 +127,7 @@ private slots:
         project.edit("kb/topology-map.json", R"("contract_version": 3)", R"("contract_version": 2)");
         CHECK_HAS(project.select({"norm", ".", {.topologies = {"scan", "elementwise"}}}).error().cause, "exactly one");
         CHECK_OK(project.select({"norm", ".", rowRequest()}));
-        CHECK_TEXT(project.written()["topology"].text(), "row-reduction");
+        CHECK_TEXT(stringOf(project.written(), "topology"), "row-reduction");
         CHECK_LACKS(project.written().keys(), "topologies");
     }
 
@@ -136,7 +137,7 @@ private slots:
         project.edit(selectionFile, "{", R"({"ticket": 7,)");
         project.edit(selectionFile, "topology row-reduction", "my own words");
         CHECK_OK(project.select({"norm", ".", rowRequest(), {{pattern, "why"}}}));
-        QCOMPARE(project.written()["ticket"].integer(), 7);
+        QCOMPARE(integerOf(project.written().at("ticket")), 7);
         CHECK_HAS(project.read(selectionFile), "my own words");
         project.write(selectionFile, "{ half a file");
         CHECK_HAS(project.select({"norm", ".", rowRequest()}).error().cause, "not replaced");

@@ -6,6 +6,8 @@
 #include "tests/support/check.h"
 #include "tests/support/shelf.h"
 
+#include <nlohmann/json.hpp>
+
 using namespace kshelf;
 using namespace kshelf::test;
 
@@ -27,21 +29,14 @@ public:
             planSelection(*snapshot(), {"norm", ".", {.topologies = {"row-reduction"}}}, path("ws")).value());
         for (const ExportWrite& planned : writes)
             write(pathBelow(path(), planned.path).value_or(""), planned.text);
-        Data invariants = Data::list();
+        Json invariants = Json::array();
         for (const std::string page : {"vec", "arch-a5", "wrapper-boundary"})
-            invariants.add(Data::object()
-                               .set("reference", "constraints/" + page + ".md")
-                               .set("invariant", "It holds.")
-                               .set("implementation", Data::object()
-                                                          .set("file", "test_norm.py")
-                                                          .set("symbol", "norm_kernel")
-                                                          .set("status", "implemented")));
-        write(usage, Data::object()
-                         .set("schema_version", 3)
-                         .set("op", "norm")
-                         .set("class_id", ".")
-                         .set("invariants", invariants)
-                         .toJson());
+            invariants.push_back(Json{
+                {"reference", "constraints/" + page + ".md"},
+                {"invariant", "It holds."},
+                {"implementation", {{"file", "test_norm.py"}, {"symbol", "norm_kernel"}, {"status", "implemented"}}}});
+        write(usage,
+              formatJson(Json{{"schema_version", 3}, {"op", "norm"}, {"class_id", "."}, {"invariants", invariants}}));
     }
 
     SnapshotPtr snapshot() const { return std::make_shared<const Snapshot>(path("kb")); }

@@ -2,7 +2,13 @@
 
 #include <QProcess>
 
+#include <nlohmann/json.hpp>
+
 namespace kshelf::test {
+
+Json Run::json() const {
+    return parseJson(out, "output").value_or(Json());
+}
 
 Run run(const std::string& program, const Strings& arguments, const std::string& folder, const Strings& variables,
         std::string_view input) {

@@ -1,6 +1,6 @@
 #pragma once
 
-#include "core/base/data.h"
+#include "core/base/json.h"
 
 namespace kshelf::test {
 
@@ -9,7 +9,7 @@ struct Run {
     std::string out;
     std::string err;
 
-    Data json() const { return Data::parse(out, "output").value_or(Data()); }
+    Json json() const;
 };
 
 /// `variables` are "NAME=value". KSHELF_KB is never inherited.

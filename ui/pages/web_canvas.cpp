@@ -1,7 +1,7 @@
 #include "ui/pages/web_canvas.h"
 
-#include "core/base/data.h"
 #include "core/base/files.h"
+#include "core/base/json.h"
 #include "ui/pages/page_server.h"
 #include "ui/widgets/parts.h"
 #include "ui/widgets/say.h"
@@ -20,6 +20,8 @@
 #include <QWebEngineScript>
 #include <QWebEngineSettings>
 #include <QWebEngineView>
+
+#include <nlohmann/json.hpp>
 
 namespace kshelf::ui {
 namespace {
@@ -114,12 +116,10 @@ void WebCanvas::arrive() {
     if (!m_loaded || m_arrived || !isVisible())
         return;
     m_arrived = true;
-    const Data place = Data::object()
-                           .set("anchor", m_place.anchor)
-                           .set("line", m_place.line)
-                           .set("words", m_place.words)
-                           .set("position", m_position);
-    m_view->page()->runJavaScript(scriptCalling("reveal(" + place.toJson() + ')'), QWebEngineScript::ApplicationWorld);
+    const Json place{
+        {"anchor", m_place.anchor}, {"line", m_place.line}, {"words", m_place.words}, {"position", m_position}};
+    m_view->page()->runJavaScript(scriptCalling("reveal(" + formatJson(place) + ')'),
+                                  QWebEngineScript::ApplicationWorld);
     reportTopLine();
 }
 

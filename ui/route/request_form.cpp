@@ -37,7 +37,7 @@ RequestForm::RequestForm() : m_upper(new Sheet({16, 14, 14, 12})), m_lower(new S
 
 void RequestForm::present(const TopologyMap& map) {
     // The fields are kept while the map is the same, so that focus and half-typed text stay.
-    if (m_upper->widget() != nullptr && map.json.toJson() == m_map.json.toJson())
+    if (m_upper->widget() != nullptr && map.json && m_map.json && formatJson(*map.json) == formatJson(*m_map.json))
         return;
     m_map = map;
     refill();
@@ -66,9 +66,8 @@ void RequestForm::refill() {
 // A loaded file, or an earlier map, can hold what this map has no field for.
 void RequestForm::addStrays() {
     const Request known = knownPartOf(m_map, m_request);
-    if (m_map.schemaVersion == 0 ||
-        (known.topologies == m_request.topologies && known.properties.keys() == m_request.properties.keys() &&
-         known.gates == m_request.gates))
+    if (m_map.schemaVersion == 0 || (known.topologies == m_request.topologies &&
+                                     known.properties == m_request.properties && known.gates == m_request.gates))
         return;
     QPushButton* dropping = button(say("Drop what this map lacks"), "dropUnknown");
     connect(dropping, &QPushButton::clicked, this, [this] { setRequest(knownPartOf(m_map, m_request)); });
@@ -103,7 +102,7 @@ void RequestForm::choose(const std::string& topology, bool wanted) {
 
 QLineEdit* RequestForm::listField(const std::string& key) {
     QLineEdit* input = textField("property:" + qs(key), qs(key), say("such as {}", exampleFor(key)));
-    input->setText(qs(propertyText(m_request.properties[key])));
+    input->setText(qs(propertyText(m_request.property(key))));
     connect(input, &QLineEdit::textEdited, this, [this, key, input] { typeList(key, input); });
     return input;
 }
@@ -134,7 +133,7 @@ void RequestForm::addProperties() {
             box->setToolTip(plainToolTip(qs(modifier->note)));
         box->setChecked(m_request.holds(key));
         connect(box, &QCheckBox::clicked, this, [this, key](bool holds) {
-            m_request.properties.set(key, holds);
+            m_request.properties[key] = {holds};
             emit changed();
         });
         (left->count() > right->count() ? right : left)->addWidget(box, 0, Qt::AlignLeft);
@@ -156,7 +155,7 @@ void RequestForm::typeList(const std::string& key, QLineEdit* input) {
     restyle(input, "invalid", !value);
     m_faults.erase(key);
     if (value)
-        m_request.properties.set(key, *value);
+        m_request.properties[key] = *value;
     else
         m_faults[key] = value.error().cause;
     emit changed();

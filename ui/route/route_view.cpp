@@ -19,6 +19,8 @@
 #include <QPushButton>
 #include <QStackedWidget>
 
+#include <nlohmann/json.hpp>
+
 namespace kshelf::ui {
 
 namespace {
@@ -216,11 +218,11 @@ void RouteView::focusSearch() {
 }
 
 QVariantMap RouteView::state() const {
-    return {{"draft", qs(draftOf(selection()).toJson())}};
+    return {{"draft", qs(formatJson(draftOf(selection())))}};
 }
 
 void RouteView::restore(const QVariantMap& state) {
-    if (const auto draft = Data::parse(state["draft"].toString().toStdString(), {}))
+    if (const auto draft = parseJson(state["draft"].toString().toStdString(), {}))
         adopt(selectionIn(*draft));
 }
 

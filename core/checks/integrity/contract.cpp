@@ -1,6 +1,7 @@
 #include "core/checks/integrity/rules.h"
 
 #include <boost/algorithm/string/predicate.hpp>
+#include <nlohmann/json.hpp>
 
 namespace kshelf::integrity {
 namespace {
@@ -15,7 +16,7 @@ void checkProse(const Snapshot& snapshot, std::optional<long long> version, Outc
 
 void checkContract(const Subject& subject, Outcome& outcome) {
     const TopologyMap& map = subject.snapshot().map();
-    if (map.json.type() != Data::Type::Object) {
+    if (!map.json) {
         outcome.skipped = phrase("the map cannot be read");
         return;
     }
@@ -26,18 +27,18 @@ void checkContract(const Subject& subject, Outcome& outcome) {
         reportAtWords(*file, boost::contains(file->text(), quoted) ? quoted : "\"contract\"", 0, outcome,
                       std::move(message));
     };
-    const Data& block = map.json["contract"];
-    if (block.type() != Data::Type::Object)
+    const Json& block = map.contract();
+    if (!block.is_object())
         return report("contract", phrase("has no \"contract\" object"));
-    const auto version = block["contract_version"].integer();
-    if (!version || version != map.json["schema_version"].integer())
+    const auto version = integerOf(memberOf(block, "contract_version"));
+    if (!version || version != integerOf(memberOf(*map.json, "schema_version")))
         report("contract_version", phrase("\"contract_version\" is not a whole number equal to \"schema_version\""));
     for (const char* key : {"selection_filename", "usage_filename", "consumer"}) {
-        if (trim(block[key].text()).empty() && block[key].items().empty())
+        if (trim(stringOf(block, key)).empty() && itemsOf(memberOf(block, key)).empty())
             report(key, phrase("the contract gives no \"{}\"", key));
     }
     for (const char* key : {"implementation_statuses", "property_keys"}) {
-        if (block[key].type() != Data::Type::List || block[key].items().empty())
+        if (!memberOf(block, key).is_array() || itemsOf(memberOf(block, key)).empty())
             report(key, phrase("the contract's \"{}\" is not a list with something in it", key));
     }
     for (const Route& modifier : map.modifiers) {

@@ -7,7 +7,7 @@ namespace {
 
 void findUnroutable(const Subject& subject, Outcome& outcome) {
     const TopologyMap& map = subject.snapshot().map();
-    if (map.json.type() != Data::Type::Object) {
+    if (!map.json) {
         outcome.skipped = phrase("the map cannot be read");
         return;
     }

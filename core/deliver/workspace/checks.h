@@ -23,7 +23,7 @@ Rules exportRules();
 /// With the usage file beside it.
 SelectionStatus inspectSelection(Inspection& inspection, const std::string& path);
 /// Whether the usage file holds.
-bool inspectUsage(Inspection& inspection, const std::string& path, const Data& selection);
+bool inspectUsage(Inspection& inspection, const std::string& path, const Json& selection);
 /// Nothing for a file without an origin line.
 std::optional<ExportStatus> inspectExport(Inspection& inspection, const std::string& path);
 

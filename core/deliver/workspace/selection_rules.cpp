@@ -7,6 +7,7 @@
 #include "core/deliver/workspace/checks.h"
 
 #include <boost/algorithm/string/join.hpp>
+#include <nlohmann/json.hpp>
 
 #include <algorithm>
 
@@ -17,7 +18,7 @@ constexpr const char* shapeRule = "selection-shape";
 
 class SelectionCheck final {
 public:
-    SelectionCheck(Inspection& inspection, const std::string& path, const Data& json)
+    SelectionCheck(Inspection& inspection, const std::string& path, const Json& json)
         : m_inspection(inspection), m_map(inspection.snapshot->map()), m_path(path), m_json(json) {}
 
     void checkShape() {
@@ -25,10 +26,10 @@ public:
         const char* topologies = version == 2 ? "topology" : "topologies";
         for (const char* key : {"schema_version", "op", "class_id", topologies, "properties", "optional_patterns",
                                 "required_constraints", "no_matching_pattern"}) {
-            if (!contains(m_json.keys(), key))
+            if (!contains(keysOf(m_json), key))
                 fault(key, phrase("has no \"{}\"", key));
         }
-        expect("schema_version", m_json["schema_version"].integer() == version,
+        expect("schema_version", integerOf(memberOf(m_json, "schema_version")) == version,
                phrase("\"schema_version\" is not the map's, {}", version));
         if (version != 2)
             expect("topology", false, phrase("\"topology\" belongs to schema 2; write a list \"topologies\""));
@@ -36,7 +37,7 @@ public:
         const Strings keys = selectionIn(m_json).request.topologies;
         expect(topologies,
                version == 2 ? keys.size() == 1
-                            : isList("topologies") && keys.size() == m_json["topologies"].items().size(),
+                            : isList("topologies") && keys.size() == itemsOf(memberOf(m_json, "topologies")).size(),
                version == 2 ? phrase("\"topology\" is not one topology")
                             : phrase("\"topologies\" is not a list of topologies"));
         for (const std::string& key : keys) {
@@ -44,24 +45,25 @@ public:
                 fault(key, phrase("the topology \"{}\" is repeated, or is none of: {}", key,
                                   boost::join(m_map.topologyKeys(), ", ")));
         }
-        expect("properties", m_json["properties"].type() == Data::Type::Object,
-               phrase("\"properties\" is not an object"));
-        for (const std::string& key : m_json["properties"].keys()) {
-            if (const std::string why = faultOfProperty(m_map, key, m_json["properties"][key]); !why.empty())
+        expect("properties", memberOf(m_json, "properties").is_object(), phrase("\"properties\" is not an object"));
+        const Selection selection = selectionIn(m_json);
+        for (const auto& [key, value] : selection.request.properties) {
+            if (const std::string why = faultOfProperty(m_map, key, value); !why.empty())
                 fault(key, why);
         }
         checkReferences("optional_patterns", "patterns/");
         checkReferences("required_constraints", "constraints/");
         expect("no_matching_pattern",
-               m_json["no_matching_pattern"].type() == Data::Type::Boolean &&
-                   m_json["no_matching_pattern"].isTrue() == m_json["optional_patterns"].items().empty(),
+               memberOf(m_json, "no_matching_pattern").is_boolean() &&
+                   isTrue(memberOf(m_json, "no_matching_pattern")) ==
+                       itemsOf(memberOf(m_json, "optional_patterns")).empty(),
                phrase("\"no_matching_pattern\" must be true exactly when no pattern is kept"));
     }
 
     void checkComplete() {
         for (const RoutedReference& page : routeOf(*m_inspection.snapshot, selectionIn(m_json).request).constraints) {
-            if (std::ranges::none_of(m_json["required_constraints"].items(),
-                                     [&](const Data& item) { return item["path"].text() == page.path; }))
+            if (std::ranges::none_of(itemsOf(memberOf(m_json, "required_constraints")),
+                                     [&](const Json& item) { return stringOf(item, "path") == page.path; }))
                 m_inspection.report("selection-incomplete", m_path, "required_constraints",
                                     phrase("{} is required ({}), and is not listed", page.path, page.reason()));
         }
@@ -69,14 +71,15 @@ public:
 
     void checkFresh() {
         for (const char* list : {"optional_patterns", "required_constraints"}) {
-            for (const Data& item : m_json[list].items()) {
-                const std::string& page = item["path"].text();
+            for (const Json& item : itemsOf(memberOf(m_json, list))) {
+                const std::string page = stringOf(item, "path");
                 const auto hash = pageHash(*m_inspection.snapshot, page);
-                if (page.empty() || leavesFolder(joinPath("", page)) || item["sha256"].text() == hash.value_or("none"))
+                if (page.empty() || leavesFolder(joinPath("", page)) ||
+                    stringOf(item, "sha256") == hash.value_or("none"))
                     continue;
                 m_inspection.report("selection-stale", m_path, page,
                                     !hash ? phrase("{} is gone from the knowledge base", page)
-                                    : differsInLineEnds(page, item["sha256"].text())
+                                    : differsInLineEnds(page, stringOf(item, "sha256"))
                                         ? phrase("{} differs from the selected page only in its line ends", page)
                                         : phrase("{} has changed since it was selected", page));
             }
@@ -87,11 +90,11 @@ private:
     void fault(const std::string& words, std::string message) {
         m_inspection.report(shapeRule, m_path, words, std::move(message));
     }
-    bool isList(const char* key) const { return m_json[key].type() == Data::Type::List; }
+    bool isList(const char* key) const { return memberOf(m_json, key).is_array(); }
 
     /// A key that is missing has been reported as that.
     void expect(const char* key, bool holds, std::string message) {
-        if (!holds && contains(m_json.keys(), key))
+        if (!holds && contains(keysOf(m_json), key))
             fault(key, std::move(message));
     }
 
@@ -99,9 +102,9 @@ private:
         const auto parts = split(m_path, '/');
         if (parts.size() < 3 || parts.size() > 4)
             return fault("class_id", phrase("lies neither in an operator's folder nor in a class's"));
-        expect("op", m_json["op"].text() == parts[1], phrase("\"op\" is not its folder's name, \"{}\"", parts[1]));
+        expect("op", stringOf(m_json, "op") == parts[1], phrase("\"op\" is not its folder's name, \"{}\"", parts[1]));
         const std::string_view classId = parts.size() == 3 ? "." : parts[2];
-        expect("class_id", m_json["class_id"].text() == classId,
+        expect("class_id", stringOf(m_json, "class_id") == classId,
                phrase("\"class_id\" must be \"{}\" in this folder", classId));
         if (parts.size() == 4 && contains(m_inspection.paths, joinPath(fs::path(m_path).parent_path().string(),
                                                                        "../" + fs::path(m_path).filename().string())))
@@ -113,13 +116,13 @@ private:
         static const Regex digest(R"(^sha256:[0-9a-f]{64}\z)");
         expect(list, isList(list), phrase("\"{}\" is not a list", list));
         Strings seen;
-        for (const Data& item : m_json[list].items()) {
-            const std::string& page = item["path"].text();
+        for (const Json& item : itemsOf(memberOf(m_json, list))) {
+            const std::string page = stringOf(item, "path");
             if (!page.starts_with(folder) || joinPath("", page) != page || contains(seen, page))
                 fault(page.empty() ? list : page, phrase("\"{}\" is repeated, or is no path below {}", page, folder));
-            else if (trim(item["reason"].text()).empty())
+            else if (trim(stringOf(item, "reason")).empty())
                 fault(page, phrase("{} has no reason", page));
-            else if (!digest.finds(item["sha256"].text()))
+            else if (!digest.finds(stringOf(item, "sha256")))
                 fault(page, phrase("the hash of {} is not \"sha256:\" and 64 hexadecimal digits", page));
             seen.push_back(page);
         }
@@ -138,7 +141,7 @@ private:
     Inspection& m_inspection;
     const TopologyMap& m_map;
     const std::string& m_path;
-    const Data& m_json;
+    const Json& m_json;
 };
 
 } // namespace

@@ -6,6 +6,7 @@
 #include "core/python/lexer.h"
 
 #include <boost/algorithm/string/join.hpp>
+#include <nlohmann/json.hpp>
 
 #include <algorithm>
 
@@ -34,22 +35,22 @@ bool holdsSymbol(std::string_view text, std::string_view symbol) {
 }
 
 /// Empty if there is none.
-std::string faultOfInvariant(const Inspection& inspection, const std::string& path, const Data& entry) {
-    const Data& implementation = entry["implementation"];
-    const std::string& status = implementation["status"].text();
-    Strings statuses = inspection.snapshot->map().json["contract"]["implementation_statuses"].texts();
+std::string faultOfInvariant(const Inspection& inspection, const std::string& path, const Json& entry) {
+    const Json& implementation = memberOf(entry, "implementation");
+    const std::string status = stringOf(implementation, "status");
+    Strings statuses = stringsOf(memberOf(inspection.snapshot->map().contract(), "implementation_statuses"));
     std::erase(statuses, "verified");
-    if (trim(entry["invariant"].text()).empty())
+    if (trim(stringOf(entry, "invariant")).empty())
         return phrase("it states no \"invariant\"");
     if (!contains(statuses, status))
         return phrase("its status \"{}\" is none of: {}", status, boost::join(statuses, ", "));
-    if (status != "implemented" && trim(entry["justification"].text()).empty())
+    if (status != "implemented" && trim(stringOf(entry, "justification")).empty())
         return phrase("it is not implemented, and has no \"justification\"");
-    const std::string file = implementationFile(inspection, path, implementation["file"].text());
+    const std::string file = implementationFile(inspection, path, stringOf(implementation, "file"));
     if (file.empty())
-        return phrase("its file \"{}\" is not in the workspace", implementation["file"].text());
+        return phrase("its file \"{}\" is not in the workspace", stringOf(implementation, "file"));
     const std::string text = readText(joinPath(inspection.folder, file), file).value_or(DecodedText()).text;
-    const std::string& symbol = implementation["symbol"].text();
+    const std::string symbol = stringOf(implementation, "symbol");
     return !symbol.empty() && holdsSymbol(text, symbol) ? "" : phrase("{} has no symbol \"{}\"", file, symbol);
 }
 
@@ -69,29 +70,29 @@ Rules usageRules() {
          .remedy = phrase("Add an invariant for the page, even if only to say why it does not apply.")}};
 }
 
-bool inspectUsage(Inspection& inspection, const std::string& path, const Data& selection) {
+bool inspectUsage(Inspection& inspection, const std::string& path, const Json& selection) {
     Outcome& shape = inspection.outcome("usage-shape");
     Outcome& coverage = inspection.outcome("usage-incomplete");
     const std::size_t before = shape.findings.size() + coverage.findings.size();
     ++shape.examined;
     const auto json = readJsonObject(joinPath(inspection.folder, path), path);
-    if (!json || (*json)["invariants"].type() != Data::Type::List) {
+    if (!json || !memberOf(*json, "invariants").is_array()) {
         shape.report(path, json ? 0 : json.error().line, 0,
                      json ? phrase("\"{}\" is not a list", "invariants") : json.error().cause);
         return false;
     }
     for (const char* key : {"schema_version", "op", "class_id"}) {
-        if ((*json)[key].toJson() != selection[key].toJson())
+        if (memberOf(*json, key) != memberOf(selection, key))
             inspection.report("usage-shape", path, key, phrase("\"{}\" is not what the selection says", key));
     }
     Strings selected;
     for (const char* list : {"required_constraints", "optional_patterns"}) {
-        for (const Data& item : selection[list].items())
-            selected.push_back(item["path"].text());
+        for (const Json& item : itemsOf(memberOf(selection, list)))
+            selected.push_back(stringOf(item, "path"));
     }
-    const auto& entries = (*json)["invariants"].items();
-    for (const Data& entry : entries) {
-        const std::string& page = entry["reference"].text();
+    const auto& entries = itemsOf(memberOf(*json, "invariants"));
+    for (const Json& entry : entries) {
+        const std::string page = stringOf(entry, "reference");
         const std::string fault =
             contains(selected, page) ? faultOfInvariant(inspection, path, entry) : phrase("that page is not selected");
         if (!fault.empty())
@@ -99,7 +100,7 @@ bool inspectUsage(Inspection& inspection, const std::string& path, const Data& s
     }
     ++coverage.examined;
     for (const std::string& page : selected) {
-        if (std::ranges::none_of(entries, [&](const Data& entry) { return entry["reference"].text() == page; }))
+        if (std::ranges::none_of(entries, [&](const Json& entry) { return stringOf(entry, "reference") == page; }))
             inspection.report("usage-incomplete", path, "invariants", phrase("{} is selected, and has no entry", page));
     }
     return shape.findings.size() + coverage.findings.size() == before;

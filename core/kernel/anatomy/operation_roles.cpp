@@ -1,6 +1,8 @@
 #include "core/kernel/anatomy/operation_roles.h"
 
-#include "core/base/data.h"
+#include "core/base/json.h"
+
+#include <nlohmann/json.hpp>
 
 #include <map>
 
@@ -11,17 +13,17 @@ using Kind = OperationRoles::Kind;
 using Table = std::map<std::string, OperationRoles, std::less<>>;
 
 Table loadTable() {
-    const Data data = Data::builtIn("tile-operations.json");
+    const Json data = builtInJson("tile-operations.json");
     Table table;
-    for (const std::string& letters : data["roles"].keys()) {
-        for (const std::string& name : data["roles"][letters].texts())
+    for (const std::string& letters : keysOf(memberOf(data, "roles"))) {
+        for (const std::string& name : stringsOf(memberOf(data, "roles", letters)))
             table[name].letters = letters;
     }
-    for (const std::string& name : data["moves"].texts())
+    for (const std::string& name : stringsOf(memberOf(data, "moves")))
         table[name].kind = Kind::Move;
-    for (const std::string& name : data["without_data"].texts())
+    for (const std::string& name : stringsOf(memberOf(data, "without_data")))
         table[name].kind = Kind::WithoutData;
-    for (const std::string& name : data["sync"].texts())
+    for (const std::string& name : stringsOf(memberOf(data, "sync")))
         table["system." + name].kind = table["mutex." + name].kind = Kind::Sync;
     return table;
 }

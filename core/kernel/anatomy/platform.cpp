@@ -1,11 +1,13 @@
 #include "core/kernel/anatomy/platform.h"
 
 #include "core/base/algorithms.h"
-#include "core/base/data.h"
 #include "core/base/files.h"
+#include "core/base/json.h"
 #include "core/base/paths.h"
 #include "core/base/phrase.h"
 #include "core/kernel/anatomy/arithmetic.h"
+
+#include <nlohmann/json.hpp>
 
 #include <array>
 
@@ -19,12 +21,12 @@ constexpr std::array<std::pair<std::string_view, Space>, 5> capacityKeys{{{"ub_s
                                                                           {"l0_c_size", Space::L0C}}};
 
 std::vector<Platform> loadPlatforms() {
-    const Data table = Data::builtIn("platforms.json");
+    const Json table = builtInJson("platforms.json");
     std::vector<Platform> platforms;
-    for (const Data& entry : table["platforms"].items()) {
-        Platform platform{.name = entry["name"].text(), .arches = entry["arches"].texts()};
+    for (const Json& entry : itemsOf(memberOf(table, "platforms"))) {
+        Platform platform{.name = stringOf(entry, "name"), .arches = stringsOf(memberOf(entry, "arches"))};
         for (const auto& [key, space] : capacityKeys)
-            platform.capacities[space] = entry[key].integer().value_or(0);
+            platform.capacities[space] = integerOf(memberOf(entry, key)).value_or(0);
         platforms.push_back(std::move(platform));
     }
     return platforms;
