@@ -59,7 +59,10 @@ std::string detectedEncoding(std::string_view bytes) {
     const UCharsetMatch** matches = ucsdet_detectAll(detector.getAlias(), &count, &status);
     for (const UCharsetMatch* match : std::span(matches, count)) {
         const std::string_view name = ucsdet_getName(match, &status);
-        if (name == "GB18030" || (name.starts_with("UTF-16") && ucsdet_getConfidence(match, &status) > merelyPossible))
+        // Chinese can fit both byte orders equally, so the zero beside an ASCII first character decides.
+        const bool isUtf16 = name.starts_with("UTF-16") && ucsdet_getConfidence(match, &status) > merelyPossible &&
+                             bytes[name == "UTF-16BE" ? 1 : 0] != '\0';
+        if (isUtf16 || name == "GB18030")
             return std::string(name);
     }
     return {};
