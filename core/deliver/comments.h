@@ -1,8 +1,9 @@
 #pragma once
 
 #include "core/base/lines.h"
-#include "core/kernel/kernel_file.h"
+#include "core/base/text.h"
 
+#include <map>
 #include <set>
 
 namespace kshelf {

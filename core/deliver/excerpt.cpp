@@ -1,47 +1,53 @@
 #include "core/deliver/excerpt.h"
 
+#include "core/base/paths.h"
 #include "core/base/regex.h"
 #include "core/deliver/claim_scrub.h"
+#include "core/deliver/origin_line.h"
+#include "core/kernel/statements.h"
+#include "core/python/syntax/ast.h"
 
-#include <boost/algorithm/string/join.hpp>
+#include <fmt/core.h>
 
 #include <algorithm>
+#include <deque>
 
 namespace kshelf {
 namespace {
 
-struct Edit {
-    Span span;
-    std::string replacement;
-};
+using Edit = Closure::Edit;
 
+bool holdsImport(const Statement& statement) {
+    bool holds = false;
+    python::walk(*statement.node, [&](const python::Node& node) { holds = holds || node.is<python::Import>(); });
+    return holds;
+}
+
+/// Copies statements out of one source.
 class Excerpter final {
 public:
-    Excerpter(const SourceFile& source, const Closure& closure)
-        : m_source(source), m_file(*source.code()), m_closure(closure), m_text(source.text()), m_comments(m_text),
-          m_lines(m_comments.lines()) {
+    Excerpter(const SourceFile& source, const Closure& closure, std::size_t module)
+        : m_source(source), m_file(*source.code()), m_text(source.text()), m_comments(m_text),
+          m_lines(m_comments.lines()), m_edits(closure.modules[module].edits) {
         m_excerpt.takenLines.resize(m_lines.count() + 1);
+        cutClaims(closure, module);
+        takeLicence();
     }
 
-    Excerpt run(const Kernel& kernel, const std::string& name) {
-        planEdits(kernel, name);
-        takeLicence();
-        const Statement* previous = nullptr;
-        int previousEnd = 0;
-        for (const std::size_t index : m_closure.statements) {
-            const Statement& statement = m_file.statements[index];
-            if (statement.role == Role::Import && keptImports(statement).empty())
-                continue;
-            const Span whole =
-                m_comments.withAttached(statement.span, std::max(previousEnd + 1, firstAttachableLine(statement)));
-            if (previous != nullptr)
-                m_excerpt.code.append(
-                    blankLinesBetween(*previous, statement, {previousEnd, m_lines.lineAt(whole.begin)}), '\n');
-            m_excerpt.code += copy(whole, statement.parent ? indentOf(statement) : std::string_view());
-            previous = &statement;
-            previousEnd = m_lines.linesOf(whole).last;
-        }
-        return std::move(m_excerpt);
+    /// Without the code, which `take` gives.
+    Excerpt& excerpt() { return m_excerpt; }
+
+    /// If it `follows` the one taken before it, it starts with the blank lines that part them.
+    std::string take(std::size_t index, bool follows) {
+        const Statement& statement = m_file.statements[index];
+        const Span whole =
+            m_comments.withAttached(statement.span, std::max(m_previousEnd + 1, firstAttachableLine(statement)));
+        std::string code(
+            follows ? blankLinesBetween(*m_previous, statement, {m_previousEnd, m_lines.lineAt(whole.begin)}) : 0,
+            '\n');
+        m_previous = &statement;
+        m_previousEnd = m_lines.linesOf(whole).last;
+        return code + copy(whole, statement.parent ? indentOf(statement) : std::string_view());
     }
 
 private:
@@ -51,37 +57,17 @@ private:
         return first.role == Role::Docstring && readsAsCopyright(first.span.in(m_text)) ? &first : nullptr;
     }
 
-    void planEdits(const Kernel& kernel, const std::string& name) {
+    void cutClaims(const Closure& closure, std::size_t module) {
         std::vector<Span> docstrings;
         if (const Statement* docstring = licenceDocstring())
             docstrings.push_back(docstring->span);
-        m_edits.push_back({kernel.nameSpan, name});
-        for (const std::size_t index : m_closure.statements) {
-            const Statement& statement = m_file.statements[index];
-            std::ranges::copy(statement.docstrings, std::back_inserter(docstrings));
-            for (const python::Use& use : statement.names.reads) {
-                if (refersToKernel(use, index, kernel))
-                    m_edits.push_back({{use.offset, use.offset + kernel.name.size()}, name});
-            }
-            if (const Strings kept = keptImports(statement); kept.size() < statement.import.names.size()) {
-                const std::string& from = statement.import.from;
-                m_edits.push_back(
-                    {statement.span, (from.empty() ? "" : "from " + from + ' ') + "import " + boost::join(kept, ", ")});
-            }
+        for (const Closure::Piece piece : closure.pieces) {
+            if (piece.module == module)
+                std::ranges::copy(docstringsIn(m_file.statements[piece.statement]), std::back_inserter(docstrings));
         }
         for (const Span claim : claimsIn(m_text, m_comments, docstrings))
             m_edits.push_back({claim, {}});
-        std::stable_sort(m_edits.begin(), m_edits.end(),
-                         [](const Edit& a, const Edit& b) { return a.span.begin < b.span.begin; });
-    }
-
-    Strings keptImports(const Statement& statement) const {
-        Strings kept;
-        for (const python::ImportedName& name : statement.import.names) {
-            if (m_closure.needs(name, m_file))
-                kept.push_back(name.text);
-        }
-        return kept;
+        std::ranges::stable_sort(m_edits, {}, [](const Edit& edit) { return edit.span.begin; });
     }
 
     void takeLicence() {
@@ -113,7 +99,7 @@ private:
         const bool opensCode =
             &statement == m_file.statements.data() ||
             (&statement == m_file.statements.data() + 1 && m_file.statements.front().role == Role::Docstring);
-        if (opensCode && (statement.role == Role::Import || !statement.innerImports.empty()))
+        if (opensCode && (statement.role == Role::Import || holdsImport(statement)))
             return statement.lines.first;
         const auto licenceBelow = m_licenceLines.lower_bound(statement.lines.first);
         return licenceBelow == m_licenceLines.begin() ? 1 : *std::prev(licenceBelow) + 1;
@@ -174,19 +160,41 @@ private:
 
     const SourceFile& m_source;
     const KernelFile& m_file;
-    const Closure& m_closure;
     std::string_view m_text;
     Comments m_comments;
     const LineIndex& m_lines;
     std::vector<Edit> m_edits;
     std::set<int> m_licenceLines;
     Excerpt m_excerpt;
+    const Statement* m_previous = nullptr;
+    int m_previousEnd = 0;
 };
 
 } // namespace
 
-Excerpt excerptOf(const SourceFile& source, const Kernel& kernel, const Closure& closure, const std::string& name) {
-    return Excerpter(source, closure).run(kernel, name);
+Excerpt excerptOf(const std::vector<SourcePtr>& sources, const Closure& closure) {
+    std::deque<Excerpter> excerpters;
+    for (std::size_t module = 0; module < sources.size(); ++module)
+        excerpters.emplace_back(*sources[module], closure, module);
+    Excerpt& excerpt = excerpters.front().excerpt();
+    const fs::path folder = fs::path(sources.front()->path()).parent_path();
+    std::set<std::string> licences{excerpt.licence};
+    std::size_t previous = 0;
+    for (const Closure::Piece piece : closure.pieces) {
+        const bool follows = piece.module == previous && !excerpt.code.empty();
+        // In English whatever the user's language, so that one source always gives one export.
+        if (piece.module != previous) {
+            const std::string path = fs::path(sources[piece.module]->path()).lexically_proximate(folder).string();
+            const std::string& licence = excerpters[piece.module].excerpt().licence;
+            excerpt.code += fmt::format("{}# From {}\n", excerpt.code.empty() ? "" : "\n\n", commentSafe(path));
+            // As comments, since a second docstring may not stand above a `__future__` import.
+            for (const std::string_view line : licences.insert(licence).second ? splitLines(licence) : splitLines(""))
+                excerpt.code += fmt::format("{}{}\n", line.empty() || line.starts_with('#') ? "" : "# ", line);
+        }
+        excerpt.code += excerpters[piece.module].take(piece.statement, follows);
+        previous = piece.module;
+    }
+    return std::move(excerpt);
 }
 
 } // namespace kshelf

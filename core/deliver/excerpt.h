@@ -13,7 +13,7 @@ struct Excerpt {
     std::vector<int> scrubbedLines; ///< Lines of kept statements from which a claim was cut.
 };
 
-/// The closure's statements in source order, with their comments, and the kernel called `name`.
-Excerpt excerptOf(const SourceFile& source, const Kernel& kernel, const Closure& closure, const std::string& name);
+/// The closure's pieces with their comments. There is a source for each of its modules.
+Excerpt excerptOf(const std::vector<SourcePtr>& sources, const Closure& closure);
 
 } // namespace kshelf

@@ -7,27 +7,18 @@
 #include "core/deliver/ascendc/ascend_export.h"
 #include "core/deliver/claim_scrub.h"
 #include "core/deliver/origin_line.h"
+#include "core/deliver/python_export.h"
 #include "core/kb/stamp.h"
 #include "core/kernel/languages.h"
-#include "core/python/words.h"
-
-#include <algorithm>
 
 namespace kshelf {
 namespace {
 
-Result<void> checkName(const std::string& name, const Sample& sample, const Kernel& kernel, const Closure& closure) {
-    if (!python::isIdentifier(name))
-        return refusal(python::isKeyword(name)
-                           ? phrase("\"{}\" is a Python keyword, so it cannot name a kernel", name)
-                           : phrase("\"{}\" is not a Python identifier, so it cannot name a kernel", name));
-    const auto binds = [&](std::size_t index) {
-        const Statement& statement = sample.source->code()->statements[index];
-        return statement.role != Role::Import && contains(statement.names.binds, name);
-    };
-    if (name != kernel.name && (closure.reads(name) || std::ranges::any_of(closure.statements, binds)))
-        return refusal(phrase("\"{}\" already names something that the kernel needs", name), sample.path());
-    return {};
+std::string sourceHashOf(const Sample& sample, const Extraction& extraction) {
+    std::string texts(sample.source->text());
+    for (const SourcePtr& copied : extraction.copiedFrom)
+        texts.append(1, '\0').append(copied->text());
+    return originHash(sha256(texts));
 }
 
 /// What is left is code or a string's value, which cannot be cut without changing the kernel.
@@ -43,7 +34,9 @@ Result<void> checkNoClaim(const Excerpt& excerpt, const Sample& sample, const Ke
 }
 
 /// In English whatever the user's language, so that one source always gives one export.
-std::string preamble(const Sample& sample, const Kernel& kernel, const std::string& name, const Excerpt& excerpt) {
+std::string preamble(const Sample& sample, const Kernel& kernel, const std::string& name,
+                     const Extraction& extraction) {
+    const Excerpt& excerpt = extraction.excerpt;
     const bool shelved = sample.snapshot && sample.snapshot->isKnowledgeBase();
     const Origin origin{.shelf = !shelved          ? "file"
                                  : sample.isDemo() ? "demo"
@@ -52,27 +45,12 @@ std::string preamble(const Sample& sample, const Kernel& kernel, const std::stri
                         .kernel = kernel.name,
                         .line = kernel.line,
                         .name = name,
-                        .sourceHash = originHash(sha256(sample.source->text())),
+                        .sourceHash = sourceHashOf(sample, extraction),
                         .codeHash = exportedCodeHash(sample.path(), excerpt.licence + excerpt.code)};
     return fmt::format("{0}{1} Exported by Kernel Shelf from {2}{3}.\n"
                        "{1} This copy inherits no validation: test it on your own target.\n{1}{4}\n\n",
                        excerpt.licence, isCppPath(sample.path()) ? "//" : "#", sample.isDemo() ? "its demo's " : "",
                        commentSafe(origin.source), formatOrigin(origin).substr(1));
-}
-
-Result<Extraction> extractPythonKernel(const Sample& sample, const Kernel& kernel, const std::string& name) {
-    const SourceFile& source = *sample.source;
-    const auto closure = closureOf(*source.code(), kernel, source.text(), source.path());
-    if (!closure)
-        return Failure(closure.error());
-    if (auto checked = checkName(name, sample, kernel, *closure); !checked)
-        return Failure(checked.error());
-    Extraction extraction{.excerpt = excerptOf(source, kernel, *closure, name), .cautions = closure->cautions};
-    extraction.leftOut = leftOutOf(source, kernel, *closure, extraction.excerpt);
-    if (const auto parsed = python::parse(extraction.excerpt.licence + extraction.excerpt.code, {}); !parsed)
-        return refusal(phrase("`{}` cannot be taken out as valid Python: {}", kernel.name, parsed.error().cause),
-                       source.path(), kernel.line);
-    return extraction;
 }
 
 } // namespace
@@ -93,9 +71,11 @@ Result<ExportPlan> planExportOf(const Sample& sample, const Kernel& kernel, cons
         return Failure(checked.error());
     return ExportPlan{.name = name,
                       .fileName = name + (kernel.dialect == ascendcDialect ? ".asc" : ".py"),
-                      .text = preamble(sample, kernel, name, excerpt) + excerpt.code,
+                      .text = preamble(sample, kernel, name, *extraction) + excerpt.code,
                       .code = excerpt.code,
                       .sourceDiskPath = sample.diskPath,
+                      .sourceHash = sourceHashOf(sample, *extraction),
+                      .factory = extraction->factory,
                       .standing = standingOf(sample.evidence, &kernel),
                       .takenLines = excerpt.takenLines,
                       .leftOut = std::move(extraction->leftOut),

@@ -13,6 +13,9 @@ struct ExportPlan {
     std::string text;
     std::string code; ///< The text without its licence and its opening comment.
     std::string sourceDiskPath;
+    std::string sourceHash; ///< As in the origin line.
+    /// Empty if the export defines `name`. Else the function in it that must be called to get the kernel.
+    std::string factory;
     Standing standing;            ///< Of the source. The export itself has none.
     std::vector<bool> takenLines; ///< By line number in the source.
     std::vector<LeftOut> leftOut;

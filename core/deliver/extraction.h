@@ -10,6 +10,8 @@ struct Extraction {
     Excerpt excerpt;
     std::vector<LeftOut> leftOut;
     std::vector<Caution> cautions;
+    std::vector<SourcePtr> copiedFrom; ///< The other files that it holds code from.
+    std::string factory;               ///< As in `ExportPlan`.
 };
 
 } // namespace kshelf

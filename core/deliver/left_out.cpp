@@ -1,10 +1,12 @@
 #include "core/deliver/left_out.h"
 
 #include "core/base/phrase.h"
+#include "core/python/semantic/model.h"
 
 #include <boost/algorithm/string/join.hpp>
 
 #include <algorithm>
+#include <set>
 
 namespace kshelf {
 namespace {
@@ -19,7 +21,7 @@ NameSet namesReadFrom(const KernelFile& file, Test isRoot) {
     for (const Statement& statement : file.statements) {
         if (isRoot(statement))
             pending.push_back(&statement);
-        for (const std::string& name : statement.names.binds) {
+        for (const std::string& name : statement.binds) {
             if (statement.role != Role::Kernel && !statement.parent)
                 binders.emplace(name, &statement);
         }
@@ -28,10 +30,10 @@ NameSet namesReadFrom(const KernelFile& file, Test isRoot) {
     while (!pending.empty()) {
         const Statement* reader = pending.back();
         pending.pop_back();
-        for (const python::Use& use : reader->names.reads) {
-            if (!names.insert(use.name()).second)
+        for (const python::Reference* read : reader->reads) {
+            if (!names.insert(read->name->id).second)
                 continue;
-            for (auto [binder, end] = binders.equal_range(use.name()); binder != end; ++binder)
+            for (auto [binder, end] = binders.equal_range(read->name->id); binder != end; ++binder)
                 pending.push_back(binder->second);
         }
     }
@@ -67,24 +69,26 @@ private:
 void addHeader(const SourceFile& source, const Excerpt& excerpt, std::vector<LeftOut>& items) {
     using Kind = HeaderPart::Kind;
     const std::string claimReason = phrase("a copy inherits no validation");
+    bool lastIsClaim = false;
     for (const HeaderPart& part : source.header().parts) {
         const bool isClaim = part.kind == Kind::Marker || part.kind == Kind::Status || part.kind == Kind::Stamp;
         const bool inDocstring = source.code()->statements.front().lines.holds(part.lines.first);
         if (part.kind == Kind::Licence || excerpt.takenLines[part.lines.first] || inDocstring)
             continue;
-        LeftOut item{part.lines, isClaim ? phrase("validation record") : phrase("header comment"),
-                     isClaim ? claimReason : phrase("it describes the sample, not the copy")};
-        if (!items.empty() && items.back().what == item.what)
-            items.back().lines.last = item.lines.last;
+        if (!items.empty() && lastIsClaim == isClaim)
+            items.back().lines.last = part.lines.last;
         else
-            items.push_back(std::move(item));
+            items.push_back({part.lines, isClaim ? phrase("validation record") : phrase("header comment"),
+                             isClaim ? claimReason : phrase("it describes the sample, not the copy")});
+        lastIsClaim = isClaim;
     }
     for (const int line : excerpt.scrubbedLines) {
-        if (!items.empty() && items.back().why == claimReason && items.back().lines.last + 1 >= line &&
-            items.back().lines.first <= line)
+        if (lastIsClaim && items.back().lines.last + 1 >= line && items.back().lines.first <= line) {
             items.back().lines.last = line;
-        else if (std::ranges::none_of(items, [&](const LeftOut& item) { return item.lines.holds(line); }))
+        } else if (std::ranges::none_of(items, [&](const LeftOut& item) { return item.lines.holds(line); })) {
             items.push_back({{line, line}, phrase("validation claim"), claimReason});
+            lastIsClaim = true;
+        }
     }
 }
 
@@ -98,20 +102,16 @@ std::vector<LeftOut> leftOutOf(const SourceFile& source, const Kernel& kernel, c
     addHeader(source, excerpt, items);
     for (std::size_t index = 0; index < file.statements.size(); ++index) {
         const Statement& statement = file.statements[index];
-        if (closure.statements.contains(index)) {
-            Strings dropped;
-            for (const python::ImportedName& name : statement.import.names) {
-                if (!closure.needs(name, file))
-                    dropped.push_back(name.bound);
-            }
+        if (const auto taken = closure.taken.find(index); taken != closure.taken.end()) {
+            const Strings& dropped = taken->second;
             if (!dropped.empty())
                 items.push_back({statement.lines, boost::join(dropped, ", "), reasons.of(Role::Import, dropped)});
         } else if (!statement.parent &&
                    !(statement.role == Role::Docstring && excerpt.takenLines[statement.lines.first])) {
             const bool around = statement.span.holds(kernel.nameSpan.begin);
-            items.push_back({statement.lines, statement.label(source.text()),
-                             around ? phrase("the kernel is lifted out of it")
-                                    : reasons.of(statement.role, statement.names.binds)});
+            items.push_back(
+                {statement.lines, statement.label(source.text()),
+                 around ? phrase("the kernel is lifted out of it") : reasons.of(statement.role, statement.binds)});
         }
     }
     std::stable_sort(items.begin(), items.end(),

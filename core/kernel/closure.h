@@ -1,8 +1,10 @@
+// Works out what a Python kernel needs in order to stand alone in one file.
 #pragma once
 
 #include "core/kernel/kernel_file.h"
 
-#include <set>
+#include <functional>
+#include <map>
 
 namespace kshelf {
 
@@ -11,23 +13,35 @@ struct Caution {
     std::string message;
 };
 
-/// What a kernel needs to stand alone.
 struct Closure {
-    std::set<std::size_t> statements;         ///< Indexes into the file's statements, the kernel's among them.
-    std::set<std::string, std::less<>> paths; ///< Every dotted name that they read from the module.
-    Strings unbound;                          ///< Names that a star import or the compiler must supply.
-    std::vector<Caution> cautions;
+    struct Edit {
+        Span span;
+        std::string replacement;
+    };
 
-    /// Whether the kept code reads `prefix` or something below it.
-    bool reads(std::string_view prefix) const;
-    /// Whether an import statement keeps this one of its names.
-    bool needs(const python::ImportedName& name, const KernelFile& file) const;
+    struct Module {
+        std::string path;
+        std::vector<Edit> edits; ///< They narrow its imports and rename what must be renamed.
+    };
+
+    struct Piece {
+        std::size_t module = 0;
+        std::size_t statement = 0;
+    };
+
+    std::vector<Module> modules; ///< The kernel's own file, and then those that it takes something from.
+    std::vector<Piece> pieces;   ///< In the order in which they must run.
+    /// The statements of the kernel's own file that are taken, each with the names that its import loses.
+    std::map<std::size_t, Strings> taken;
+    std::string factory; ///< The function that must be called to get the kernel, if there is no other way.
+    std::vector<Caution> cautions;
 };
 
-/// Whether a use in the statement `reader` means the kernel itself.
-bool refersToKernel(const python::Use& use, std::size_t reader, const Kernel& kernel);
+/// The file at a path, or null if there is none. It must outlive the closure.
+using ModuleLoader = std::function<const Result<KernelFile>*(const std::string& path)>;
 
-/// A refusal names `path`, the line and the reason that the kernel cannot stand alone.
-Result<Closure> closureOf(const KernelFile& file, const Kernel& kernel, std::string_view text, const std::string& path);
+/// The kernel will be called `name`. A refusal gives the file, the line and the reason that it cannot stand alone.
+Result<Closure> closureOf(const KernelFile& file, const std::string& path, const Kernel& kernel,
+                          const std::string& name, const ModuleLoader& load);
 
 } // namespace kshelf

@@ -1,11 +1,18 @@
+// The kernel languages hosted in Python, and which of them a name belongs to.
 #pragma once
 
 #include "core/base/text.h"
-#include "core/python/imports.h"
+
+#include <array>
 
 namespace kshelf {
 
-/// A kernel language hosted in Python. Names are fully resolved.
+namespace python {
+class SemanticModel;
+struct Expr;
+} // namespace python
+
+/// Names are qualified.
 struct Dialect {
     std::string name;
     std::string module; ///< Where its operations live.
@@ -17,39 +24,26 @@ struct Dialect {
 const Dialect& pyptoDialect();
 const Dialect& pyascDialect();
 const Dialect& tritonDialect();
+std::array<const Dialect*, 3> pythonDialects();
 
-/// A module with its imports resolved: what the readers in this folder share while the syntax tree lives.
-class ModuleView final {
-public:
-    ModuleView(const python::Node& root, std::string_view text);
+/// The "a" of "a.b.c".
+std::string_view packageOf(std::string_view qualifiedName);
+/// Whether the name is `prefix` or lies below it.
+bool isWithin(std::string_view qualifiedName, std::string_view prefix);
+/// Whether the name belongs to one of the dialects' own packages.
+bool isSdkPackage(std::string_view qualifiedName);
 
-    const python::Node& root() const { return m_root; }
-    const LineIndex& lines() const { return m_lines; }
-    /// PyPTO-Pro, unless the module uses only another one.
-    const Dialect& dialect() const { return *m_dialect; }
-    /// Whose jit decorator the expression is, bare or called with options; else null.
-    const Dialect* dialectOf(const python::Node& expression) const;
+/// As `SemanticModel::qualifiedName`, but it sees through a module that passes on `triton` and `tl`, and of
+/// several meanings it takes the SDK's. So it gives "triton.jit" after `from compat import triton`.
+std::string sdkName(const python::SemanticModel& model, const python::Expr& expression);
 
-    std::string resolve(std::string_view dotted) const { return m_aliases.resolve(dotted); }
-    /// "matmul" for `pl.matmul`, "vf.add" for `vf.add`; empty for a name from elsewhere.
-    std::string operationName(std::string_view dotted) const;
-    /// Whether the expression is the jit decorator, bare or called with options.
-    bool isJit(const python::Node& expression) const;
-    /// The jit decorators of a statement.
-    std::vector<const python::Node*> jitDecorators(const python::Node& statement) const;
-    bool isDeviceHelper(const python::Node& statement) const;
-    /// The last top-level function or class of that name, with its decorators; else an empty node.
-    const python::Node& definitionOf(std::string_view name) const;
-    /// The expression itself or, for a name that the module assigns, the value it gets last.
-    const python::Node& valueOf(const python::Node& expression) const;
+/// "matmul" for `pl.matmul`, and "vf.add" for `vf.add`. Empty for a name from outside the dialect.
+std::string operationName(const python::SemanticModel& model, const python::Expr& expression, const Dialect& dialect);
 
-private:
-    const python::Node& m_root;
-    LineIndex m_lines;
-    python::Aliases m_aliases;
-    const Dialect* m_dialect = &pyptoDialect();
-    std::map<std::string_view, const python::Node*> m_definitions;
-    std::map<std::string_view, const python::Node*> m_values;
-};
+/// The `f` of the decorator `@f(...)`, `@f`, or a name that was assigned either.
+const python::Expr& withoutOptions(const python::SemanticModel& model, const python::Expr& decorator);
+
+/// Whose jit decorator the expression is, bare or called with options; else null.
+const Dialect* jitDialectOf(const python::SemanticModel& model, const python::Expr& decorator);
 
 } // namespace kshelf

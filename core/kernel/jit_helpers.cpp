@@ -1,27 +1,34 @@
 #include "core/kernel/jit_helpers.h"
 
+#include "core/kernel/dialect.h"
+#include "core/kernel/statements.h"
+#include "core/python/semantic/model.h"
+
 #include <algorithm>
 #include <set>
 
 namespace kshelf {
 
-using python::Node;
+using namespace python;
 
 namespace {
 
-bool returnsValue(const Node& node) {
-    return std::ranges::any_of(node.children, [](const Node& child) {
-        if (child.is("return_statement"))
-            return child.at(0) && !child.at(0).is("none");
-        return !child.kind.ends_with("_definition") && returnsValue(child);
+bool returnsValue(Body body) {
+    return std::ranges::any_of(body, [](const Stmt* statement) {
+        if (const auto* exit = statement->as<Return>()) {
+            const Constant* constant = exit->value != nullptr ? exit->value->as<Constant>() : nullptr;
+            return exit->value != nullptr && (constant == nullptr || constant->type != Constant::Type::None);
+        }
+        return !statement->is<FunctionDef>() && !statement->is<ClassDef>() &&
+               std::ranges::any_of(blocksOf(*statement), returnsValue);
     });
 }
 
 /// A method, or a function that takes what only device code can make.
-bool takesDeviceObject(const ModuleView& module, const Node& function) {
-    return std::ranges::any_of(function["parameters"].children, [&](const Node& parameter) {
-        const std::string type = module.resolve(python::dottedName(parameter["type"].at(0)));
-        return python::parameterName(parameter).text == "self" ||
+bool takesDeviceObject(const SemanticModel& model, const FunctionDef& function) {
+    return std::ranges::any_of(function.parameters, [&](const python::Parameter& parameter) {
+        const std::string type = parameter.annotation != nullptr ? sdkName(model, *parameter.annotation) : "";
+        return parameter.name->id == "self" ||
                (type.starts_with("asc.") &&
                 isOneOf(type.substr(type.rfind('.') + 1),
                         {"LocalTensor", "GlobalTensor", "TQue", "TQueBind", "TBuf", "TPipe", "Matmul"}));
@@ -30,30 +37,34 @@ bool takesDeviceObject(const ModuleView& module, const Node& function) {
 
 } // namespace
 
-void tellHelpersFromKernels(const ModuleView& module, Outline& outline) {
-    const auto isCandidate = [](const Definition& definition) {
-        return definition.kernel.kind == Kernel::Kind::Kernel && definition.kernel.dialect != pyptoDialect().name;
+void tellHelpersFromKernels(KernelFile& file) {
+    const auto isCandidate = [](const Kernel& kernel) {
+        return kernel.kind == Kernel::Kind::Kernel && kernel.dialect != pyptoDialect().name;
     };
-    if (std::ranges::none_of(outline.definitions, isCandidate))
+    if (std::ranges::none_of(file.definitions, isCandidate))
         return;
-    std::set<std::string_view> launched;
-    python::walk(module.root(), [&](const Node& call) {
-        if (call.is("call") && call["function"].is("subscript"))
-            launched.insert(call["function"]["value"].text);
-    });
-    std::set<std::string_view> usedOnDevice;
-    for (const Definition& definition : outline.definitions) {
-        for (const python::Use& use : outline.statements[definition.kernel.statement].names.reads) {
-            if (use.deferred && use.name() != definition.kernel.name)
-                usedOnDevice.insert(use.name());
+    const SemanticModel& model = *file.model;
+    std::set<const Symbol*> launched;
+    for (const Stmt* statement : model.module().body) {
+        walk(*statement, [&](const Node& node) {
+            const Subscript* brackets = node.is<Call>() ? node.as<Call>()->function->as<Subscript>() : nullptr;
+            if (brackets != nullptr && brackets->value->is<Name>())
+                launched.insert(&model.symbolOf(*brackets->value->as<Name>()));
+        });
+    }
+    std::set<const Symbol*> usedOnDevice;
+    for (const Kernel& kernel : file.definitions) {
+        for (const Reference* read : file.statements[kernel.statement].reads) {
+            if (read->name->id != kernel.name && bodyOf(*kernel.function).holds(read->name->span.begin))
+                usedOnDevice.insert(read->symbol);
         }
     }
-    for (Definition& definition : outline.definitions) {
-        const std::string& name = definition.kernel.name;
-        if (isCandidate(definition) && !launched.contains(name) &&
-            (usedOnDevice.contains(name) || returnsValue(*definition.function) ||
-             takesDeviceObject(module, *definition.function)))
-            definition.kernel.kind = Kernel::Kind::Helper;
+    for (Kernel& kernel : file.definitions) {
+        const Symbol* symbol = &symbolOf(file, kernel);
+        if (isCandidate(kernel) && !launched.contains(symbol) &&
+            (usedOnDevice.contains(symbol) || returnsValue(kernel.function->body) ||
+             takesDeviceObject(model, *kernel.function)))
+            kernel.kind = Kernel::Kind::Helper;
     }
 }
 

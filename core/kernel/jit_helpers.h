@@ -1,10 +1,10 @@
+// pyasc and Triton put one decorator on kernels and helpers alike. This tells them apart by how they are used.
 #pragma once
 
-#include "core/kernel/definitions.h"
+#include "core/kernel/kernel_file.h"
 
 namespace kshelf {
 
-/// pyasc and Triton put one decorator on kernels and helpers alike. This tells them apart by how they are used.
-void tellHelpersFromKernels(const ModuleView& module, Outline& outline);
+void tellHelpersFromKernels(KernelFile& file);
 
 } // namespace kshelf

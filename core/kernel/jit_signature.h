@@ -1,10 +1,10 @@
+// What pyasc and Triton say of a kernel beyond its parameters' names: constants, pointers and tuning.
 #pragma once
 
-#include "core/kernel/definitions.h"
+#include "core/kernel/kernel_file.h"
 
 namespace kshelf {
 
-/// What pyasc and Triton say of a kernel beyond its parameters' names: constants, pointers, tuning and the grid.
-void readJitSignature(const ModuleView& module, Definition& definition);
+void readJitSignatures(KernelFile& file);
 
 } // namespace kshelf

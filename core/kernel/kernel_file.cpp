@@ -4,14 +4,20 @@
 #include "core/kernel/anatomy/dissector.h"
 #include "core/kernel/ascendc/reader.h"
 #include "core/kernel/definitions.h"
+#include "core/kernel/dialect.h"
 #include "core/kernel/driver_steps.h"
+#include "core/kernel/jit_signature.h"
 #include "core/kernel/languages.h"
 #include "core/kernel/launch_form.h"
 #include "core/kernel/roles.h"
 #include "core/kernel/signature.h"
+#include "core/kernel/statements.h"
 #include "core/kernel/workings.h"
+#include "core/python/semantic/model.h"
 
 #include <boost/algorithm/string/join.hpp>
+
+#include <algorithm>
 
 namespace kshelf {
 
@@ -59,8 +65,8 @@ std::string describeRole(Role role) {
 
 std::string Statement::label(std::string_view text) const {
     const bool named = role != Role::Block && role != Role::MainBlock && role != Role::Import && role != Role::Launch;
-    if (named && !names.binds.empty())
-        return shorten(boost::join(names.binds, ", "), 60);
+    if (named && !binds.empty())
+        return shorten(boost::join(binds, ", "), 60);
     const std::string_view code = span.in(text);
     return shorten(code.substr(0, code.find('\n')), 60);
 }
@@ -74,38 +80,42 @@ std::vector<const Kernel*> KernelFile::kernels() const {
     return found;
 }
 
+const Error* KernelFile::syntaxError() const {
+    return model && !model->module().syntaxErrors.empty() ? model->module().syntaxErrors.data() : nullptr;
+}
+
+std::size_t KernelFile::statementAt(std::size_t offset) const {
+    const auto after =
+        std::ranges::upper_bound(statements, offset, {}, [](const Statement& any) { return any.span.begin; });
+    auto index = static_cast<std::size_t>(after - statements.begin()) - 1;
+    while (!statements[index].span.holds(offset) && statements[index].parent)
+        index = statements[index].parent.value_or(0);
+    return index;
+}
+
 Result<KernelFile> readKernelFile(std::string_view text, const std::string& path) {
     if (isCppPath(path))
         return readAscendFile(text, path);
-    const auto root = python::parse(text, path);
-    if (!root)
-        return Failure(root.error());
-    const ModuleView module(*root, text);
-    Outline outline = outlineOf(module);
-    assignRoles(module, outline);
-
-    const Launches launches(module, outline);
-    const Workings workings(module, outline);
-    Dissector dissector(module, outline);
-    KernelFile file{.ambientNames = module.dialect().ambientNames, .dialectModule = module.dialect().module};
-    for (Definition& definition : outline.definitions) {
-        readSignature(module, definition);
-        if (definition.kernel.kind == Kernel::Kind::Kernel) {
-            // Topologies are inferred from PyPTO-Pro's operations alone.
-            if (definition.kernel.dialect == pyptoDialect().name)
-                workings.describe(definition.kernel);
-            definition.kernel.anatomy = dissector.anatomyOf(definition);
-            describeLaunch(definition.kernel);
-            definition.kernel.driverSteps = launches.stepsAround(definition.kernel);
-        }
-        file.definitions.push_back(std::move(definition.kernel));
+    auto module = python::parseModule(std::string(text), path);
+    if (!module)
+        return Failure(module.error());
+    KernelFile file{.model = std::make_shared<const python::SemanticModel>(std::move(*module))};
+    listStatements(file);
+    findDefinitions(file);
+    assignRoles(file);
+    readSignatures(file);
+    readJitSignatures(file);
+    addDriverSteps(file);
+    const Workings workings(file);
+    for (Kernel& kernel : file.definitions) {
+        if (kernel.kind != Kernel::Kind::Kernel)
+            continue;
+        describeLaunch(kernel);
+        // Topologies are inferred from PyPTO-Pro's operations alone.
+        if (kernel.dialect == pyptoDialect().name)
+            workings.describe(kernel);
     }
-    file.statements = std::move(outline.statements);
-    // These are kept for as long as the file is, and are most of its weight.
-    file.statements.shrink_to_fit();
-    file.definitions.shrink_to_fit();
-    for (Statement& statement : file.statements)
-        statement.names.reads.shrink_to_fit();
+    addAnatomies(file, text, path);
     return file;
 }
 

@@ -1,13 +1,22 @@
+// What a source file of any dialect holds: its kernels, and what each of its statements is for.
 #pragma once
 
+#include "core/base/lines.h"
 #include "core/base/result.h"
-#include "core/python/imports.h"
-#include "core/python/names.h"
+#include "core/base/text.h"
 
 #include <memory>
 #include <optional>
 
 namespace kshelf {
+
+namespace python {
+class SemanticModel;
+struct Expr;
+struct FunctionDef;
+struct Reference;
+struct Stmt;
+} // namespace python
 
 /// What a statement is for.
 enum class Role {
@@ -38,18 +47,16 @@ struct Statement {
     Span span;
     LineRange lines;
     Role role = Role::Other;
-    python::Names names;
-    python::Import import;
-    std::vector<python::Import> innerImports; ///< Those in its blocks or its body.
-    std::vector<Span> docstrings;
+    Strings binds; ///< The names that it binds in the scope where it stands.
+
+    // Only in Python:
+    const python::Stmt* node = nullptr;
+    std::vector<const python::Reference*> reads; ///< Of the variables outside it, in source order.
     /// Statements are listed in source order, each followed by those inside it if it holds a nested kernel.
     std::optional<std::size_t> parent;
-    std::size_t branch = 0;  ///< The same for statements in one branch of their parent.
+    std::size_t block = 0;   ///< Which of its parent's blocks it stands in.
     bool opensScope = false; ///< A function or a class.
     bool holdsKernel = false;
-    bool callsTorch = false;
-    bool readsEnvironment = false;
-    Strings locals; ///< Of a function that holds a kernel.
 
     /// The names it binds, or its first line.
     std::string label(std::string_view text) const;
@@ -69,12 +76,6 @@ struct Parameter {
     bool isWritten = false;
 };
 
-/// One axis of a Triton grid: `cdiv(extent, block)` programs. Each is a parameter, or empty if unknown.
-struct GridAxis {
-    std::string extent;
-    std::string block;
-};
-
 /// Something that the driver does around a launch, which the kernel may rely on.
 struct DriverStep {
     int line = 0;
@@ -83,6 +84,7 @@ struct DriverStep {
 };
 
 struct Anatomy;
+struct Dialect;
 
 namespace ascendc {
 struct Unit;
@@ -101,7 +103,17 @@ struct Kernel {
     int line = 0; ///< Of its `def`, or of the assignment that makes it.
     Span nameSpan;
     std::size_t statement = 0;
-    std::string factory; ///< The function that makes it, if any.
+    std::string factory; ///< The function whose call it is assigned from, if any.
+
+    // Only in Python:
+    const python::FunctionDef* function = nullptr; ///< The `def` that gives its signature and its body.
+    std::size_t functionStatement = 0;
+    /// The jit decorator, with its options if it has any. Null for a helper that has another decorator.
+    const python::Expr* jit = nullptr;
+    /// `k = factory(...)`, `k = pl.jit(...)(f)` or `k = triton.autotune(...)(other)`. Null for a decorated `def`.
+    const python::Stmt* assignment = nullptr;
+    std::vector<const python::Expr*> decorators; ///< Outermost first, with those that an assignment applies.
+
     int jitDecorators = 0;
     std::vector<Parameter> parameters;
     Strings injectedNames; ///< Bound by the compiler, from `tiling_key=` and `datatype=`.
@@ -115,24 +127,26 @@ struct Kernel {
     Strings launchDictionaries; ///< "tiling_key" and "datatype", where a PyPTO-Pro kernel declares them.
     Strings qualifiers;         ///< Its decorators beside jit, or its Ascend C attributes.
     Strings tuning;             ///< The rows of its autotune table.
-    std::vector<GridAxis> grid;
     std::vector<Parameter> templateParameters;
     std::shared_ptr<const Anatomy> anatomy; ///< Null unless it is a PyPTO-Pro kernel.
 };
 
-/// The facts about one source file. It outlives the syntax tree.
 struct KernelFile {
     std::vector<Statement> statements;
-    std::vector<Kernel> definitions; ///< Of every kind, in source order.
-    Strings ambientNames;
-    std::string dialectModule;
-    std::shared_ptr<const ascendc::Unit> unit; ///< Null for Python. Its items are the statements, one for one.
+    std::vector<Kernel> definitions;                    ///< Of every kind, in source order.
+    std::shared_ptr<const python::SemanticModel> model; ///< With the parsed module. Null for Ascend C.
+    const Dialect* dialect = nullptr;                   ///< PyPTO-Pro, unless it uses only another. Null for Ascend C.
+    std::shared_ptr<const ascendc::Unit> unit;          ///< Null for Python. Its items are the statements, one for one.
 
     /// Those of kind Kernel.
     std::vector<const Kernel*> kernels() const;
+    /// The first of a Python file, or null. The other statements are read all the same.
+    const Error* syntaxError() const;
+    /// The innermost of `statements` around an offset that lies in one.
+    std::size_t statementAt(std::size_t offset) const;
 };
 
-/// The extension of `path` tells Ascend C from Python. A syntax error names `path` and its line.
+/// The extension of `path` tells Ascend C from Python. Python fails only past a limit: see `syntaxError`.
 Result<KernelFile> readKernelFile(std::string_view text, const std::string& path);
 
 } // namespace kshelf

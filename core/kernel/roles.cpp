@@ -1,133 +1,151 @@
 #include "core/kernel/roles.h"
 
-#include "core/base/regex.h"
+#include "core/kernel/dialect.h"
+#include "core/kernel/statements.h"
+#include "core/python/semantic/model.h"
 
 #include <algorithm>
 #include <set>
 
 namespace kshelf {
 
-using python::Node;
-using python::Use;
+using namespace python;
 
 namespace {
 
-bool isMainBlock(const Node& node) {
-    static const Regex test(R"(__name__\s*(?:==|in\b)[\s(\[{]*["']__main__["']|["']__main__["']\s*==\s*__name__)");
-    return node.is("if_statement") && test.finds(node["condition"].text);
+/// Whether the test can hold only when the file is run as a program.
+bool asksForMain(const Expr& test) {
+    if (const auto* both = test.as<BoolOp>())
+        return both->isAnd && (asksForMain(*both->left) || asksForMain(*both->right));
+    const auto* comparison = test.as<Compare>();
+    if (comparison == nullptr ||
+        (comparison->operators[0] != CompareOperator::Equal && comparison->operators[0] != CompareOperator::In))
+        return false;
+    bool readsName = false;
+    bool saysMain = false;
+    walk(test, [&](const Node& part) {
+        readsName = readsName || (part.is<Name>() && part.as<Name>()->id == "__name__");
+        saysMain = saysMain || (part.is<Constant>() && part.as<Constant>()->string == "__main__");
+    });
+    return readsName && saysMain;
 }
 
 class Classifier final {
 public:
-    Classifier(const ModuleView& module, Outline& outline) : m_module(module), m_outline(outline) {
-        for (const Definition& definition : outline.definitions) {
-            m_definitions[definition.kernel.statement] = &definition.kernel;
-            if (definition.kernel.kind == Kernel::Kind::Kernel)
-                m_launchers.insert(definition.kernel.name);
+    explicit Classifier(KernelFile& file) : m_file(file), m_definitions(file.statements.size()) {
+        for (const Kernel& kernel : file.definitions) {
+            m_definitions[kernel.statement] = &kernel;
+            if (kernel.kind == Kernel::Kind::Kernel)
+                addLauncher(symbolOf(file, kernel));
         }
     }
 
     void run() {
-        // A function that calls a wrapper launches too, so roles spread until none changes.
-        std::size_t known = 0;
-        do {
-            known = m_launchers.size();
-            for (std::size_t index = 0; index < m_outline.statements.size(); ++index) {
-                Statement& statement = m_outline.statements[index];
-                statement.role = roleOf(index);
-                if (statement.role == Role::Wrapper && !statement.parent)
-                    m_launchers.insert(statement.names.binds.begin(), statement.names.binds.end());
+        for (std::size_t index = 0; index < m_file.statements.size(); ++index)
+            classify(index);
+        // A function that calls a wrapper launches too.
+        while (!m_pending.empty()) {
+            const Symbol* launcher = m_pending.back();
+            m_pending.pop_back();
+            for (const Reference& read : launcher->references) {
+                std::optional<std::size_t> index = m_file.statementAt(read.name->span.begin);
+                for (; index && launches(read) && m_launching.insert(*index).second;
+                     index = m_file.statements[*index].parent)
+                    classify(*index);
             }
-        } while (known != m_launchers.size());
-        for (Statement& statement : m_outline.statements)
-            statement.readsEnvironment = mentions(statement, {"os.environ", "os.getenv", "sys.argv"});
+        }
     }
 
 private:
-    bool mentions(const Statement& statement, std::initializer_list<std::string_view> prefixes) const {
-        return std::ranges::any_of(statement.names.reads, [&](const Use& use) {
-            const std::string meaning = m_module.resolve(use.path) + '.';
-            return std::ranges::any_of(prefixes, [&](std::string_view prefix) {
-                return meaning.starts_with(prefix) && meaning[prefix.size()] == '.';
-            });
-        });
+    void addLauncher(const Symbol& symbol) {
+        if (m_launchers.insert(&symbol).second)
+            m_pending.push_back(&symbol);
     }
 
-    bool launches(const Statement& statement) const {
-        return std::ranges::any_of(statement.names.reads,
-                                   [&](const Use& use) { return use.called && m_launchers.contains(use.path); });
+    void classify(std::size_t index) {
+        Statement& statement = m_file.statements[index];
+        if (statement.role != Role::Factory)
+            statement.role = roleOf(index);
+        if (statement.role == Role::Wrapper && !statement.parent)
+            addLauncher(*m_file.model->moduleScope().find(statement.binds.front()));
     }
+
+    static bool launches(const Reference& read) { return read.isCalled && read.path == read.name; }
 
     bool profiles(const Statement& statement) const {
-        return mentions(statement, {"torch_npu.profiler", "torch.profiler", "cProfile", "timeit", "time.perf_counter"});
+        return mentions(m_file, statement,
+                        {"torch_npu.profiler", "torch.profiler", "cProfile", "timeit", "time.perf_counter"});
     }
 
-    bool worksOnDevice(const Statement& statement) const {
-        return !statement.callsTorch && std::ranges::any_of(statement.names.reads, [&](const Use& use) {
-            return use.called && !m_module.operationName(use.path).empty();
+    bool usesDialect(const Statement& statement) const {
+        return std::ranges::any_of(statement.reads, [&](const Reference* read) {
+            return read->isCalled && !operationName(*m_file.model, *read->path, *m_file.dialect).empty();
         });
     }
 
     Role roleOf(std::size_t index) const {
-        const Statement& statement = m_outline.statements[index];
-        const Node& node = python::undecorated(*m_outline.nodes[index]);
-        if (const auto found = m_definitions.find(index); found != m_definitions.end()) {
-            const Kernel::Kind kind = found->second->kind;
-            return kind == Kernel::Kind::Kernel   ? Role::Kernel
-                   : kind == Kernel::Kind::Helper ? Role::DeviceHelper
-                                                  : Role::Test;
+        const Statement& statement = m_file.statements[index];
+        const Stmt& node = *statement.node;
+        if (const Kernel* kernel = m_definitions[index]) {
+            return kernel->kind == Kernel::Kind::Kernel   ? Role::Kernel
+                   : kernel->kind == Kernel::Kind::Helper ? Role::DeviceHelper
+                                                          : Role::Test;
         }
-        if (!statement.import.names.empty())
+        if (node.is<Import>())
             return Role::Import;
-        if (python::isDocstring(node))
+        if (isDocstring(node))
             return Role::Docstring;
-        if (isMainBlock(node))
+        if (node.is<If>() && asksForMain(*node.as<If>()->test))
             return Role::MainBlock;
-        if (node.kind.ends_with("_definition"))
-            return roleOfDefinition(statement, node);
-        if (launches(statement))
+        if (statement.opensScope)
+            return roleOfDefinition(statement, m_launching.contains(index));
+        if (statement.holdsKernel)
+            return Role::Block; // the statements in it have roles of their own
+        if (m_launching.contains(index))
             return Role::Launch;
         if (profiles(statement))
             return Role::Profiler;
-        if (node["body"] || node["consequence"])
+        if (!blocksOf(node).empty())
             return Role::Block;
-        return statement.names.binds.empty() ? Role::Other : Role::Constant;
+        return statement.binds.empty() || node.is<Delete>() ? Role::Other : Role::Constant;
     }
 
-    Role roleOfDefinition(const Statement& statement, const Node& definition) const {
-        const std::string_view name = definition["name"].text;
+    Role roleOfDefinition(const Statement& statement, bool isLaunching) const {
+        const auto* function = statement.node->as<FunctionDef>();
+        const std::string_view name = (function != nullptr ? function->name : statement.node->as<ClassDef>()->name)->id;
         const Strings words = wordsOf(name);
-        const bool isClass = definition.is("class_definition");
-        const bool hostWork = statement.callsTorch || mentions(statement, {"numpy"});
-        const bool namedAsTest = isClass ? name.starts_with("Test") : !words.empty() && words.front() == "test";
-        if (contains(m_outline.factories, name))
-            return Role::Factory;
-        if (mentions(statement, {"pytest", "unittest"}) ||
-            (namedAsTest && (hostWork || launches(statement) || statement.holdsKernel)))
+        const Role plain = function != nullptr ? Role::Function : Role::Class;
+        const bool usesTorch = callsTorch(m_file, statement, statement.span);
+        const bool hostWork = usesTorch || mentions(m_file, statement, {"numpy"});
+        const bool namedAsTest =
+            function != nullptr ? !words.empty() && words.front() == "test" : name.starts_with("Test");
+        if (mentions(m_file, statement, {"pytest", "unittest"}) ||
+            (namedAsTest && (hostWork || isLaunching || statement.holdsKernel)))
             return Role::Test;
         if (profiles(statement))
             return Role::Profiler;
-        if (worksOnDevice(statement))
-            return isClass ? Role::Class : Role::Function;
-        if (launches(statement))
+        if (!usesTorch && usesDialect(statement))
+            return plain;
+        if (isLaunching)
             return Role::Wrapper;
-        if (namedAsTest && !isClass && definition["parameters"].children.empty())
+        if (namedAsTest && function != nullptr && function->parameters.empty())
             return Role::Test;
         if (contains(words, "golden") || (hostWork && (contains(words, "reference") || contains(words, "ref"))))
             return Role::Golden;
-        return isClass ? Role::Class : Role::Function;
+        return plain;
     }
 
-    const ModuleView& m_module;
-    Outline& m_outline;
-    std::map<std::size_t, const Kernel*> m_definitions;
-    std::set<std::string> m_launchers;
+    KernelFile& m_file;
+    std::vector<const Kernel*> m_definitions; ///< By statement.
+    std::set<const Symbol*> m_launchers;
+    std::vector<const Symbol*> m_pending;
+    std::set<std::size_t> m_launching;
 };
 
 } // namespace
 
-void assignRoles(const ModuleView& module, Outline& outline) {
-    Classifier(module, outline).run();
+void assignRoles(KernelFile& file) {
+    Classifier(file).run();
 }
 
 } // namespace kshelf

@@ -1,10 +1,10 @@
+// Tells the driver's statements from the rest, by what they do before what they are called.
 #pragma once
 
-#include "core/kernel/definitions.h"
+#include "core/kernel/kernel_file.h"
 
 namespace kshelf {
 
-/// Tells the driver's statements from the rest, by what they do before what they are called.
-void assignRoles(const ModuleView& module, Outline& outline);
+void assignRoles(KernelFile& file);
 
 } // namespace kshelf

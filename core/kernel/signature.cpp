@@ -1,94 +1,114 @@
 #include "core/kernel/signature.h"
 
+#include "core/kernel/dialect.h"
 #include "core/kernel/dtype.h"
-#include "core/kernel/jit_signature.h"
+#include "core/python/semantic/model.h"
 
 #include <boost/algorithm/string/predicate.hpp>
 
 namespace kshelf {
 
-using python::Node;
+using python::Expr;
+using python::SemanticModel;
 
 namespace {
 
-const Node& withoutTypeWrapper(const Node& node) {
-    return node.is("type") ? node.at(0) : node;
-}
-
-Parameter readParameter(const ModuleView& module, const Node& node) {
-    Parameter parameter{.name = std::string(python::parameterName(node).text),
-                        .annotation = squeeze(node["type"].text),
-                        .defaultValue = squeeze(node["value"].text)};
-    const Node& type = module.valueOf(withoutTypeWrapper(node["type"]));
-    // The grammar reads `Tensor[...]` as a generic type and `pl.Tensor[...]` as a subscript.
-    const bool generic = type.is("generic_type");
-    if (!generic && !type.is("subscript")) {
-        parameter.dtype = dtypeOf(module, type);
+Parameter readParameter(const KernelFile& file, const python::Parameter& node) {
+    const SemanticModel& model = *file.model;
+    Parameter parameter{.name = std::string(node.name->id),
+                        .annotation = sourceOf(model, node.annotation),
+                        .defaultValue = sourceOf(model, node.defaultValue)};
+    if (node.annotation == nullptr)
+        return parameter;
+    const Expr& type = typeOf(model, *node.annotation);
+    const auto* generic = type.as<python::Subscript>();
+    if (generic == nullptr) {
+        parameter.dtype = dtypeOf(model, type);
         return parameter;
     }
-    const std::string family = module.operationName(python::dottedName(type.at(0)));
-    const std::size_t position = family == "Tensor" ? 1 : 0;
-    parameter.isTensor = family == "Tensor";
-    parameter.dtype = dtypeOf(module, generic ? withoutTypeWrapper(type.at(1).at(position)) : type.at(position + 1));
+    parameter.isTensor = operationName(model, *generic->value, *file.dialect) == "Tensor";
+    const auto* tuple = generic->index->as<python::Collection>();
+    const bool isTuple = tuple != nullptr && tuple->type == python::Collection::Type::Tuple;
+    const python::Exprs items = isTuple ? tuple->items : python::Exprs(&generic->index, 1);
+    if (const std::size_t position = parameter.isTensor ? 1 : 0; position < items.size())
+        parameter.dtype = dtypeOf(model, *items[position]);
     return parameter;
 }
 
-void injectTilingKey(const ModuleView& module, const Node& option, Kernel& kernel) {
-    const Node& keyClass = python::undecorated(module.definitionOf(module.valueOf(option).text));
-    if (!keyClass.is("class_definition") || !keyClass["superclasses"].children.empty())
+void injectTilingKey(const SemanticModel& model, const Expr& option, Kernel& kernel) {
+    const python::Stmt* definition = model.definitionOf(option);
+    const auto* keyClass = definition != nullptr ? definition->as<python::ClassDef>() : nullptr;
+    if (keyClass == nullptr || !keyClass->bases.empty())
         kernel.injectsUnknownNames = true;
-    for (const Node& member : keyClass["body"].children) {
-        const Node& field = python::expressionOf(member)["left"];
-        if (field.is("identifier"))
-            appendOnce(kernel.injectedNames, field.text);
+    if (keyClass == nullptr)
+        return;
+    for (const python::Symbol* field : model.scopeOf(*keyClass).symbols) {
+        if (field->bindings.empty() || field->bindings.front().kind == python::Binding::Kind::Assignment)
+            kernel.injectedNames.emplace_back(field->name);
     }
 }
 
-void injectDatatypes(const ModuleView& module, const Node& option, Kernel& kernel) {
-    const Node& table = module.valueOf(option);
-    if (!table.is("dictionary")) {
+void injectDatatypes(const SemanticModel& model, const Expr& option, Kernel& kernel) {
+    const auto* table = model.valueOf(option).as<python::Dict>();
+    if (table == nullptr) {
         kernel.injectsUnknownNames = true;
         return;
     }
-    for (const Node& pair : table.children) {
-        const std::string_view name = python::stringContent(module.valueOf(pair["value"]));
-        if (name.empty())
-            kernel.injectsUnknownNames = true;
+    for (const python::DictItem& item : table->items) {
+        if (const auto name = python::stringOf(&model.valueOf(*item.value)))
+            appendOnce(kernel.injectedNames, *name);
         else
-            appendOnce(kernel.injectedNames, name);
+            kernel.injectsUnknownNames = true;
+    }
+}
+
+/// Null unless the option is given, and is not `None`.
+const Expr* optionOf(const Kernel& kernel, std::string_view name) {
+    const auto* call = kernel.jit->as<python::Call>();
+    const Expr* option = call != nullptr ? python::keywordArgument(*call, name) : nullptr;
+    const auto* constant = option != nullptr ? option->as<python::Constant>() : nullptr;
+    return constant != nullptr && constant->type == python::Constant::Type::None ? nullptr : option;
+}
+
+void readOptions(const SemanticModel& model, Kernel& kernel) {
+    if (kernel.jit == nullptr) {
+        // A helper sees whatever the kernel that calls it injects.
+        kernel.injectsUnknownNames = true;
+        return;
+    }
+    if (const Expr* option = optionOf(kernel, "tiling_key")) {
+        injectTilingKey(model, *option, kernel);
+        kernel.launchDictionaries.emplace_back("tiling_key");
+    }
+    if (const Expr* option = optionOf(kernel, "datatype")) {
+        injectDatatypes(model, *option, kernel);
+        kernel.launchDictionaries.emplace_back("datatype");
     }
 }
 
 } // namespace
 
-std::string dtypeOf(const ModuleView& module, const Node& expression) {
-    const std::string meaning = module.resolve(python::dottedName(module.valueOf(expression)));
+std::string dtypeOf(const SemanticModel& model, const Expr& expression) {
+    const std::string meaning = sdkName(model, expression);
     return boost::contains(meaning, ".DT_") || boost::contains(meaning, "DataType.") ? knownDtype(meaning)
                                                                                      : std::string();
 }
 
-void readSignature(const ModuleView& module, Definition& definition) {
-    Kernel& kernel = definition.kernel;
-    for (const Node& parameter : (*definition.function)["parameters"].children) {
-        if (python::parameterName(parameter))
-            kernel.parameters.push_back(readParameter(module, parameter));
-    }
-    if (kernel.dialect != pyptoDialect().name) {
-        readJitSignature(module, definition);
-        return;
-    }
-    if (definition.jit == nullptr) {
-        // A helper sees whatever the kernel that calls it injects.
-        kernel.injectsUnknownNames = true;
-        return;
-    }
-    if (const Node& option = python::keywordArgument(*definition.jit, "tiling_key"); option && !option.is("none")) {
-        injectTilingKey(module, option, kernel);
-        kernel.launchDictionaries.emplace_back("tiling_key");
-    }
-    if (const Node& option = python::keywordArgument(*definition.jit, "datatype"); option && !option.is("none")) {
-        injectDatatypes(module, option, kernel);
-        kernel.launchDictionaries.emplace_back("datatype");
+const Expr& typeOf(const SemanticModel& model, const Expr& annotation) {
+    const auto* string = annotation.as<python::Constant>();
+    return model.valueOf(string != nullptr && string->quoted != nullptr ? *string->quoted : annotation);
+}
+
+std::string sourceOf(const SemanticModel& model, const Expr* expression) {
+    return expression != nullptr ? squeeze(model.module().textOf(*expression)) : std::string();
+}
+
+void readSignatures(KernelFile& file) {
+    for (Kernel& kernel : file.definitions) {
+        for (const python::Parameter& parameter : kernel.function->parameters)
+            kernel.parameters.push_back(readParameter(file, parameter));
+        if (kernel.dialect == pyptoDialect().name)
+            readOptions(*file.model, kernel);
     }
 }
 

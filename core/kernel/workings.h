@@ -1,13 +1,15 @@
 #pragma once
 
-#include "core/kernel/definitions.h"
+#include "core/kernel/kernel_file.h"
+
+#include <map>
 
 namespace kshelf {
 
 /// The operations and dtypes that each statement of a module uses.
 class Workings final {
 public:
-    Workings(const ModuleView& module, const Outline& outline);
+    explicit Workings(const KernelFile& file);
 
     /// Fills in `operations` and `dataDtypes`, following the kernel's helpers.
     void describe(Kernel& kernel) const;
@@ -18,7 +20,7 @@ private:
         Strings dtypes;
     };
 
-    const Outline& m_outline;
+    const KernelFile& m_outline;
     std::vector<Used> m_used;
     std::multimap<std::string_view, std::size_t> m_binders;
 };

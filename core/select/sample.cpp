@@ -47,7 +47,9 @@ const TopologyMatch* Sample::topology(std::string_view key) const {
 }
 
 const Error* Sample::problem() const {
-    return analysed && !source->code() ? &source->code().error() : source->problem();
+    if (!analysed)
+        return source->problem();
+    return source->code() ? source->code()->syntaxError() : &source->code().error();
 }
 
 Sample sampleOf(const SnapshotPtr& snapshot, const KernelRow* row, const std::string& path,

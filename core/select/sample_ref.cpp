@@ -115,6 +115,12 @@ Result<const Kernel*> chooseKernel(const Sample& sample, const SampleRef& ref) {
     const auto& code = sample.source->code();
     if (!code)
         return Failure(code.error());
+    // The broken statement may be the kernel that is wanted.
+    const Error* syntaxError = code->syntaxError();
+    if (syntaxError != nullptr &&
+        (ref.kernel.empty() ? sample.kernels.empty()
+                            : std::ranges::count(code->definitions, ref.kernel, &Kernel::name) == 0))
+        return Failure(*syntaxError);
     if (ref.kernel.empty())
         return defaultKernel(sample);
     std::vector<const Kernel*> named;

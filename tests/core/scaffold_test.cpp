@@ -105,7 +105,7 @@ private slots:
         const DialectShelf shelf;
         const auto made = shelf.scaffold("doubling.py", "doubling", {"mine"});
         CHECK_OK(made);
-        for (const char* part : {"class ModelNew(torch.nn.Module)", "triton.cdiv(count", "def test_mine"})
+        for (const char* part : {"class ModelNew(torch.nn.Module)", "def test_mine"})
             CHECK_HAS(made->files.at(0).text, part);
         CHECK_TEXT(compileErrors(shelf.path("ws")), "");
         CHECK_TEXT(shelf.audited(), "");

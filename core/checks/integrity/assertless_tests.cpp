@@ -1,6 +1,7 @@
 #include "core/base/work.h"
 #include "core/checks/integrity/rules.h"
 #include "core/python/lexer.h"
+#include "core/python/semantic/model.h"
 
 #include <boost/algorithm/string/predicate.hpp>
 
@@ -19,7 +20,7 @@ bool canFail(std::string_view code) {
 }
 
 bool isTestFunction(const Statement& statement) {
-    return statement.opensScope && std::ranges::any_of(statement.names.binds, [](const std::string& name) {
+    return statement.opensScope && std::ranges::any_of(statement.binds, [](const std::string& name) {
                return lower(name).starts_with("test");
            });
 }
@@ -41,9 +42,8 @@ bool someTestAsserts(const SourceFile& file) {
         if (canFail(statement->span.in(file.text())))
             return true;
         for (const Statement& other : statements) {
-            const bool isUsed = std::ranges::any_of(statement->names.reads, [&](const python::Use& use) {
-                return contains(other.names.binds, use.name());
-            });
+            const bool isUsed = std::ranges::any_of(
+                statement->reads, [&](const python::Reference* read) { return contains(other.binds, read->name->id); });
             if (isUsed && other.opensScope && other.role != Role::Kernel &&
                 !boost::contains(other.label(file.text()), "wrapper"))
                 pending.push_back(&other);

@@ -25,6 +25,8 @@ void findUnreadable(const Subject& subject, Outcome& outcome) {
         const SourcePtr file = subject.snapshot().has(row.path) ? subject.snapshot().file(row.path) : nullptr;
         if (file && !file->code())
             report(file->code().error());
+        else if (file && file->code()->syntaxError() != nullptr)
+            report(*file->code()->syntaxError());
     }
 }
 

@@ -71,6 +71,8 @@ Rules wrapperRules() {
 }
 
 Result<WrapperAudit> auditWrappers(const SourceFile& file, Profile profile, const std::string& diskPath) {
+    if (file.code() && file.code()->syntaxError() != nullptr)
+        return Failure(*file.code()->syntaxError());
     const auto root = file.code() ? python::parse(file.text(), file.path()) : Failure(file.code().error());
     if (!root)
         return Failure(root.error());

@@ -79,20 +79,6 @@ Fields fieldsOf(const HostSide& side, const std::string& op, Scaffold& made) {
             {"helpers", filled("test-helpers.txt", {})}};
 }
 
-std::string gridOf(const Kernel& kernel, Strings& gaps) {
-    Strings axes;
-    for (const GridAxis& axis : kernel.grid) {
-        const std::string number = std::to_string(axes.size());
-        const std::string extent =
-            axis.extent.empty() ? todo("how many items grid axis " + number + " covers", gaps) : axis.extent;
-        axes.push_back(fmt::format("triton.cdiv({}, {})", extent,
-                                   axis.block.empty()
-                                       ? todo("how many items one program takes along grid axis " + number, gaps)
-                                       : "meta[\"" + axis.block + "\"]"));
-    }
-    return axes.empty() ? "(1,)  # The kernel never reads its program id." : "lambda meta: " + tupleOf(axes);
-}
-
 } // namespace
 
 void addPyascFile(const Kernel& kernel, const std::string& op, Scaffold& made) {
@@ -107,7 +93,7 @@ void addPyascFile(const Kernel& kernel, const std::string& op, Scaffold& made) {
 
 void addTritonFile(const Kernel& kernel, const std::string& op, Scaffold& made) {
     const HostSide side = hostSideOf(kernel, "        ", made.gaps);
-    const std::string grid = gridOf(kernel, made.gaps);
+    const std::string grid = todo("the grid", made.gaps);
     Fields fields = fieldsOf(side, op, made);
     fields["grid"] = grid;
     fields["grid_name"] = freeName("grid", kernel);

@@ -30,14 +30,17 @@ const Kernel* kernelOf(const SourceFile& file, const Origin& origin) {
 void compareWithSource(const SnapshotPtr& shelf, std::string_view exported, ExportStatus& status) {
     const Origin& origin = status.origin;
     const Sample sample = sampleOf(shelf, nullptr, origin.source, {});
-    const bool isSameFile = originHash(sha256(sample.source->text())) == origin.sourceHash;
     const Kernel* kernel = sample.source->code() ? kernelOf(*sample.source, origin) : nullptr;
     if (kernel == nullptr) {
-        status.source = sample.source->code() || !shelf->has(origin.source) ? Source::Gone : Source::Changed;
+        const bool isReadable = sample.source->code() && sample.source->code()->syntaxError() == nullptr;
+        status.source = isReadable || !shelf->has(origin.source) ? Source::Gone : Source::Changed;
         return;
     }
     const auto today = planExport(sample, *kernel, origin.name);
-    if (!isSameFile && (!today || exportedCodeHash(status.path, today->text) != origin.codeHash))
+    // The hash covers the files that were copied from. An older export copied from none, whatever today's does.
+    const bool isSameSource = origin.sourceHash == originHash(sha256(sample.source->text())) ||
+                              (today && origin.sourceHash == today->sourceHash);
+    if (!isSameSource && (!today || exportedCodeHash(status.path, today->text) != origin.codeHash))
         status.source = Source::Changed;
     if (today && (status.edited || status.source == Source::Changed))
         status.diff =

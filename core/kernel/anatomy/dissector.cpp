@@ -4,7 +4,8 @@
 #include "core/base/phrase.h"
 #include "core/kernel/anatomy/device.h"
 #include "core/kernel/anatomy/interpreter.h"
-#include "core/kernel/definitions.h"
+#include "core/kernel/kernel_file.h"
+#include "core/python/names.h"
 
 namespace kshelf {
 namespace {
@@ -14,16 +15,43 @@ using folding::Values;
 using python::Node;
 using Kind = Value::Kind;
 
-std::set<std::string_view> unsteadyNames(const Outline& outline) {
-    std::set<std::string_view> names;
-    for (const Statement& statement : outline.statements) {
-        for (const python::Change& change : statement.names.changes) {
-            if (change.deferred && !statement.parent)
-                names.insert(change.name());
+struct Definition {
+    const Kernel& kernel;
+    const Node* function = nullptr;
+    const Node* jit = nullptr;
+};
+
+struct Outline {
+    Outline(const KernelFile& file, const Node& root) : statements(file.statements) {
+        std::map<std::size_t, const Node*> starting;
+        python::walk(root, [&](const Node& node) {
+            if (node.kind.ends_with("_statement") || node.kind.ends_with("_definition") || node.is("elif_clause"))
+                starting.emplace(node.span.begin, &node);
+        });
+        for (const Statement& statement : statements) {
+            const auto found = starting.find(statement.span.begin);
+            nodes.push_back(found != starting.end() ? found->second : &python::emptyNode());
+        }
+        for (const Node& statement : root.children) {
+            for (const python::Change& change : python::namesOf(statement).changes) {
+                if (change.deferred)
+                    unsteady.emplace(change.name());
+            }
         }
     }
-    return names;
-}
+
+    Definition definitionOf(const Kernel& kernel, const ModuleView& module) const {
+        const Node& decorated = *nodes[kernel.functionStatement];
+        const auto decorators = module.jitDecorators(decorated);
+        const Node& call = python::expressionOf(*nodes[kernel.statement])["right"];
+        const Node* applied = call["function"].is("call") ? &call["function"] : &call;
+        return {kernel, &python::undecorated(decorated), decorators.empty() ? applied : decorators.front()};
+    }
+
+    const std::vector<Statement>& statements;
+    std::vector<const Node*> nodes;
+    std::set<std::string> unsteady;
+};
 
 Dimension dimensionOf(const Value& size) {
     if (size.is(Kind::Integer) && size.integer >= 0)
@@ -59,12 +87,11 @@ Port portOf(const Value& annotation) {
     return port;
 }
 
-} // namespace
-
-class Dissector::Reader final {
+class Reader final {
 public:
     Reader(const ModuleView& module, const Outline& outline, const Trial& trial)
-        : m_module(module), m_outline(outline), m_knobs(trial), m_interpreter(module, m_knobs, unsteadyNames(outline)) {
+        : m_module(module), m_outline(outline), m_knobs(trial),
+          m_interpreter(module, m_knobs, {outline.unsteady.begin(), outline.unsteady.end()}) {
         m_interpreter.loadModule();
     }
 
@@ -175,19 +202,34 @@ private:
     folding::Interpreter m_interpreter;
 };
 
-Dissector::Dissector(const ModuleView& module, const Outline& outline, Trial trial)
-    : m_module(module), m_outline(outline), m_trial(std::move(trial)) {}
+} // namespace
 
-Dissector::~Dissector() = default;
-
-std::shared_ptr<const Anatomy> Dissector::anatomyOf(const Definition& definition) {
-    if (definition.kernel.dialect != pyptoDialect().name)
-        return nullptr;
-    if (!m_reader)
-        m_reader = std::make_unique<Reader>(m_module, m_outline, m_trial);
-    // A copy has none of the room that its lists grew while they were filled.
-    const Anatomy anatomy = m_reader->read(definition);
-    return std::make_shared<const Anatomy>(anatomy);
+void addAnatomies(KernelFile& file, std::string_view text, const std::string& path) {
+    std::vector<Kernel*> kernels;
+    for (Kernel& kernel : file.definitions) {
+        if (kernel.kind == Kernel::Kind::Kernel && kernel.dialect == pyptoDialect().name)
+            kernels.push_back(&kernel);
+    }
+    if (kernels.empty())
+        return;
+    const auto root = file.syntaxError() == nullptr ? python::parse(text, path) : Failure(*file.syntaxError());
+    if (!root) {
+        for (Kernel* kernel : kernels) {
+            Anatomy anatomy;
+            for (const Parameter& parameter : kernel->parameters)
+                anatomy.ports.emplace_back().name = parameter.name;
+            anatomy.unresolved.emplace_back().line = root.error().line;
+            anatomy.unresolved.back().what = root.error().cause;
+            kernel->anatomy = std::make_shared<const Anatomy>(anatomy);
+        }
+        return;
+    }
+    const ModuleView module(*root, text);
+    const Outline outline(file, *root);
+    const Trial trial;
+    Reader reader(module, outline, trial);
+    for (Kernel* kernel : kernels)
+        kernel->anatomy = std::make_shared<const Anatomy>(reader.read(outline.definitionOf(*kernel, module)));
 }
 
 std::string faultOfSetting(const Knob& knob, std::string_view value) {
@@ -216,13 +258,11 @@ Result<std::shared_ptr<const Anatomy>> anatomyWith(const Trial& trial, const Ker
     if (!root)
         return Failure(root.error());
     const ModuleView module(*root, text);
-    const Outline outline = outlineOf(module);
-    const Definition* definition = findIf(outline.definitions, [&](const Definition& candidate) {
-        return candidate.kernel.nameSpan.begin == kernel.nameSpan.begin;
-    });
-    if (definition == nullptr)
+    const auto file = readKernelFile(text, path);
+    if (!file || kernel.statement >= file->statements.size())
         return badInput(phrase("`{}` is no longer in this file", kernel.name), path, kernel.line);
-    return Dissector(module, outline, trial).anatomyOf(*definition);
+    const Outline outline(*file, *root);
+    return std::make_shared<const Anatomy>(Reader(module, outline, trial).read(outline.definitionOf(kernel, module)));
 }
 
 } // namespace kshelf

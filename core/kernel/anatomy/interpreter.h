@@ -1,8 +1,8 @@
 #pragma once
 
 #include "core/kernel/anatomy/knobs.h"
+#include "core/kernel/anatomy/module_view.h"
 #include "core/kernel/anatomy/scope.h"
-#include "core/kernel/dialect.h"
 
 #include <deque>
 #include <functional>

@@ -134,10 +134,8 @@ Result<KernelFile> readAscendFile(std::string_view text, const std::string& path
             if (file.definitions.size() <= mostTraced)
                 traceAscendPointers(text, *file.unit, file.definitions.back());
         }
-        file.statements.push_back({.span = item.span,
-                                   .lines = lines.linesOf(item.span),
-                                   .role = roleOf(item),
-                                   .names = {.binds = item.binds}});
+        file.statements.push_back(
+            {.span = item.span, .lines = lines.linesOf(item.span), .role = roleOf(item), .binds = item.binds});
     }
     addDriverSteps(text, lines, file);
     return file;

@@ -16,26 +16,10 @@ constexpr int longestAliasChain = 64;
 constexpr std::size_t mostMeanings = 16;
 constexpr std::size_t longestMeaning = 400;
 
-std::string modulePathOf(const Import& import) {
-    return std::string(static_cast<std::size_t>(import.level), '.').append(import.module);
-}
-
 std::string importedName(const Import& import, const Alias& alias) {
     if (import.isFrom)
         return modulePathOf(import).append(import.module.empty() ? "" : ".").append(alias.path);
     return std::string(alias.isRenamed ? alias.path : alias.bound->id);
-}
-
-/// The `a` of `a.b.c`, or null.
-const Name* headOf(const Expr& expression) {
-    const auto* attribute = expression.as<Attribute>();
-    return attribute != nullptr ? headOf(*attribute->value) : expression.as<Name>();
-}
-
-/// The ".b.c" of `a.b.c`.
-std::string tailOf(const Expr& expression) {
-    const auto* attribute = expression.as<Attribute>();
-    return attribute != nullptr ? tailOf(*attribute->value).append(".").append(attribute->name) : std::string();
 }
 
 bool isNone(const Expr* value) {
@@ -50,6 +34,20 @@ bool isDeferred(const Scope* scope, const Scope* owner) {
 }
 
 } // namespace
+
+std::string modulePathOf(const Import& import) {
+    return std::string(static_cast<std::size_t>(import.level), '.').append(import.module);
+}
+
+const Name* headOf(const Expr& expression) {
+    const auto* attribute = expression.as<Attribute>();
+    return attribute != nullptr ? headOf(*attribute->value) : expression.as<Name>();
+}
+
+std::string tailOf(const Expr& expression) {
+    const auto* attribute = expression.as<Attribute>();
+    return attribute != nullptr ? tailOf(*attribute->value).append(".").append(attribute->name) : std::string();
+}
 
 class SemanticModel::Builder final {
 public:
@@ -114,18 +112,21 @@ private:
         return global(name);
     }
 
+    static void addReference(Symbol& symbol, const Occurrence& read) {
+        symbol.references.push_back({read.name, read.statement, read.scope, &symbol, read.path, read.isCalled,
+                                     read.isDeferred, read.isAnnotation, read.isQuoted});
+    }
+
     Symbol& record(const Occurrence& occurrence) {
         const Name& name = *occurrence.name;
         Symbol* symbol = &lookUp(occurrence.owner, name.id);
         if (occurrence.kind == Kind::Read) {
-            const Reference reference{&name, occurrence.statement, occurrence.scope, occurrence.isQuoted};
             // Until a class body has bound a name, it reads the module's.
             if (symbol->scope->kind == Scope::Kind::Class && symbol->bindings.empty())
                 symbol = &global(name.id);
-            else if (symbol->scope->kind == Scope::Kind::Class &&
-                     std::ranges::all_of(symbol->bindings, &Binding::isConditional))
-                global(name.id).references.push_back(reference);
-            symbol->references.push_back(reference);
+            else if (symbol->scope->kind == Scope::Kind::Class && symbol->bindings.back().isConditional)
+                addReference(global(name.id), occurrence);
+            addReference(*symbol, occurrence);
         } else if (occurrence.kind == Kind::Bind) {
             symbol->bindings.push_back(
                 {.kind = occurrence.binding,

@@ -9,6 +9,7 @@
 namespace kshelf::python {
 
 struct Scope;
+struct Symbol;
 
 /// One place that gives a variable a value.
 struct Binding {
@@ -29,6 +30,11 @@ struct Reference {
     const Name* name = nullptr;
     const Stmt* statement = nullptr; ///< The innermost one.
     const Scope* scope = nullptr;
+    const Symbol* symbol = nullptr;
+    const Expr* path = nullptr; ///< The name with the attributes that follow it: `pl.system.bar_all`.
+    bool isCalled = false;      ///< That path is, as in `f(...)`, `f[...](...)` or `@f`.
+    bool isDeferred = false;    ///< In a function or a lambda, so it is read on a call and not on import.
+    bool isAnnotation = false;
     bool isQuoted = false; ///< Inside a string annotation.
 };
 
@@ -55,6 +61,13 @@ struct Scope {
     /// Its own variable of that name, or null.
     const Symbol* find(std::string_view name) const;
 };
+
+/// The `a` of `a.b.c`. Null for any other expression.
+const Name* headOf(const Expr& expression);
+/// The ".b.c" of `a.b.c`.
+std::string tailOf(const Expr& expression);
+/// What follows `from`, with its dots.
+std::string modulePathOf(const Import& import);
 
 class SemanticModel final {
 public:

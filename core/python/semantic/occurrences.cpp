@@ -23,6 +23,7 @@ private:
         Occurrence& occurrence = m_found.names.emplace_back(m_here);
         occurrence.kind = kind;
         occurrence.name = &name;
+        occurrence.path = &name;
         occurrence.owner = m_here.scope;
         return occurrence;
     }
@@ -85,6 +86,8 @@ private:
         // clang-format off
         switch (node->kind) {
         case NodeKind::Name: add(Kind::Read, *node->as<Name>()); return;
+        case NodeKind::Attribute: return read(*node->as<Attribute>(), false);
+        case NodeKind::Call: return enter(*node->as<Call>());
         case NodeKind::Constant: return enter(*node->as<Constant>());
         case NodeKind::NamedExpr: return enter(*node->as<NamedExpr>());
         case NodeKind::Lambda: return enter(*node->as<Lambda>());
@@ -110,6 +113,33 @@ private:
         // clang-format on
     }
 
+    void read(const Expr& path, bool isCalled) {
+        if (const Name* head = headOf(path)) {
+            Occurrence& occurrence = add(Kind::Read, *head);
+            occurrence.path = &path;
+            occurrence.isCalled = isCalled;
+            return;
+        }
+        const Expr* object = &path;
+        while (object->is<Attribute>())
+            object = object->as<Attribute>()->value;
+        visit(object);
+    }
+
+    void annotation(const Expr* expression) {
+        const QScopedValueRollback inside(m_here.isAnnotation, true);
+        visit(expression);
+    }
+
+    void enter(const Call& call) {
+        const auto* brackets = call.function->as<Subscript>();
+        read(brackets != nullptr ? *brackets->value : *call.function, true);
+        visit(brackets != nullptr ? brackets->index : nullptr);
+        visitAll(call.arguments);
+        for (const Keyword& keyword : call.keywords)
+            visit(keyword.value);
+    }
+
     void enter(const Constant& constant) {
         const QScopedValueRollback inside(m_here.isQuoted, true);
         visit(constant.quoted);
@@ -124,6 +154,7 @@ private:
 
     void openFunction(const Node& function, List<Parameter> parameters) {
         open(Scope::Kind::Function, function);
+        m_here.isDeferred = true;
         for (const Parameter& parameter : parameters)
             bind(*parameter.name, Binding::Kind::Parameter);
     }
@@ -161,7 +192,7 @@ private:
 
     void enter(const AnnAssign& assignment) {
         visit(assignment.value);
-        visit(assignment.annotation);
+        annotation(assignment.annotation);
         if (assignment.value == nullptr && assignment.target->is<Name>())
             add(Kind::Annotate, *assignment.target->as<Name>());
         else
@@ -202,15 +233,16 @@ private:
     }
 
     void enter(const FunctionDef& function) {
-        visitAll(function.decorators);
+        for (const Expr* decorator : function.decorators)
+            read(*decorator, true);
         for (const Parameter& parameter : function.parameters)
             visit(parameter.defaultValue);
         {
             const QScopedValueRollback restore(m_here);
             openTypeParameters(function, function.typeParameters);
             for (const Parameter& parameter : function.parameters)
-                visit(parameter.annotation);
-            visit(function.returns);
+                annotation(parameter.annotation);
+            annotation(function.returns);
             openFunction(function, function.parameters);
             block(function.body);
         }
@@ -218,7 +250,8 @@ private:
     }
 
     void enter(const ClassDef& defined) {
-        visitAll(defined.decorators);
+        for (const Expr* decorator : defined.decorators)
+            read(*decorator, true);
         {
             const QScopedValueRollback restore(m_here);
             openTypeParameters(defined, defined.typeParameters);

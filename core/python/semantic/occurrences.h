@@ -24,6 +24,10 @@ struct Occurrence {
     const Alias* alias = nullptr;
     Span branch; ///< The innermost conditional block around it in its scope; empty if there is none.
     bool isInLoop = false;
+    const Expr* path = nullptr; ///< This and the rest are as in `Reference`.
+    bool isCalled = false;
+    bool isDeferred = false;
+    bool isAnnotation = false;
     bool isQuoted = false;
 };
 

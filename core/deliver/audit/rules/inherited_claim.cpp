@@ -4,6 +4,7 @@
 #include "core/deliver/comments.h"
 #include "core/kb/claims.h"
 #include "core/kb/source_file.h"
+#include "core/kernel/statements.h"
 
 #include <boost/algorithm/string/predicate.hpp>
 
@@ -18,7 +19,7 @@ std::set<int> claimingProse(const Subject& subject) {
     std::vector<Span> docstrings;
     for (const Statement& statement : subject.file.code()->statements) {
         if (!statement.parent)
-            std::ranges::copy(statement.docstrings, std::back_inserter(docstrings));
+            std::ranges::copy(docstringsIn(statement), std::back_inserter(docstrings));
     }
     std::set<int> lines;
     for (const Span cut : claimsIn(subject.file.text(), Comments(subject.file.text()), docstrings))
