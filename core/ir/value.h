@@ -77,6 +77,8 @@ struct Term {
 
     bool is(Kind wanted) const { return kind == wanted; }
     bool isName(std::string_view name) const { return is(Kind::Name) && text == name; }
+    /// Whether a `Name` in a kernel is one of the DSL, and not one from elsewhere.
+    bool isOfDsl() const { return is(Kind::Name) && integer != 0; }
     bool isNumber() const { return is(Kind::Integer) || is(Kind::Boolean) || is(Kind::Real); }
     /// Of a boolean too.
     std::optional<long long> asInteger() const;
