@@ -2,10 +2,13 @@
 
 #include "core/base/paths.h"
 #include "core/base/phrase.h"
-#include "core/deliver/audit/follow/follow.h"
-#include "core/deliver/audit/rules/rules.h"
+#include "core/checks/wrapper/rules.h"
+#include "core/checks/wrapper/wrappers.h"
+#include "core/deliver/audit/inherited_claim.h"
 #include "core/deliver/project_files.h"
 #include "core/kb/source_file.h"
+#include "core/kernel/dialect.h"
+#include "core/python/semantic/model.h"
 
 #include <algorithm>
 #include <set>
@@ -26,41 +29,25 @@ bool isDeliverable(const std::string& path) {
     return !op.empty() && fs::path(path).stem().string() == "test_" + op;
 }
 
-/// Without the decorators and helpers that only have a wrapper's name.
-std::vector<Trace> wrappersOf(HostCode& code) {
-    std::vector<Trace> traces;
-    std::set<std::string> helpers;
-    for (const std::string& name : code.wrapperNames()) {
-        auto trace = helpers.contains(name) ? std::nullopt : code.follow(name);
-        if (!trace)
-            continue;
-        for (const std::string& entered : trace->entered) {
-            if (entered != name)
-                helpers.insert(entered);
-        }
-        traces.push_back(std::move(*trace));
+/// The packages that the file imports, anywhere, and those of its kernels, which may come through another module.
+std::set<std::string_view> packagesOf(const KernelFile& code) {
+    std::set<std::string_view> packages;
+    for (const python::Stmt* statement : code.model->module().body) {
+        python::walk(*statement, [&](const python::Node& node) {
+            const auto* import = node.as<python::Import>();
+            for (const python::Alias& alias :
+                 import != nullptr && import->level == 0 ? import->names : python::List<python::Alias>())
+                packages.insert(packageOf(import->isFrom ? import->module : alias.path));
+        });
     }
-    std::vector<Trace> wrappers;
-    for (const Trace& trace : traces) {
-        if (!helpers.contains(trace.wrapper))
-            wrappers.push_back(trace);
+    for (const Dialect* dialect : pythonDialects()) {
+        if (std::ranges::find(code.definitions, dialect->name, &Kernel::dialect) != code.definitions.end())
+            packages.insert(packageOf(dialect->module));
     }
-    return wrappers.empty() ? traces : wrappers;
+    return packages;
 }
 
 } // namespace
-
-const char* profileName(Profile profile) {
-    return profile == Profile::Strict ? "strict" : "relaxed";
-}
-
-std::optional<Profile> profileNamed(std::string_view name) {
-    for (const Profile profile : {Profile::Strict, Profile::Relaxed}) {
-        if (name == profileName(profile))
-            return profile;
-    }
-    return std::nullopt;
-}
 
 std::string noWrapperFound() {
     return phrase("No wrapper was found: a PyPTO-Pro wrapper is a function named `<op>_wrapper`.");
@@ -71,25 +58,25 @@ Rules wrapperRules() {
 }
 
 Result<WrapperAudit> auditWrappers(const SourceFile& file, Profile profile, const std::string& diskPath) {
-    if (file.code() && file.code()->syntaxError() != nullptr)
-        return Failure(*file.code()->syntaxError());
-    const auto root = file.code() ? python::parse(file.text(), file.path()) : Failure(file.code().error());
-    if (!root)
-        return Failure(root.error());
-    HostCode code(*root);
+    if (!file.code())
+        return Failure(file.code().error());
+    const python::SemanticModel& model = *file.code()->model;
+    if (!model.module().syntaxErrors.empty())
+        return Failure(model.module().syntaxErrors.front());
+    const std::set<std::string_view> packages = packagesOf(*file.code());
     Subject subject{.file = file, .lines = LineIndex(file.text()), .profile = profile};
     subject.isDeliverable = isDeliverable(diskPath.empty() ? file.path() : diskPath);
-    const bool pypto = code.imports("pypto_pro");
-    if (code.imports("asc") || code.imports("triton")) {
-        subject.launches = code.allLaunches();
+    const bool pypto = packages.contains("pypto_pro");
+    if (packages.contains("asc") || packages.contains("triton")) {
+        subject.launches = traceLaunches(model);
         std::erase_if(subject.launches, [](const Launch& launch) { return isOneOf(launch.dialect, {"", "pypto"}); });
     }
-    const bool otherDialect = !pypto && (code.imports("asc") || code.imports("triton"));
+    const bool otherDialect = !pypto && (packages.contains("asc") || packages.contains("triton"));
     subject.isDeliverable = subject.isDeliverable && !otherDialect;
     if (!otherDialect)
-        subject.wrappers = wrappersOf(code);
+        subject.wrappers = traceWrappers(model);
     // Any Python project has functions called `..._wrapper`.
-    if (!pypto && !subject.isDeliverable && !code.imports("torch"))
+    if (!pypto && !subject.isDeliverable && !packages.contains("torch"))
         std::erase_if(subject.wrappers, [](const Trace& trace) { return trace.launches.empty(); });
 
     WrapperAudit result;

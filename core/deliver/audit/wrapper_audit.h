@@ -3,18 +3,11 @@
 #include "core/base/result.h"
 #include "core/base/rule.h"
 #include "core/base/text.h"
-
-#include <optional>
+#include "core/checks/wrapper/profile.h"
 
 namespace kshelf {
 
 class SourceFile;
-
-/// Relaxed also allows `empty_like`, workspaces, and repeated launches of the one kernel.
-enum class Profile { Strict, Relaxed };
-
-const char* profileName(Profile profile);
-std::optional<Profile> profileNamed(std::string_view name);
 
 Rules wrapperRules();
 /// Why the rules on wrappers were skipped.

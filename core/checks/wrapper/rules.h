@@ -1,8 +1,14 @@
+// The rules of the wrapper boundary.
 #pragma once
 
 #include "core/base/lines.h"
-#include "core/deliver/audit/trace.h"
-#include "core/deliver/audit/wrapper_audit.h"
+#include "core/base/rule.h"
+#include "core/checks/wrapper/profile.h"
+#include "core/checks/wrapper/trace.h"
+
+namespace kshelf {
+class SourceFile;
+}
 
 namespace kshelf::audit {
 
@@ -31,7 +37,7 @@ WrapperCheck hostSync();
 WrapperCheck launchCount();
 WrapperCheck launchForm();
 WrapperCheck kernelCount();
-WrapperCheck inheritedClaim();
+
 WrapperCheck unknownCall();
 
 // Each step belongs to one rule; `unknown-call` takes those that none of these claims.

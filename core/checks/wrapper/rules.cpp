@@ -1,4 +1,4 @@
-#include "core/deliver/audit/rules/rules.h"
+#include "core/checks/wrapper/rules.h"
 
 #include "core/base/phrase.h"
 #include "core/kb/source_file.h"
@@ -13,7 +13,7 @@ namespace kshelf::audit {
 Finding& Subject::report(Outcome& outcome, const Site& site, const std::string& message) const {
     Strings chain = site.chain;
     std::erase(chain, "");
-    return outcome.report(file.path(), lines.lineAt(site.offset), lines.columnAt(site.offset),
+    return outcome.report(file.path(), lines.rangeOf(site.span),
                           chain.empty() ? message : phrase("{} (in {})", message, boost::join(chain, " → ")));
 }
 
@@ -30,9 +30,9 @@ std::vector<const Step*> Subject::stepsThat(bool (*test)(const Step&), Outcome& 
 }
 
 void dropRepeats(Findings& findings) {
-    std::set<std::tuple<int, int, std::string>> seen;
+    std::set<std::tuple<int, int, int, int, std::string>> seen;
     std::erase_if(findings, [&](const Finding& finding) {
-        return !seen.emplace(finding.line, finding.column, finding.remedy).second;
+        return !seen.emplace(finding.line, finding.column, finding.end.line, finding.end.column, finding.remedy).second;
     });
 }
 

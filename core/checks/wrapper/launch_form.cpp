@@ -1,5 +1,5 @@
 #include "core/base/phrase.h"
-#include "core/deliver/audit/rules/rules.h"
+#include "core/checks/wrapper/rules.h"
 
 #include <boost/algorithm/string/join.hpp>
 
@@ -10,15 +10,15 @@ namespace {
 
 // Each of these gives what is wrong, or nothing.
 
-bool isStream(const Slot& slot) {
-    return slot.sort == Sort::None || slot.sort == Sort::Stream;
+bool isStream(const Operand& operand) {
+    return operand.sort == Sort::None || operand.sort == Sort::Stream;
 }
 
 std::string pyptoBrackets(const Launch& launch) {
-    const std::vector<Slot> items = launch.brackets.value_or(std::vector<Slot>());
+    const std::vector<Operand> items = launch.brackets.value_or(std::vector<Operand>());
     if (!launch.bracketsKnown)
         return {};
-    if (items.size() > 1 && (isStream(items[1]) || (items[0].sort == Sort::Number && items[0].name != "0")))
+    if (items.size() > 1 && (isStream(items[1]) || (items[0].sort == Sort::Number && !items[0].isZero)))
         return phrase("`{}` takes the stream first and the core count second", launch.kernel);
     if (items.size() == 1 && isStream(items[0]))
         return phrase("`{}` is given a stream and no core count", launch.kernel);
@@ -39,7 +39,7 @@ std::string otherBrackets(const Launch& launch) {
     const bool pyasc = launch.dialect == "pyasc";
     if (!launch.brackets)
         return phrase("`{}` is called from the host without `{}`", launch.kernel, pyasc ? "[cores]" : "[grid]");
-    const std::vector<Slot>& items = *launch.brackets;
+    const std::vector<Operand>& items = *launch.brackets;
     if (!launch.bracketsKnown || items.empty())
         return {};
     if (!pyasc)
@@ -50,7 +50,7 @@ std::string otherBrackets(const Launch& launch) {
                    : std::string();
     if (items.size() > 2)
         return phrase("`{}` takes at most a core count and a stream in its brackets", launch.kernel);
-    return isStream(items[0]) || (items.size() == 2 && items[1].sort == Sort::Number && items[1].name != "0")
+    return isStream(items[0]) || (items.size() == 2 && items[1].sort == Sort::Number && !items[1].isZero)
                ? phrase("`{}` takes the core count first and the stream second", launch.kernel)
                : std::string();
 }
@@ -63,18 +63,19 @@ std::string argumentCount(const Launch& launch) {
                       launch.parameters.size());
     Strings missing;
     for (std::size_t index = 0; index < launch.parameters.size(); ++index) {
-        const Slot& parameter = launch.parameters[index];
+        const Operand& parameter = launch.parameters[index];
         const bool named =
-            std::ranges::any_of(launch.keywords, [&](const Slot& given) { return given.name == parameter.name; });
+            std::ranges::any_of(launch.keywords, [&](const Operand& given) { return given.name == parameter.name; });
         if (named && index < launch.arguments.size())
             return phrase("`{}` is given `{}` twice", launch.kernel, parameter.name);
         if (!named && index >= launch.arguments.size() && !parameter.hasDefault)
             missing.push_back(parameter.name);
     }
     // The other dialects take launch options as keywords.
-    for (const Slot& given : launch.dialect == "pypto" && !launch.variadic ? launch.keywords : std::vector<Slot>()) {
+    for (const Operand& given :
+         launch.dialect == "pypto" && !launch.variadic ? launch.keywords : std::vector<Operand>()) {
         if (std::ranges::none_of(launch.parameters,
-                                 [&](const Slot& parameter) { return parameter.name == given.name; }))
+                                 [&](const Operand& parameter) { return parameter.name == given.name; }))
             return phrase("`{}` has no parameter `{}`", launch.kernel, given.name);
     }
     if (missing.empty() || launch.open || (launch.decorated && launch.dialect != "pypto"))
@@ -86,7 +87,7 @@ std::string argumentOrder(const Launch& launch) {
     if (launch.dialect != "pypto")
         return {};
     for (std::size_t index = 0; index < launch.parameters.size(); ++index) {
-        const Slot& parameter = launch.parameters[index];
+        const Operand& parameter = launch.parameters[index];
         const Sort given = index < launch.arguments.size() ? launch.arguments[index].sort : Sort::Unknown;
         if (index + 1 < launch.parameters.size() && (parameter.sort == Sort::Object || given == Sort::Object))
             return phrase("the tiling object of `{}` must come last", launch.kernel);

@@ -1,15 +1,16 @@
+// What a wrapper does, as facts. The rules judge them.
 #pragma once
 
+#include "core/base/lines.h"
 #include "core/base/text.h"
+#include "core/ir/host/host_sort.h"
 
 #include <optional>
 
 namespace kshelf::audit {
 
-// What a wrapper does, as facts. The rules judge them.
-
 struct Site {
-    std::size_t offset = 0;
+    Span span;
     Strings chain; ///< The wrapper, then each helper on the way here.
 };
 
@@ -34,28 +35,29 @@ struct Step {
     bool isMethod = false;
 };
 
-/// What an argument is, or what a parameter takes.
-enum class Sort { Unknown, None, Number, Tensor, Stream, Dictionary, List, Object };
+using Sort = ir::HostSort;
 
-struct Slot {
-    std::string name; ///< A parameter's name, or an argument's text.
+/// A kernel's parameter, or an argument of a launch.
+struct Operand {
+    std::string name; ///< The parameter's name, or the argument's keyword.
     Sort sort = Sort::Unknown;
     bool hasDefault = false;
+    bool isZero = false; ///< The constant 0, which also stands for the default stream.
 };
 
 struct Launch {
     Site site;
     std::string kernel;
     std::string dialect; ///< Empty for a kernel from another file, of which nothing is known.
-    std::vector<Slot> parameters;
+    std::vector<Operand> parameters;
     bool variadic = false;
     bool decorated = false; ///< Another decorator, such as `autotune`, may supply arguments.
     Strings dictionaries;   ///< "tiling_key" and "datatype", as far as the kernel declares them.
-    std::optional<std::vector<Slot>> brackets;
+    std::optional<std::vector<Operand>> brackets;
     bool bracketsKnown = true; ///< False if one value stands for all the items, and may be a tuple.
     bool bracketsHoldTuple = false;
-    std::vector<Slot> arguments;
-    std::vector<Slot> keywords;
+    std::vector<Operand> arguments;
+    std::vector<Operand> keywords;
     bool open = false;    ///< It has `*` or `**` arguments of unknown length.
     bool repeats = false; ///< Some path has launched before.
     bool inLoop = false;
@@ -68,7 +70,7 @@ struct Trace {
     std::vector<Launch> launches;
     std::vector<Site> skips;      ///< Returns that can be reached without a launch.
     std::vector<Site> workspaces; ///< Allocations that are never returned.
-    Strings entered;              ///< The functions it calls.
+
     bool returns = false;
     bool complete = true;
 };

@@ -1,5 +1,5 @@
 #include "core/base/phrase.h"
-#include "core/deliver/audit/rules/rules.h"
+#include "core/checks/wrapper/rules.h"
 #include "core/kb/source_file.h"
 
 namespace kshelf::audit {
@@ -7,11 +7,9 @@ namespace {
 
 void checkWrapper(const Subject& subject, const Trace& trace, Outcome& outcome) {
     if (trace.launches.empty() && trace.complete)
-        subject.report(outcome, {trace.site.offset, {}}, phrase("`{}` launches no kernel", trace.wrapper));
+        subject.report(outcome, trace.site, phrase("`{}` launches no kernel", trace.wrapper));
     else if (!trace.returns && trace.complete)
-        subject
-            .report(outcome, {trace.site.offset, {}},
-                    phrase("`{}` raises on every path, so no launch counts", trace.wrapper))
+        subject.report(outcome, trace.site, phrase("`{}` raises on every path, so no launch counts", trace.wrapper))
             .remedy = phrase("Finish the wrapper, so that it launches the kernel and returns its outputs.");
     for (const Site& site : trace.skips)
         subject.report(outcome, site, phrase("the wrapper can return here without a launch")).remedy =

@@ -1,5 +1,5 @@
 #include "core/base/phrase.h"
-#include "core/deliver/audit/rules/rules.h"
+#include "core/checks/wrapper/rules.h"
 
 namespace kshelf::audit {
 namespace {

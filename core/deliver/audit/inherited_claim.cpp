@@ -1,5 +1,6 @@
+#include "core/deliver/audit/inherited_claim.h"
+
 #include "core/base/phrase.h"
-#include "core/deliver/audit/rules/rules.h"
 #include "core/deliver/claim_scrub.h"
 #include "core/deliver/comments.h"
 #include "core/kb/claims.h"
@@ -41,7 +42,9 @@ void check(const Subject& subject, Outcome& outcome) {
                                       : boost::contains(text, "VALIDATED") && holdsFormalClaim(text))
             message = phrase("this claims a validation, which a copy does not inherit");
         if (!message.empty())
-            subject.report(outcome, {subject.lines.span(line).end - trimStart(text).size(), {}}, message);
+            subject.report(outcome,
+                           {{subject.lines.span(line).end - trimStart(text).size(), subject.lines.span(line).end}},
+                           message);
     }
 }
 

@@ -1,5 +1,5 @@
 #include "core/base/phrase.h"
-#include "core/deliver/audit/rules/rules.h"
+#include "core/checks/wrapper/rules.h"
 #include "core/kb/source_file.h"
 
 namespace kshelf::audit {
@@ -18,7 +18,7 @@ void check(const Subject& subject, Outcome& outcome) {
     const auto made = subject.file.code()->kernels();
     const auto& kernels = made.size() > decorated.size() ? made : decorated;
     const auto report = [&](const Kernel& kernel, const std::string& message) {
-        subject.report(outcome, {kernel.nameSpan.begin, {}}, message);
+        subject.report(outcome, {kernel.nameSpan}, message);
     };
     if (kernels.empty())
         outcome.report(subject.file.path(), 0, 0, phrase("the file defines no `@pl.jit` kernel"));
