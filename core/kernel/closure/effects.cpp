@@ -326,8 +326,10 @@ private:
         if (treatment < Treatment::Unknown)
             return treatment;
         add(Kind::Change, object, method, treatment == Treatment::Changes ? Certainty::Certain : Certainty::Possible);
-        for (const Holder& holder : object)
-            hold(holder.place, weakened(given, Holder::Kind::Part));
+        for (const Holder& holder : object) {
+            if (treatment == Treatment::Changes || !isImported(*holder.place.symbol))
+                hold(holder.place, weakened(given, Holder::Kind::Part));
+        }
         if (isNamespace(*method.value))
             rebindByName(nullptr, method);
         return treatment == Treatment::Changes ? Treatment::Shares : treatment;
