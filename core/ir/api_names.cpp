@@ -27,13 +27,13 @@ std::pair<std::string, OnlyVersion> nameAndVersion(std::string_view word) {
 std::map<std::string, OnlyVersion, std::less<>> loadNames() {
     std::map<std::string, OnlyVersion, std::less<>> names;
     for (const Json& list : api().at("names")) {
-        for (const auto& word : wordsOf(list.get_ref<const std::string&>()))
+        for (const auto& word : split(list.get_ref<const std::string&>(), ' '))
             names.insert(nameAndVersion(word));
     }
     for (const auto& [key, members] : api().at("enums").items()) {
         const auto [type, typeVersion] = nameAndVersion(key);
         names.emplace(type, typeVersion);
-        for (const auto& word : wordsOf(members.get_ref<const std::string&>())) {
+        for (const auto& word : split(members.get_ref<const std::string&>(), ' ')) {
             const auto [member, version] = nameAndVersion(word);
             names.emplace(fmt::format("{}.{}", type, member), version.empty() ? typeVersion : version);
         }
@@ -83,7 +83,7 @@ std::optional<int> dtypeBits(std::string_view dtype) {
 std::vector<std::string> dtypesIn(std::string_view list) {
     const Json& sets = api().at("dtype_sets");
     std::vector<std::string> dtypes;
-    for (const auto& word : wordsOf(list)) {
+    for (const auto& word : split(list, ' ')) {
         if (const auto set = sets.find(word); set != sets.end())
             std::ranges::move(dtypesIn(set->get_ref<const std::string&>()), std::back_inserter(dtypes));
         else
