@@ -113,7 +113,7 @@ std::vector<std::pair<std::string, Defect>> defects() {
         {"unrendered-link", appending(page, "\n[Sync]（sync.md）\n")},
         {"broken-anchor", appending(page, "\n[Sync](sync.md#nowhere)\n")},
         {"link-case", appending(page, "\n[Sync](Sync.md)\n")},
-        {"table-shape", editing(demo::index, "| row softmax |", "| row softmax `a|b` |")},
+        {"table-shape", editing(demo::index, "that was never run |", "that was `a|b` run |")},
         {"table-shape", editing("ROUTER.md", "| Look up a term", "\n| Look up a term")},
         {"excluded-row", editing(demo::index, "| study |", "| in progress |")},
         {"dtype-mismatch", editing(demo::index, "| row softmax | fp32", "| row softmax | bf16")},

@@ -128,7 +128,7 @@ private slots:
         CHECK_HAS(project.select({"norm", ".", {.topologies = {"scan", "elementwise"}}}).error().cause, "exactly one");
         CHECK_OK(project.select({"norm", ".", rowRequest()}));
         CHECK_TEXT(stringOf(project.written(), "topology"), "row-reduction");
-        CHECK_LACKS(project.written().keys(), "topologies");
+        CHECK_LACKS(keysOf(project.written()), "topologies");
     }
 
     void revisingKeepsUnknownKeysAndWrittenReasons() {
