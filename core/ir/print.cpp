@@ -21,7 +21,7 @@ std::string typeOf(const Parameter& parameter) {
                         : dimension.kind == Dimension::Kind::Rest ? "..."
                                                                   : "?");
     }
-    const std::string dtype = parameter.dtype.empty() ? "?" : parameter.dtype;
+    std::string dtype = parameter.dtype.empty() ? "?" : parameter.dtype;
     switch (parameter.kind) {
     case Parameter::Kind::Tensor:
         return fmt::format("{}[{}]", dtype, listed(sizes));

@@ -22,6 +22,32 @@ bool isView(std::string_view attribute) {
     return isOneOf(attribute, {"T", "mT", "H", "mH", "real", "imag", "data"});
 }
 
+Sort sortOfAttribute(Sort owner, std::string_view name) {
+    if (owner == Sort::Plain || owner == Sort::Number || isOneOf(name, {"dtype", "device", "layout"}))
+        return Sort::Plain;
+    if (isOneOf(name, {"shape", "ndim", "itemsize", "nbytes"}))
+        return name == "shape" ? Sort::List : Sort::Number;
+    return owner == Sort::Tensor && isView(name) ? Sort::Tensor : Sort::Unknown;
+}
+
+Sort sortOfItem(Sort owner, Value index) {
+    // The only list that the evaluator leaves unopened is a shape.
+    if (owner == Sort::List)
+        return index->is(Kind::Slice) ? Sort::List : Sort::Number;
+    if (owner == Sort::Plain || owner == Sort::Number)
+        return Sort::Plain;
+    return owner == Sort::Tensor ? owner : Sort::Unknown;
+}
+
+Sort sortOfOperator(ir::Operator op, Sort first, Sort last) {
+    if ((op >= ir::Operator::Equal && op <= ir::Operator::NotIn) ||
+        (op >= ir::Operator::Not && op != ir::Operator::Abs))
+        return Sort::Number;
+    if (first == Sort::Plain || first == last)
+        return first;
+    return first == Sort::Tensor || last == Sort::Tensor ? Sort::Tensor : Sort::Unknown;
+}
+
 } // namespace
 
 void HostValues::learnFrom(const ir::Block& block) {
@@ -148,41 +174,18 @@ Sort HostValues::sortOfOne(Value value) {
         sort = sortOfResult(value->integer);
         break;
     case Kind::Attribute:
+        sort = sortOfAttribute(sortOf(value->items[0]), value->text);
+        break;
     case Kind::Item:
+        sort = sortOfItem(sortOf(value->items[0]), value->items[1]);
+        break;
     case Kind::Operator:
-        sort = sortOfPart(value);
+        sort = sortOfOperator(value->op, sortOf(value->items.front()), sortOf(value->items.back()));
         break;
     default:
         return Sort::Unknown;
     }
     return sort == Sort::Unknown && m_tensors.contains(keyOf(value)) ? Sort::Tensor : sort;
-}
-
-Sort HostValues::sortOfPart(Value part) {
-    const Sort first = sortOf(part->items.front());
-    const bool isHostData = first == Sort::Plain || first == Sort::Number;
-    if (part->is(Kind::Attribute)) {
-        if (isHostData || isOneOf(part->text, {"dtype", "device", "layout"}))
-            return Sort::Plain;
-        if (isOneOf(part->text, {"shape", "ndim", "itemsize", "nbytes"}))
-            return part->text == "shape" ? Sort::List : Sort::Number;
-        return first == Sort::Tensor && isView(part->text) ? Sort::Tensor : Sort::Unknown;
-    }
-    // The only list that the evaluator leaves unopened is a shape.
-    if (part->is(Kind::Item))
-        return first != Sort::List               ? (isHostData              ? Sort::Plain
-                                                    : first == Sort::Tensor ? first
-                                                                            : Sort::Unknown)
-               : part->items[1]->is(Kind::Slice) ? Sort::List
-                                                 : Sort::Number;
-    const Sort last = sortOf(part->items.back());
-    const bool givesNumber = (part->op >= ir::Operator::Equal && part->op <= ir::Operator::NotIn) ||
-                             (part->op >= ir::Operator::Not && part->op != ir::Operator::Abs);
-    if (givesNumber)
-        return Sort::Number;
-    if (first == Sort::Plain)
-        return first;
-    return first == Sort::Tensor || last == Sort::Tensor ? Sort::Tensor : first == last ? first : Sort::Unknown;
 }
 
 Sort HostValues::sortOfResult(std::size_t index) {
@@ -212,10 +215,9 @@ Sort HostValues::sortOfResult(std::size_t index) {
     return owner == Sort::Tensor || isOfTensors ? Sort::Tensor : Sort::Unknown;
 }
 
-std::set<std::size_t> HostValues::sourcesOf(Value value) const {
+std::set<std::size_t> HostValues::sourcesOf(ir::Values pending) const {
     std::set<std::size_t> sources;
     std::unordered_set<Value> seen;
-    ir::Values pending{value};
     while (!pending.empty()) {
         const Value next = pending.back();
         pending.pop_back();

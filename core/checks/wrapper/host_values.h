@@ -19,8 +19,8 @@ public:
     bool isTensor(ir::Value value) { return sortOf(value) == Sort::Tensor; }
     /// Whether the expression there is passed as a tensor.
     bool givesTensor(Span expression) const;
-    /// The operations that made the tensors which the value holds, or is a view of.
-    std::set<std::size_t> sourcesOf(ir::Value value) const;
+    /// The operations that made the tensors which the values hold, or are views of.
+    std::set<std::size_t> sourcesOf(ir::Values pending) const;
     /// The same for two values that are computed alike.
     std::string keyOf(ir::Value value, int depth = 0) const;
 
@@ -29,7 +29,7 @@ private:
     void learnFrom(const ir::Operation& operation, const ir::HostStep& step);
     ir::Values alternativesOf(ir::Value value) const;
     Sort sortOfOne(ir::Value value);
-    Sort sortOfPart(ir::Value part);
+
     Sort sortOfResult(std::size_t index);
 
     const ir::Function& m_code;

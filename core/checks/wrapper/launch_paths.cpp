@@ -76,6 +76,14 @@ private:
         });
     }
 
+    /// Whether the block can launch, jump or decide a later branch.
+    bool steers(const ir::Block& block) const {
+        return std::ranges::any_of(block, [&](const Statement& statement) {
+            const bool isPlain = statement.kind == Statement::Kind::Operation || statement.kind == Statement::Kind::If;
+            return !isPlain || isLaunch(statement) || steers(statement.body) || steers(statement.orElse);
+        });
+    }
+
     /// The condition's key, shared with its opposite, and whether it is that opposite.
     std::pair<std::string, bool> factOf(Value condition) const {
         static const std::map<Operator, Operator> opposites{{Operator::NotEqual, Operator::Equal},
@@ -183,7 +191,8 @@ private:
                 m_found.inLoops.insert(statement.index);
             switch (statement.kind) {
             case Statement::Kind::If:
-                walkIf(statement, paths);
+                if (steers(statement.body) || steers(statement.orElse))
+                    walkIf(statement, paths);
                 break;
             case Statement::Kind::For:
             case Statement::Kind::While:

@@ -45,10 +45,13 @@ public:
         m_trace.returns = m_paths.returns;
         for (const auto& [span, call] : m_paths.skips)
             m_trace.skips.push_back(siteOf(span, call));
-        keep(result);
         readImportedTensors(result);
+        m_kept.push_back(result);
+        std::set<Identity> kept;
+        for (const std::size_t source : m_values.sourcesOf(m_kept))
+            kept.insert(identityOf(source));
         for (const std::size_t allocation : m_allocations) {
-            if (m_trace.returns && !m_kept.contains(identityOf(allocation)))
+            if (m_trace.returns && !kept.contains(identityOf(allocation)))
                 m_trace.workspaces.push_back(
                     siteOf(m_code.operations[allocation].span, m_code.operations[allocation].call));
         }
@@ -84,15 +87,9 @@ private:
         m_trace.steps.push_back(std::move(step));
     }
 
-    /// The tensors in it leave the wrapper.
-    void keep(Value value) {
-        for (const std::size_t source : m_values.sourcesOf(value))
-            m_kept.insert(identityOf(source));
-    }
-
     void keepArguments(const ir::Operation& operation) {
         for (const ir::Argument& argument : operation.arguments)
-            keep(argument.value);
+            m_kept.push_back(argument.value);
     }
 
     bool takesTensor(const ir::Operation& operation) {
@@ -107,12 +104,10 @@ private:
     /// A tensor that was made on import, or as a default, is the wrapper's too.
     void readImportedTensors(Value result) {
         m_used.push_back(result);
-        for (const Value value : m_used) {
-            for (const std::size_t source : m_values.sourcesOf(value)) {
-                if (!m_read.contains(source) && !m_code.operations[source].call &&
-                    isOfTorch(m_code.operations[source].name))
-                    read(source);
-            }
+        for (const std::size_t source : m_values.sourcesOf(m_used)) {
+            if (!m_read.contains(source) && !m_code.operations[source].call &&
+                isOfTorch(m_code.operations[source].name))
+                read(source);
         }
     }
 
@@ -207,11 +202,12 @@ private:
                                                                indexesLikeTensor(operation.arguments[0].value))))
             add({.kind = Step::Kind::Index}, operation, operation.span);
         else if (operation.arguments.size() > 1)
-            keep(operation.arguments[1].value);
+            m_kept.push_back(operation.arguments[1].value);
     }
 
     void readUse(const ir::Operation& operation, ir::Use use) {
         std::vector<Sort> sorts;
+        sorts.reserve(operation.arguments.size());
         for (const ir::Argument& argument : operation.arguments)
             sorts.push_back(m_values.sortOf(argument.value));
         const auto some = [&](Sort sort) { return std::ranges::find(sorts, sort) != sorts.end(); };
@@ -287,7 +283,7 @@ private:
     LaunchPaths m_paths;
     std::set<std::size_t> m_read;
     std::vector<std::size_t> m_allocations;
-    std::set<Identity> m_kept;
+    ir::Values m_kept; ///< What leaves the wrapper, or is handed to code that is not followed.
     std::set<Identity> m_launched;
     ir::Values m_used; ///< What is launched on.
 };

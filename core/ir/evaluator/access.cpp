@@ -42,6 +42,7 @@ Value Evaluator::newInstance(std::string_view typeName, const Arguments& fields)
 
 Value Evaluator::attributeOf(Value owner, std::string_view name, Span span) {
     if (owner->is(Kind::Name)) {
+        spend(span, owner->text.size() / 64);
         const std::string dotted = std::string(owner->text).append(".").append(name);
         return terms().make({.kind = Kind::Name, .text = terms().keep(dotted), .span = span});
     }

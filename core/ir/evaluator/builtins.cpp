@@ -30,11 +30,21 @@ const std::map<std::string_view, std::pair<double (*)(double), bool>> mathFuncti
     {"math.sqrt", {std::sqrt, false}}, {"math.log2", {std::log2, false}},  {"math.log", {std::log, false}},
     {"math.exp", {std::exp, false}}};
 
-Value parseNumber(Terms& terms, Operator op, std::string_view text) {
+/// A function of `math` on a number, or `int` or `float` on a text. Null for anything else.
+Value foldFunction(Terms& terms, std::string_view name, Value argument) {
+    if (const auto found = mathFunctions.find(name); found != mathFunctions.end() && argument->isNumber()) {
+        const auto [function, givesInteger] = found->second;
+        const double result = function(argument->asReal().value_or(0));
+        return std::isfinite(result)
+                   ? fold(terms, givesInteger ? Operator::ToInteger : Operator::ToReal, terms.real(result))
+                   : nullptr;
+    }
+    if (!argument->is(Kind::Text) || (name != "int" && name != "float"))
+        return nullptr;
     bool isNumber = false;
-    const QString digits = QString::fromUtf8(text);
+    const QString digits = QString::fromUtf8(argument->text);
     const Value value =
-        op == Operator::ToReal ? terms.real(digits.toDouble(&isNumber)) : terms.integer(digits.toInt(&isNumber));
+        name == "float" ? terms.real(digits.toDouble(&isNumber)) : terms.integer(digits.toInt(&isNumber));
     return isNumber ? value : nullptr;
 }
 
@@ -81,19 +91,12 @@ Value Evaluator::callOnNumbers(std::string_view name, const Arguments& arguments
     const auto with = [&](Operator op) {
         return [this, op, span](Value a, Value b) { return operate(op, a, b, span); };
     };
+    if (const Value folded = given.size() == 1 ? foldFunction(terms(), name, given[0]) : nullptr)
+        return folded;
     if (const auto found = operators.find(name); found != operators.end()) {
-        const bool isUnary = found->second >= Operator::Plus;
-        if (given[0]->is(Kind::Text) && given.size() == 1 && (name == "int" || name == "float"))
-            return parseNumber(terms(), found->second, given[0]->text);
-        return given.size() == (isUnary ? 1U : 2U)
-                   ? operate(found->second, given[0], isUnary ? nullptr : given[1], span)
-                   : nullptr;
-    }
-    if (const auto found = mathFunctions.find(name);
-        found != mathFunctions.end() && given.size() == 1 && given[0]->isNumber()) {
-        const double result = found->second.first(given[0]->asReal().value_or(0));
-        const Operator conversion = found->second.second ? Operator::ToInteger : Operator::ToReal;
-        return std::isfinite(result) ? fold(terms(), conversion, terms().real(result)) : nullptr;
+        const std::size_t operands = found->second >= Operator::Plus ? 1 : 2;
+        return given.size() == operands ? operate(found->second, given[0], operands == 2 ? given[1] : nullptr, span)
+                                        : nullptr;
     }
     if (name == "min" || name == "max")
         return reduce(given.size() == 1 ? given[0] : tupleOf(given, span), nullptr, span,

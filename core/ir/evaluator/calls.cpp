@@ -5,6 +5,7 @@
 #include <boost/container_hash/hash.hpp>
 
 #include <algorithm>
+#include <ranges>
 #include <utility>
 
 namespace kshelf::ir {
@@ -159,6 +160,7 @@ Value Evaluator::runBody(const Object& function, const Arguments& arguments) {
     if (!own.exits.empty()) {
         m_heap.undo(own.mark);
         std::vector<const Exit*> exits;
+        exits.reserve(own.exits.size());
         for (const Exit& exit : own.exits)
             exits.push_back(&exit);
         result = join(own.exitNumber, exits, end);
@@ -169,8 +171,8 @@ Value Evaluator::runBody(const Object& function, const Arguments& arguments) {
 void Evaluator::leave(Value value, Span span) {
     Activation& own = *m_activation;
     const std::vector<Action> finalizers = std::exchange(own.finalizers, {});
-    for (auto finalizer = finalizers.rbegin(); finalizer != finalizers.rend(); ++finalizer)
-        (*finalizer)();
+    for (const Action& finalizer : std::views::reverse(finalizers))
+        finalizer();
     own.finalizers = finalizers;
     if (!m_isReachable)
         return;

@@ -2,6 +2,7 @@
 #include "core/ir/evaluator/evaluator.h"
 
 #include <algorithm>
+#include <ranges>
 #include <utility>
 
 namespace kshelf::ir {
@@ -39,10 +40,10 @@ void Evaluator::defineFunction(const python::FunctionDef& definition) {
 }
 
 Value Evaluator::decorate(python::Exprs decorators, Value definition) {
-    for (auto decorator = decorators.rbegin(); decorator != decorators.rend(); ++decorator) {
-        const Span span = (*decorator)->span;
+    for (const python::Expr* decorator : std::views::reverse(decorators)) {
+        const Span span = decorator->span;
         definition =
-            call(evaluate(**decorator),
+            call(evaluate(*decorator),
                  {.list = {{.value = definition, .span = span}}, .span = span, .calleeSpan = span, .decorates = true});
     }
     return definition;
@@ -84,7 +85,7 @@ Value Evaluator::instantiate(Value type, const Arguments& arguments) {
     instance.fieldOrder = definition.fieldOrder;
     const Value self = wrap(instance);
     if (classMember(definition, "__init__") != nullptr) {
-        call(memberOf(self, "__init__", arguments.span), arguments);
+        call(attributeOf(self, "__init__", arguments.span), arguments);
         return self;
     }
     // Without `__init__` it is a data class or a named tuple.
@@ -97,7 +98,7 @@ Value Evaluator::instantiate(Value type, const Arguments& arguments) {
             m_heap.set(Heap::fieldOf(instance, instance.fieldOrder[next++]), argument.value);
     }
     if (classMember(definition, "__post_init__") != nullptr)
-        call(memberOf(self, "__post_init__", arguments.span), {.span = arguments.span});
+        call(attributeOf(self, "__post_init__", arguments.span), {.span = arguments.span});
     return self;
 }
 

@@ -76,6 +76,7 @@ Evaluator::Run Evaluator::run(Domain& domain, Frame& frame, const Action& work) 
     m_activation = &outermost;
     m_isReachable = true;
     m_limitPassedAt.reset();
+    m_carried.clear();
     const std::size_t allowance = std::min(stepsInRun, m_fileStepsLeft);
     m_stepsLeft = allowance;
     Block body = collect(work);

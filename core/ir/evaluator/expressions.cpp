@@ -194,6 +194,7 @@ Value Evaluator::evaluateString(const python::FormattedString& string) {
     Value text = string.hasFormats ? nullptr : terms().text({});
     for (const python::Expr* part : string.parts) {
         const Value value = evaluate(*part);
+        spend(part->span, (value->text.size() + (text != nullptr ? text->text.size() : 0)) / 32);
         const Value shown = value->is(Kind::Integer) ? terms().text(std::to_string(value->integer)) : value;
         text = text != nullptr && shown->is(Kind::Text) ? fold(terms(), Operator::Add, text, shown) : nullptr;
     }
@@ -212,7 +213,8 @@ Value Evaluator::operate(Operator op, Value left, Value right, Span span) {
     if (right != nullptr)
         operands.push_back(isIdentity ? right : contents(right));
     const Value origin = joinOrigins(left->origin, right != nullptr ? right->origin : nullptr);
-    spend(span, (operands.front()->weight + operands.back()->weight) / 32);
+    spend(span,
+          (operands.front()->weight + operands.back()->weight + left->text.size() + operands.back()->text.size()) / 32);
     if (const Value folded = fold(terms(), op, operands.front(), right != nullptr ? operands.back() : nullptr))
         return withOrigin(folded, origin);
     if (std::ranges::all_of(operands, &Term::isNumber))

@@ -66,7 +66,8 @@ void Evaluator::runWhile(const python::While& loop) {
 }
 
 Value Evaluator::iterate(const python::Node& site, Value iterable, const Round& round) {
-    if (iterable->is(Kind::Record) && iterable->text == "range")
+    if (iterable->is(Kind::Record) && iterable->text == "range" && iterable->field("step") != nullptr &&
+        iterable->items.size() == 3)
         return emitLoop(site, iterable, round);
     const Value elements = elementsOf(iterable, site.span);
     if (elements == nullptr || !elements->is(Kind::List)) {
@@ -206,11 +207,11 @@ Value Evaluator::patternOf(std::string_view name, Value entry, Value sample, Spa
         return entry;
     if (!isConcrete(entry) && !isConcrete(sample))
         return newVariable(name, {entry, sample});
-    const Value both = anyOf({entry, sample}, span);
-    if (!std::ranges::all_of(leavesOf(both), isList))
-        return both;
-    const Value first = elementsOf(entry, span);
-    const Value later = elementsOf(sample, span);
+    const auto isOnlyLists = [](Value value) { return std::ranges::all_of(leavesOf(value), isList); };
+    if (!isOnlyLists(entry) || !isOnlyLists(sample))
+        return anyOf({entry, sample}, span);
+    const Value first = map(entry, span, std::identity());
+    const Value later = map(sample, span, std::identity());
     if (!first->is(Kind::List) || !later->is(Kind::List) || first->items.size() != later->items.size())
         return sequenceOf(anyElementOf(concatenate(first, later, span), span), span);
     Values items;
@@ -259,7 +260,7 @@ void Evaluator::undoKeepingNewObjects(Heap::Mark mark, std::size_t birth) {
     m_heap.undo(mark);
     for (const auto& [cell, value] : changes) {
         if (cell->birth >= birth)
-            cell->value = value;
+            m_heap.set(*cell, value);
     }
 }
 
