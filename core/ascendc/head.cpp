@@ -31,7 +31,8 @@ void Head::take(const Token& token) {
         takeName(token);
     } else if (word == "(" || word == ")") {
         takeParenthesis(token);
-    } else if (!m_inOperator && (isOneOf(word, {"=", ";", ":", "{"}) || (word == "[" && after(token) != "["))) {
+    } else if (!m_inOperator && (isOneOf(word, {"=", ";", ":", "{"}) ||
+                                 (word == "[" && !isOneOf(after(token), {"[", "host", "aicore"})))) {
         m_isType = m_isType || (m_expectsTypeName && word != "=");
         if (m_item.name.empty())
             takeLastName();

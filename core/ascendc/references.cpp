@@ -207,7 +207,7 @@ private:
         for (bool hasType = false;;) {
             const std::string_view word = m_code[i];
             const auto body = isClassKey(word) ? classBody(i) : std::nullopt;
-            if (body || (word == "[" && m_code[i + 1] == "["))
+            if (body || (word == "[" && isOneOf(m_code[i + 1], {"[", "host", "aicore"})))
                 i = m_code.partner(body.value_or(i)) + 1;
             else if (isSpecifier(word) || isFundamentalType(word) || word == "\"C\"")
                 i = (isAttribute(word) && m_code[i + 1] == "(" ? m_code.partner(i + 1) : i) + 1;
@@ -261,6 +261,8 @@ private:
         while (isOneOf(m_code[body], {"const", "noexcept", "override", "mutable"}))
             ++body;
         const bool isControl = isOneOf(m_code[open - 1], {"for", "if", "while", "switch", "constexpr"});
+        if (isControl && m_code[start + 1] == "=" && m_code[start - 1] == ",")
+            declare(start);
         if (isControl ? !isOneOf(m_code[at + 1], {"=", ":", "{"}) : !isOneOf(m_code[at + 1], {"=", ",", ")", "["}))
             return;
         if (m_code[body] == "{" && !isUpperCase(m_code[open - 1]))

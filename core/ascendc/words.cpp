@@ -25,8 +25,7 @@ bool isAttribute(std::string_view word) {
 }
 
 bool marksDeviceCode(std::string_view word) {
-    return word.starts_with("__") &&
-           isOneOf(word, {"__aicore__", "__global__", "__device__", "__aicpu__", "__simd_vf__", "__simt_vf__",
+    return isOneOf(word, {"aicore", "__aicore__", "__global__", "__device__", "__aicpu__", "__simd_vf__", "__simt_vf__",
                           "__simd_callee__", "__simt_callee__", "__host_aicore__"});
 }
 

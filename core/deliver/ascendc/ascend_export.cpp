@@ -79,7 +79,10 @@ std::vector<Caution> cautionsOf(const Sample& sample, const Program& program, co
             add(item.span.begin, phrase("What the kernel needs of `{}` is copied into the export.",
                                         std::filesystem::path(segment.file->path()).filename().string()));
         if (item.isKernel() && item.name != entry.name)
-            add(item.span.begin, phrase("The same macro call makes the kernel `{}`, so that is kept too.", item.name));
+            add(item.span.begin,
+                item.span.begin < entry.span.end && entry.span.begin < item.span.end
+                    ? phrase("The same macro call makes the kernel `{}`, so that is kept too.", item.name)
+                    : phrase("The kernel uses the kernel `{}`, so that is kept too.", item.name));
     }
     for (const Reference* read : needs.takenAsSdk)
         add(read->offset,

@@ -115,6 +115,9 @@ private:
             m_needs.names.insert(read.name);
             if (read.qualifier.empty())
                 m_unqualified.insert(read.name);
+            if (read.use == Use::Plain && read.qualifier.empty() &&
+                !std::ranges::binary_search(item.declares, read.name) && !isMember(item))
+                m_plain.insert(read.name);
             if (read.use == Use::Pasted)
                 m_pasted.insert(read.name);
         }
@@ -144,8 +147,10 @@ private:
         const Item& item = m_items[index];
         if (item.kind == Kind::Macro)
             return true;
+        if (item.has("__global__") && item.name != m_entry.name)
+            return m_plain.contains(item.name);
         if (item.has("__global__"))
-            return item.name == m_entry.name && (!item.hasBody || item.isSpecialization || m_entry.isSpecialization);
+            return !item.hasBody || item.isSpecialization || m_entry.isSpecialization;
         return m_onHost ? !item.launches && item.name != "main" : !m_isHost[index] && item.name != m_entry.name;
     }
 
@@ -197,7 +202,7 @@ private:
         case Kind::Include:
             return needsHeader(item);
         case Kind::Macro:
-            return isNamed(item) || isSdkName(item.name);
+            return isNamed(item) || (isSdkName(item.name) && !isGuard(index) && !usesHost(item));
         case Kind::Directive:
             return isOneOf(item.name, {"error", "warning"}) ? checksKeptCode(index) : isReachable(item);
         case Kind::UsingNamespace:
@@ -286,6 +291,12 @@ private:
         }
     }
 
+    bool isGuard(std::size_t index) const {
+        const Item& macro = m_items[index];
+        return macro.parent == index - 1 && m_items[index - 1].name == "ifndef" &&
+               macro.span.end == macro.nameSpan.end && m_items[index + 1].kind != Kind::EndIf;
+    }
+
     /// A macro that stands before a header may be meant for it. One that the program reads itself is, if it precedes
     /// all.
     bool configuresHeader(std::size_t index) const {
@@ -294,9 +305,9 @@ private:
             return m_items[i].kind == Kind::Include && kindOfHeader(m_items[i]) != HeaderKind::Standard;
         };
         const auto after = m_needs.items.upper_bound(index);
-        const bool isGuard =
-            macro.parent == index - 1 && m_items[index - 1].name == "ifndef" && macro.span.end == macro.nameSpan.end;
-        return !isGuard && !usesHost(macro) && std::any_of(after, m_needs.items.end(), isLibrary) &&
+        const bool takesArguments = m_program.text->compare(macro.nameSpan.end, 1, "(") == 0;
+        return !takesArguments && !isGuard(index) && !usesHost(macro) &&
+               std::any_of(after, m_needs.items.end(), isLibrary) &&
                (!m_readAnywhere.contains(macro.name) || std::none_of(m_needs.items.begin(), after, isLibrary));
     }
 
@@ -313,9 +324,10 @@ private:
                 m_needsLibrary = m_needsLibrary || (read.qualifier == "std" && !isIncluded(read.name));
                 const bool isOwn = read.qualifier.empty() ||
                                    (m_namespaces.contains(read.qualifier) && !isSdkNamespace(read.qualifier));
-                if (read.use != Use::Plain || !isOwn || m_keptNames.contains(read.name) ||
-                    m_declared.contains(read.name) || m_namespaces.contains(read.name) ||
-                    !seen.insert(read.name).second)
+                if (read.use != Use::Plain || !isOwn ||
+                    (m_items[index].kind == Kind::MacroCall && isSdkName(m_items[index].name)) ||
+                    m_keptNames.contains(read.name) || m_declared.contains(read.name) ||
+                    m_namespaces.contains(read.name) || !seen.insert(read.name).second)
                     continue;
                 if (auto resolved = resolveOutside(read); !resolved)
                     return resolved;
@@ -370,6 +382,7 @@ private:
     Names m_keptNames;
     Names m_declared;
     Names m_unqualified;
+    Names m_plain; ///< Surely used, and not as a member or a local.
     Names m_pasted;
     bool m_onHost = false;
     bool m_needsLibrary = false; ///< They use a name that some standard header gives, but it is not known which.
