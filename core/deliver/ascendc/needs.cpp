@@ -215,10 +215,13 @@ private:
     }
 
     bool needsDeclaration(const Item& item) const {
-        if (isMember(item))
-            return m_binders.contains(item.owner)
-                       ? m_keptNames.contains(item.owner)
-                       : concernsKeptCode(item, item.isSpecialization ? item.span.end : item.nameSpan.begin);
+        if (isMember(item) && !m_binders.contains(item.owner))
+            return concernsKeptCode(item, item.isSpecialization ? item.span.end : item.nameSpan.begin);
+        if (isMember(item)) {
+            const Item& owner = m_items[bindersOf(item.owner).front()];
+            return m_keptNames.contains(item.owner) ||
+                   (owner.kind != Kind::Type && concernsKeptCode(owner)); // an alias
+        }
         if (isNamed(item) || item.isDoubtful)
             return true;
         // The SDK's own templates can find what is added to its namespace under one of its names.
@@ -322,18 +325,24 @@ private:
                 if (read.use == Use::Tested && !m_keptNames.contains(read.name) && !isSdkName(read.name))
                     appendOnce(m_needs.buildMacros, read.name);
                 m_needsLibrary = m_needsLibrary || (read.qualifier == "std" && !isIncluded(read.name));
-                const bool isOwn = read.qualifier.empty() ||
-                                   (m_namespaces.contains(read.qualifier) && !isSdkNamespace(read.qualifier));
-                if (read.use != Use::Plain || !isOwn ||
-                    (m_items[index].kind == Kind::MacroCall && isSdkName(m_items[index].name)) ||
-                    m_keptNames.contains(read.name) || m_declared.contains(read.name) ||
-                    m_namespaces.contains(read.name) || !seen.insert(read.name).second)
+                if (!isLookedUpOutside(m_items[index], read) || !seen.insert(read.name).second)
                     continue;
                 if (auto resolved = resolveOutside(read); !resolved)
                     return resolved;
             }
         }
         return {};
+    }
+
+    bool isLookedUpOutside(const Item& reader, const Reference& read) const {
+        const bool isOwn =
+            read.qualifier.empty() || (m_namespaces.contains(read.qualifier) && !isSdkNamespace(read.qualifier));
+        // Members and base classes are not told apart, so a class may mean what any kept item declares.
+        const bool isDeclared = reader.kind == Kind::Function && !isMember(reader)
+                                    ? std::ranges::binary_search(reader.declares, read.name)
+                                    : m_declared.contains(read.name);
+        return read.use == Use::Plain && isOwn && !isDeclared && !m_keptNames.contains(read.name) &&
+               !m_namespaces.contains(read.name) && !(reader.kind == Kind::MacroCall && isSdkName(reader.name));
     }
 
     bool isIncluded(std::string_view name) const {
