@@ -4,6 +4,10 @@
 
 #include <QRegularExpression>
 
+#include <boost/algorithm/string/predicate.hpp>
+
+#include <random>
+
 using namespace kshelf;
 using namespace kshelf::test;
 
@@ -89,6 +93,17 @@ private slots:
         add("handed to code that cannot be seen",
             "import heapq\nT = []\nN = 2\nheapq.heappush(T, 1)\n-heapq.heappush([], N)\n" + kernelDoing("T, N"),
             "may change a value");
+        add("filled by a method", "T = []\nclass C:\n    def fill(self): T.append(1)\nC().fill()\n" + kernelDoing("T"),
+            "may change a value");
+        add("filled by a decorator's object",
+            "from a import Table\nT = Table()\n@T.enter(1)\ndef one(): pass\n" + kernelDoing("T"), "`one` may change");
+        add("not by what decorates another kernel",
+            "import os\nclass Tuner:\n    def __init__(self, f): self.f = f\n    def run(self): os.environ['A'] = '1'\n@Tuner\n" +
+                kernelDoing("pass") + "-@Tuner\n-@pl.jit\n-def other(x: int): pass\n",
+            "reads the environment");
+        add("submodule for its effects",
+            "import triton\nimport triton.backends.tuning\n-import triton.testing\nN = triton.cdiv(1, 2)\n-T = triton.testing\n" +
+                kernelDoing("N"));
         add("only looked at",
             "T = [1]\n-def size(t): return len(t)\n-N = size(T) + max(T) + T.count(1)\n-assert 1 in T\n" +
                 kernelDoing("T"));
@@ -136,7 +151,7 @@ private slots:
         QString expected;
         for (const QString& line : source.split('\n', Qt::SkipEmptyParts))
             expected += line.startsWith('-') ? "" : line + '\n';
-        const auto plan = exportOf(source.replace("\n-", "\n").toStdString());
+        const auto plan = exportOf(source.replace("\n-", "\n").toStdString(), "k");
         CHECK_TEXT(codeOf(plan), expected);
         if (caution.isEmpty())
             CHECK_TEXT(cautionsOf(plan), "");
@@ -357,6 +372,30 @@ private slots:
                    importLine + "# From m.py\n# '''Copyright (c) another'''\nM = 1\n# From n.py\nN = 1\n# From k.py\n" +
                        kernelDoing("M, N"));
         CHECK_HAS(cautionsOf(plan), "What the kernel needs of `m.py` is copied");
+    }
+
+    void aHalfTypedFileIsExportedWholeOrRefused() {
+        const std::string source =
+            importLine +
+            "import os\nT = {}\nclass C:\n    n = [i for i in T]\n    def f(self): T.update(a=os.sep)\n"
+            "def make(n):\n    @pl.jit\n    def inner(x: 'C'): n, T\n    return inner\n"
+            "try:\n    C().f()\nexcept OSError as e:\n    del T\nmade = make(2)\n" +
+            kernelDoing("T, C.n") + "if __name__ == '__main__':\n    k[1](made)\n";
+        const std::string_view typed = "()[]'\":,=*@\n #.x";
+        std::mt19937 random(13);
+        int exported = 0;
+        for (int round = 0; round < 150; ++round) {
+            std::string text = source;
+            const std::size_t at = random() % text.size();
+            text.replace(at, round % 3, round % 2, typed[random() % typed.size()]);
+            const Sample sample = sampleWith(text);
+            for (const Kernel& kernel : sample.source->code()->definitions) {
+                const auto plan = planExport(sample, kernel);
+                QVERIFY2(plan || !boost::contains(plan.error().cause, "valid Python"), text.c_str());
+                exported += plan ? 1 : 0;
+            }
+        }
+        QVERIFY(exported > 100);
     }
 
     void aDecoratedHostTestIsNoKernel() {

@@ -1,6 +1,8 @@
 #include "core/base/files.h"
+#include "core/base/sha256.h"
 #include "core/deliver/export_write.h"
 #include "core/deliver/origin_line.h"
+#include "core/deliver/workspace/status.h"
 #include "core/kb/locate.h"
 #include "core/kb/stamp.h"
 #include "tests/support/check.h"
@@ -113,6 +115,31 @@ private slots:
         const Origin odd{"kb", "样例 a\nimport os # coding=x%.py", "k", 3, "k", "0", "1"};
         CHECK_LACKS(formatOrigin(odd), "\n");
         QVERIFY(readOrigin(formatOrigin(odd)) == odd);
+    }
+
+    void statusSeesAChangeInAModuleThatWasCopiedFrom() {
+        const Shelf shelf;
+        shelf.copyDemo("kb");
+        const std::string source = importLine + "from .sizes import N\n" + kernelDoing("N");
+        shelf.write("kb/examples/k.py", source);
+        const auto stateWith = [&](const char* sizes) {
+            shelf.write("kb/examples/sizes.py", sizes);
+            const auto snapshot = std::make_shared<const Snapshot>(shelf.path("kb"));
+            return statusOf(shelf.path("ws"), snapshot, {}).value().operators.at(0).exports.at(0).source;
+        };
+        shelf.write("kb/examples/sizes.py", "N = 1\n");
+        const Sample sample = openSample(shelf.path("kb/examples/k.py"), nullptr).value();
+        const std::string text = planExport(sample, *sample.kernels.at(0)).value().text;
+        shelf.write("ws/custom/op/k.py", text);
+        QVERIFY(stateWith("N = 1\n") != ExportStatus::Source::Changed);
+        QVERIFY(stateWith("N = 1\nOTHER = 2\n") != ExportStatus::Source::Changed);
+        QCOMPARE(stateWith("N = 2\n"), ExportStatus::Source::Changed);
+
+        // An earlier release kept the import, and hashed the kernel's file alone.
+        const Origin earlier{
+            "kb", "examples/k.py", "k", 4, "k", originHash(sha256(source)), originHash(codeHash(source))};
+        shelf.write("ws/custom/op/k.py", formatOrigin(earlier) + "\n\n" + source);
+        QVERIFY(stateWith("N = 1\n") != ExportStatus::Source::Changed);
     }
 
     void readsAnOriginLineOfVersion1() {

@@ -2,6 +2,7 @@
 
 #include "core/base/phrase.h"
 #include "core/kernel/dialect.h"
+#include "core/python/words.h"
 
 #include <QScopedValueRollback>
 
@@ -182,7 +183,13 @@ private:
         const Symbol& symbol = step.module->model.symbolOf(*alias.bound);
         const auto isUsed = [&](const Alias& item) {
             const auto isBelow = [&](const auto& read) { return isWithin(read.first, item.path); };
-            return item.isRenamed || item.path == item.bound->id || !isCommonPackage(item.path) ||
+            const auto spells = [&](const Reference& read) {
+                return isWithin(std::string(symbol.name) + tailOf(*read.path), item.path);
+            };
+            // A submodule that nothing names is there for what it sets up.
+            const bool setsUp =
+                !isStandardModule(packageOf(item.path)) && std::ranges::none_of(symbol.references, spells);
+            return item.isRenamed || item.path == item.bound->id || setsUp ||
                    std::ranges::any_of(m_needs.foreignReads, isBelow);
         };
         // `import a.b`, where only `a` is read, is needed unless another import binds `a`.

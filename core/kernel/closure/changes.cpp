@@ -1,6 +1,7 @@
 #include "core/kernel/closure/changes.h"
 
 #include "core/kernel/dialect.h"
+#include "core/kernel/statements.h"
 
 #include <QScopedValueRollback>
 
@@ -42,10 +43,15 @@ void ChangeFinder::watchVariable(SourceModule& module, const Symbol& symbol) {
     if (symbol.bindings.empty() || isImported(symbol))
         return;
     // Even a function can be given an attribute.
-    const Certainty threshold = module.immutables.holds(symbol) ? Certainty::Certain : Certainty::Possible;
-    const bool isFunction = symbol.bindings.back().kind == Binding::Kind::Function;
-    if (threshold == Certainty::Possible || isFunction)
-        add({&module, {&symbol}, false, Certainty::Certain, threshold, name});
+    const bool isFunction = symbol.bindings.back().kind == Binding::Kind::Function ||
+                            &symbol == &symbolOf(m_needs.modules.own().file, m_needs.kernel);
+    if (isFunction || !module.immutables.holds(symbol))
+        add({&module,
+             {&symbol},
+             false,
+             Certainty::Certain,
+             isFunction ? Certainty::Certain : Certainty::Possible,
+             name});
 }
 
 void ChangeFinder::watchImported(SourceModule& module, const Place& place) {
@@ -123,7 +129,7 @@ void ChangeFinder::examine(const Watch& watch) {
         const Holder& holder = entry->second;
         Watch next = watch;
         next.place = holder.place;
-        next.certainty = holder.kind == Holder::Kind::Alias || watch.isCall ? watch.certainty : Certainty::Possible;
+        next.certainty = holder.kind == Holder::Kind::Part ? Certainty::Possible : watch.certainty;
         if (next.certainty >= next.threshold && (watch.isCall || holder.kind != Holder::Kind::Result))
             add(std::move(next));
     }
@@ -140,7 +146,11 @@ void ChangeFinder::reportAll(SourceModule& module, const Place& place, Kind kind
 void ChangeFinder::report(const Watch& watch, const Effect& effect, Certainty certainty, bool cannotBeCopied) {
     if (!m_reported.emplace(&effect, certainty).second)
         return;
-    const bool runsOnImport = effect.runner == nullptr && !isInMainBlock(watch.module->file, effect.offset);
+    // A kernel that is lifted out of the `__main__` block sees what that block does.
+    const SourceModule& own = m_needs.modules.own();
+    const bool runsMain = watch.module == &own && isInMainBlock(own.file, m_needs.kernel.nameSpan.begin);
+    const bool runsOnImport =
+        effect.runner == nullptr && (runsMain || !isInMainBlock(watch.module->file, effect.offset));
     if (runsOnImport || !watch.isCall)
         m_found.push_back({{watch.module, effect.offset, watch.name}, certainty, runsOnImport, cannotBeCopied});
     if (effect.runner != nullptr)

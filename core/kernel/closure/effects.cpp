@@ -178,8 +178,11 @@ private:
         for (const Expr* decorator : decorators) {
             const Sources sources = evaluate(*decorator);
             add(Kind::Call, sources, *decorator);
-            if (const auto* method = decorator->as<Attribute>())
-                add(Kind::Change, evaluate(*method->value), *decorator);
+            // As in `@TABLE.register`.
+            const Expr& function = withoutOptions(m_model, *decorator);
+            const Name* owner = function.is<Attribute>() ? headOf(function) : nullptr;
+            if (owner != nullptr && m_model.symbolOf(*owner).meanings.front().empty())
+                add(Kind::Change, evaluate(*owner), *decorator, Certainty::Certain);
         }
         bind(name, {});
     }
@@ -193,8 +196,10 @@ private:
         if (isJit(function))
             return;
         const Symbol& symbol = m_model.symbolOf(*function.name);
-        // Any method may run once its class is called.
-        const Node* owner = symbol.scope->kind == Scope::Kind::Class ? symbol.scope->node : nullptr;
+        // Calling a class runs its constructor. Its other methods are reached as its parts.
+        const bool constructs = symbol.scope->kind == Scope::Kind::Class &&
+                                isOneOf(symbol.name, {"__init__", "__new__", "__post_init__", "__init_subclass__"});
+        const Node* owner = constructs ? symbol.scope->node : nullptr;
         const QScopedValueRollback runner(m_runner,
                                           owner != nullptr ? &m_model.symbolOf(*owner->as<ClassDef>()->name) : &symbol);
         const QScopedValueRollback inside(m_isInScope, true);

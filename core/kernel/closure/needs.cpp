@@ -296,9 +296,9 @@ private:
                 m_needs.droppedChanges.push_back(found.change);
             return;
         }
-        // The decorators and defaults of a definition seldom change what they are given.
-        const bool isDefinition =
-            index && module.file.statements[module.file.statementAt(offset)].node->is<FunctionDef>();
+        // What decorates a kernel or a test is given the same tables as this kernel's decorators, and only reads them.
+        const Statement& innermost = module.file.statements[module.file.statementAt(offset)];
+        const bool isDefinition = innermost.node->is<FunctionDef>() && innermost.role != Role::Function;
         if (!index || (isDefinition && found.certainty != Certainty::Certain))
             return;
         const std::string label =
