@@ -2,7 +2,7 @@
 
 #include "core/base/finding.h"
 #include "core/base/text.h"
-#include "core/select/state.h"
+#include "core/evidence/state.h"
 
 namespace kshelf::cli {
 

@@ -23,6 +23,7 @@ Json sampleJson(const Sample& sample) {
                 {"claimed_state", sample.row != nullptr ? claimName(sample.row->claim) : Json()},
                 {"state", stateName(sample.evidence.state)},
                 {"why", sample.evidence.why},
+                {"reservations", sample.evidence.reservations()},
                 {"hash", hashStateName(sample.evidence.hash)},
                 {"index_line", lineOrNull(sample.row != nullptr ? sample.row->line : 0)},
                 {"kernels", sample.kernelNames()},
@@ -84,11 +85,13 @@ Json parametersJson(const Kernel& kernel, const Anatomy* anatomy) {
 
 Json kernelJson(const Sample& sample, const ShownKernel& shown) {
     const Kernel& kernel = *shown.kernel;
+    const KernelEvidence* evidence = evidenceOf(sample.evidence, kernel);
     Json json{{"name", kernel.name},
               {"dialect", kernel.dialect},
               {"line", kernel.line},
               {"state", stateName(standingOf(sample.evidence, &kernel).state)},
-              {"coverage", coverageName(coverageOf(*sample.source, kernel))},
+              {"why", standingOf(sample.evidence, &kernel).why},
+              {"coverage", coverageName(evidence != nullptr ? evidence->coverage : Coverage::LeftOut)},
               {"factory", stringOrNull(kernel.factory)},
               {"launch_form", stringOrNull(kernel.launchForm)},
               {"qualifiers", kernel.qualifiers},
@@ -97,6 +100,22 @@ Json kernelJson(const Sample& sample, const ShownKernel& shown) {
     if (shown.anatomy)
         addAnatomyJson(shown, json);
     return json;
+}
+
+Json matchingKernelsJson(const std::vector<Match>& matches) {
+    Json kernels = Json::array();
+    for (const State state : allStates) {
+        for (const Match& match : matches) {
+            for (const KernelEvidence* kernel : match.kernels) {
+                if (kernel->state == state)
+                    kernels.push_back(Json{{"path", match.sample->path()},
+                                           {"name", kernel->kernel->name},
+                                           {"state", stateName(state)},
+                                           {"why", kernel->why}});
+            }
+        }
+    }
+    return kernels;
 }
 
 } // namespace
@@ -108,7 +127,7 @@ Json problemJson(const Finding& finding) {
                 {"message", finding.message}};
 }
 
-Json listJson(const Catalogue& catalogue, const std::vector<const Sample*>& samples) {
+Json listJson(const Catalogue& catalogue, const std::vector<Match>& matches) {
     const Snapshot& snapshot = *catalogue.snapshot;
     Json patterns = Json::object();
     for (const PatternLevel level : {PatternLevel::Validated, PatternLevel::Partial, PatternLevel::Conceptual})
@@ -118,7 +137,8 @@ Json listJson(const Catalogue& catalogue, const std::vector<const Sample*>& samp
                       {"topologies", snapshot.map().topologies.size()},
                       {"records", snapshot.records().size()},
                       {"patterns", patterns}};
-    return Json{{"samples", listOf(samples, [](const Sample* sample) { return sampleJson(*sample); })},
+    return Json{{"samples", listOf(matches, [](const Match& match) { return sampleJson(*match.sample); })},
+                {"kernels", matchingKernelsJson(matches)},
                 {"demo", snapshot.isDemo()},
                 {"counts", counts},
                 {"problems", listOf(catalogue.findings, problemJson)}};

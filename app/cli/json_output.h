@@ -2,7 +2,7 @@
 
 #include "core/base/json.h"
 #include "core/deliver/export_write.h"
-#include "core/select/catalogue.h"
+#include "core/select/selection.h"
 
 #include <nlohmann/json.hpp>
 
@@ -12,7 +12,7 @@ namespace kshelf::cli {
 struct ShownKernel;
 
 Json problemJson(const Finding& finding);
-Json listJson(const Catalogue& catalogue, const std::vector<const Sample*>& samples);
+Json listJson(const Catalogue& catalogue, const std::vector<Match>& matches);
 Json showJson(const Sample& sample, const std::vector<ShownKernel>& kernels);
 /// `write` is null when the export goes to standard output.
 Json exportJson(const Sample& sample, const Kernel& kernel, const ExportPlan& plan, const ExportWrite* write,

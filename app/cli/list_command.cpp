@@ -5,6 +5,8 @@
 
 #include <boost/algorithm/string/join.hpp>
 
+#include <ranges>
+
 namespace kshelf::cli {
 namespace {
 
@@ -19,30 +21,34 @@ Query queryOf(const Arguments& arguments) {
     return query;
 }
 
-void printTable(const std::vector<const Sample*>& samples, Console& console) {
+void printTable(const std::vector<Match>& matches, Console& console) {
     std::vector<StyledLine> rows{{{"STATE", Colour::Bold},
                                   {"DTYPE", Colour::Bold},
                                   {"TECHNIQUE", Colour::Bold},
                                   {"SAMPLE", Colour::Bold},
                                   {"TOPOLOGIES", Colour::Bold}}};
-    for (const Sample* sample : samples) {
+    for (const Match& shown : matches) {
+        const Sample* sample = shown.sample;
+        const State state = shown.state.value_or(sample->evidence.state);
         Strings topologies;
         for (const TopologyMatch& match : sample->topologies)
             topologies.push_back(match.label());
-        rows.push_back({{stateName(sample->evidence.state), colourOf(sample->evidence.state)},
+        rows.push_back({{stateName(state), colourOf(state)},
                         boost::join(sample->dtypes, ","),
                         shorten(sample->technique, 48),
                         sample->path(),
                         {topologies.empty() ? "-" : boost::join(topologies, ", "), Colour::Dim}});
+        if (const Strings notes = shown.notes(); !notes.empty())
+            rows.back().push_back({'[' + boost::join(notes, "; ") + ']', Colour::Yellow});
     }
     console.table(rows);
 }
 
 /// A plain folder has no index to give a technique or a topology.
-void printFolderTable(const std::vector<const Sample*>& samples, Console& console) {
+void printFolderTable(const std::vector<Match>& matches, Console& console) {
     std::vector<StyledLine> rows{
         {{"STATE", Colour::Bold}, {"DIALECT", Colour::Bold}, {"SAMPLE", Colour::Bold}, {"KERNELS", Colour::Bold}}};
-    for (const Sample* sample : samples)
+    for (const Sample* sample : std::views::transform(matches, &Match::sample))
         rows.push_back({{stateName(sample->evidence.state), colourOf(sample->evidence.state)},
                         boost::join(sample->dialects(), ","),
                         sample->path(),
@@ -77,6 +83,7 @@ Command listCommand() {
             .summary = "List samples by topology, dtype, state and dialect",
             .details = "Repeats of a flag are alternatives; different flags must all hold.\n"
                        "The state is what the evidence supports, not what the index claims.\n"
+                       "A topology and a state must hold of the same kernel of a file.\n"
                        "--kb may name any folder: its kernels are found and listed as unindexed.\n\n"
                        "Examples:\n"
                        "  kshelf list --topology row-reduction --state validated\n"

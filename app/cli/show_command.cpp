@@ -4,6 +4,7 @@
 #include "app/cli/json_output.h"
 #include "app/cli/platform_option.h"
 #include "core/checks/tiles/tile_checks.h"
+#include "core/evidence/coverage.h"
 #include "core/kernel/anatomy/dissector.h"
 #include "core/kernel/anatomy/signature_text.h"
 #include "core/kernel/languages.h"
@@ -36,6 +37,25 @@ void printSummary(const Sample& sample, const Kernel* chosen, Console& console) 
     for (const std::string& caution : sample.evidence.cautions)
         rows.push_back({{"Caution", Colour::Yellow}, caution});
     console.table(rows, "  ");
+}
+
+void printCoverage(const Evidence& evidence, const Kernel* chosen, Console& console) {
+    if (!evidence.kernels.empty())
+        heading(console, "What the record covers");
+    for (const CoverageRow& row : coverageRows(evidence)) {
+        if (chosen != nullptr && row.evidence->kernel != chosen)
+            continue;
+        console.line(
+            {"  ", {row.evidence->kernel->name, Colour::Bold}, "  ", {row.verdict, colourOf(row.evidence->state)}});
+        std::vector<StyledLine> lines;
+        for (const CoverageRow::Fact& fact : row.facts) {
+            for (const std::string& line : fact.lines)
+                lines.push_back({&line == fact.lines.data() ? fact.label : "", line});
+        }
+        for (const std::string& caution : row.cautions)
+            lines.push_back({{"Caution", Colour::Yellow}, caution});
+        console.table(lines, "    ");
+    }
 }
 
 void printHeader(const Header& header, Console& console) {
@@ -191,6 +211,7 @@ Result<Exit> show(const Arguments& arguments, Console& console) {
         return Exit::Done;
     }
     printSummary(*sample, *chosen, console);
+    printCoverage(sample->evidence, *chosen, console);
     printHeader(sample->source->header(), console);
     printStamps(sample->evidence, console);
     printKernels(*sample, *kernels, console);

@@ -27,7 +27,7 @@ Result<std::string> pathOf(const std::string& name, const SnapshotPtr& snapshot)
     const auto sample = findSample(snapshot, name);
     if (sample)
         return sample->path();
-    Strings cited = snapshot->claimedFiles();
+    Strings cited = claimedFiles(*snapshot);
     std::erase_if(cited, [&](const std::string& path) { return fs::path(path).stem().string() != name; });
     const bool isAmbiguous = std::ranges::any_of(
         snapshot->rows(), [&](const KernelRow& row) { return fs::path(row.path).stem().string() == name; });

@@ -2,6 +2,8 @@
 
 #include "core/base/regex.h"
 #include "core/kb/claims.h"
+#include "core/kb/stamp.h"
+#include "core/kernel/languages.h"
 
 #include <boost/algorithm/string/join.hpp>
 #include <boost/algorithm/string/predicate.hpp>
@@ -16,6 +18,7 @@ using Kind = HeaderPart::Kind;
 struct ProseLine {
     int number = 0;
     std::string_view text; ///< Without the `#` and one space.
+    bool inDocstring = false;
 };
 
 using Prose = std::vector<ProseLine>;
@@ -35,7 +38,7 @@ std::vector<Prose> proseRuns(std::string_view text) {
         }
         if (!openQuote.empty()) {
             const auto close = line.find(openQuote);
-            runs.back().push_back({number, trimEnd(line.substr(0, close))});
+            runs.back().push_back({number, trimEnd(line.substr(0, close)), true});
             openQuote = close == std::string_view::npos ? openQuote : std::string_view();
         } else if (line.starts_with('#')) {
             runs.back().push_back({number, trimEnd(line.substr(line.starts_with("# ") ? 2 : 1))});
@@ -46,6 +49,30 @@ std::vector<Prose> proseRuns(std::string_view text) {
         }
     }
     return runs;
+}
+
+/// The comments before the first code of a C++ file. Their lines may start with `#`, as in Python.
+Prose leadingCppComments(std::string_view text) {
+    Prose prose;
+    bool inBlock = false;
+    int number = 0;
+    for (std::string_view line : splitLines(text)) {
+        ++number;
+        line = trim(line);
+        inBlock = inBlock || line.starts_with("/*");
+        if (!inBlock && !line.empty() && !line.starts_with("//") && (!line.starts_with('#') || isDirective(line)))
+            break;
+        if (const auto close = line.find("*/"); inBlock && close != std::string_view::npos) {
+            inBlock = false;
+            line = line.substr(0, close);
+        }
+        for (const char* marks : {"/*", "#"}) {
+            line.remove_prefix(std::min(line.find_first_not_of(marks), line.size()));
+            line.remove_prefix(line.starts_with(' ') && !line.starts_with("  ") ? 1 : 0);
+        }
+        prose.push_back({number, trimEnd(line)});
+    }
+    return prose;
 }
 
 bool isClaim(const ProseLine& line) {
@@ -105,7 +132,7 @@ std::optional<HeaderPart> partStartedBy(std::string_view line) {
 
 bool continues(const HeaderPart& part, const ProseLine& line) {
     constexpr int markerLines = 3;
-    if (line.text.empty() || line.number != part.lines.last + 1)
+    if (line.text.empty() || line.number != part.lines.last + 1 || line.inDocstring != part.inDocstring)
         return false;
     if (part.kind == Kind::Marker)
         return line.number - part.lines.first < markerLines;
@@ -127,6 +154,7 @@ std::vector<HeaderPart> partsOf(const Prose& prose, bool mayHoldLicence) {
             parts.push_back(started.value_or(HeaderPart{.kind = i < licence ? Kind::Licence : Kind::Prose,
                                                         .text = std::string(trimStart(line.text))}));
             parts.back().lines = {line.number, line.number};
+            parts.back().inDocstring = line.inDocstring;
         }
     }
     return parts;
@@ -134,23 +162,21 @@ std::vector<HeaderPart> partsOf(const Prose& prose, bool mayHoldLicence) {
 
 void readTargetAndDate(Record& record, const std::string& statement) {
     static const Regex date(R"(\b(\d{4}-\d\d-\d\d)\b)");
-    static const Regex status(
-        R"((?i)STATUS:\s*VALIDATED\s+(?:on\s+)?+(?!\d{4}-)(\w.*?)\s*(?:[(—–,;-]*\s*\d{4}-\d\d-\d\d|\s[—–]|\s--|[.;](?:\s|$)|$))");
     static const Regex verified(R"((?i)verified on (.*? NPU))");
-    if (const auto match = date.first(statement))
-        record.date = (*match)[1];
-    const auto stated = status.first(statement);
-    if (const auto match = stated ? stated : verified.first(statement))
-        record.target = (*match)[1];
+    if (const auto status = readStatusLine(statement)) {
+        record.target = status->target;
+        record.date = status->date;
+        return;
+    }
+    record.target = verified.first(statement).value_or(Strings(2))[1];
+    record.date = date.first(statement).value_or(Strings(2))[1];
 }
 
 std::optional<Record> recordOf(const std::vector<HeaderPart>& parts, int claimLine) {
-    static const Regex validatedStatus(R"((?i)^\s*STATUS:\s*VALIDATED\b)");
     static const Regex sdk(R"((?i)\b(?:CANN|SDK|toolkit)\b[\s:v-]*(?:version\s*)?\d)");
     // A figure under "STATUS: FAILED" is no record of validation.
-    if (std::ranges::any_of(parts, [](const HeaderPart& part) {
-            return part.kind == Kind::Status && !validatedStatus.finds(part.text);
-        }))
+    if (std::ranges::any_of(
+            parts, [](const HeaderPart& part) { return part.kind == Kind::Status && !readStatusLine(part.text); }))
         return std::nullopt;
     auto start = std::ranges::find_if(parts, [](const HeaderPart& part) { return part.kind == Kind::Status; });
     if (start == parts.end())
@@ -183,23 +209,37 @@ std::vector<HeaderPart> Header::notes() const {
 }
 
 const HeaderPart* Header::restampNote() const {
-    const auto found =
-        std::ranges::find_if(parts, [](const HeaderPart& part) { return part.label.starts_with("RE-STAMP"); });
+    const auto found = std::ranges::find_if(parts, &HeaderPart::isRestampNote);
     return found != parts.end() ? &*found : nullptr;
 }
 
-Header readHeader(std::string_view text) {
-    const auto runs = proseRuns(text);
-    Header header{.parts = partsOf(runs.front(), true)};
-    for (const Prose& run : runs) {
-        const auto claim = std::ranges::find_if(run, isClaim);
-        if (claim == run.end())
-            continue;
-        if (&run != runs.data())
-            std::ranges::copy(partsOf(run, false), std::back_inserter(header.parts));
-        header.record = recordOf(header.parts, claim->number);
-        break;
+std::vector<const HeaderPart*> Header::statements() const {
+    const bool docstringCounts = std::ranges::any_of(parts, [&](const HeaderPart& part) {
+        return part.inDocstring && (part.kind == Kind::Status || (record && part.lines.holds(record->line)));
+    });
+    std::vector<const HeaderPart*> found;
+    for (const HeaderPart& part : parts) {
+        const bool isBoilerplate = part.kind == Kind::Licence || part.kind == Kind::Marker || part.kind == Kind::Stamp;
+        if (!isBoilerplate && (!part.inDocstring || docstringCounts))
+            found.push_back(&part);
     }
+    return found;
+}
+
+Header readHeader(std::string_view text, std::string_view path) {
+    const auto runs = isCppPath(path) ? std::vector<Prose>{leadingCppComments(text)} : proseRuns(text);
+    Header header;
+    int claimLine = 0;
+    for (const Prose& run : runs) {
+        const auto claim = claimLine == 0 ? std::ranges::find_if(run, isClaim) : run.end();
+        claimLine = claim != run.end() ? claim->number : claimLine;
+        const bool isFirst = &run == runs.data();
+        if (isFirst || claim != run.end() ||
+            std::ranges::any_of(run, [](const ProseLine& line) { return line.text.starts_with("STATUS:"); }))
+            std::ranges::move(partsOf(run, isFirst), std::back_inserter(header.parts));
+    }
+    if (claimLine > 0)
+        header.record = recordOf(header.parts, claimLine);
     return header;
 }
 

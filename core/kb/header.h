@@ -1,3 +1,4 @@
+// Reads the comments at the top of a sample into their parts, and finds the record among them.
 #pragma once
 
 #include "core/base/lines.h"
@@ -15,9 +16,13 @@ struct HeaderPart {
     std::string label; ///< Of a note: "KEY FIX", "RE-STAMP BASIS (why)".
     std::string text;  ///< With its line breaks.
     LineRange lines;
+    bool inDocstring = false;
+
+    /// It says that the stamp moved without a new run.
+    bool isRestampNote() const { return label.starts_with("RE-STAMP"); }
 };
 
-/// A record of validation. It belongs to the file, its target and its date, and to nothing else.
+/// A record of validation, which may or may not be a pass. It belongs to the file, its target and its date alone.
 struct Record {
     std::string target; ///< Empty when the record gives none; so is the date.
     std::string date;
@@ -31,11 +36,14 @@ struct Header {
     std::optional<Record> record;
 
     std::vector<HeaderPart> notes() const;
-    /// The note that says the stamp moved without a new run, or null.
+    /// The first such note, or null.
     const HeaderPart* restampNote() const;
+    /// The parts that can bear on a record: all but the licence, the marker, the stamp and a docstring that holds none.
+    std::vector<const HeaderPart*> statements() const;
 };
 
-Header readHeader(std::string_view text);
+/// `path` tells Ascend C, whose header is in `//` or `/* */` comments, from Python.
+Header readHeader(std::string_view text, std::string_view path = {});
 
 /// Whether text holds the line with which a copyright or licence notice starts.
 bool readsAsCopyright(std::string_view text);

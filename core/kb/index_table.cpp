@@ -55,6 +55,14 @@ std::pair<Strings, bool> missingColumns(const std::vector<Column>& columns, cons
     return {missing, usable};
 }
 
+bool seemsToHoldRows(const markdown::Table& table, const std::vector<Column>& columns) {
+    return std::ranges::any_of(columns, [&](const Column& column) {
+        return column.recognises != nullptr && std::ranges::any_of(table.rows, [&](const markdown::Row& row) {
+                   return std::ranges::any_of(row.cells, column.recognises);
+               });
+    });
+}
+
 } // namespace
 
 std::vector<IndexRow> readIndexRows(const SourceFile& file, const std::vector<Column>& columns, Findings& findings) {
@@ -66,7 +74,7 @@ std::vector<IndexRow> readIndexRows(const SourceFile& file, const std::vector<Co
     for (const markdown::Table& table : file.page().tables) {
         const auto positions = positionsOf(columns, table);
         const auto [missing, usable] = missingColumns(columns, positions);
-        if (!usable && missing.size() * 2 > columns.size())
+        if (!usable && missing.size() * 2 > columns.size() && !seemsToHoldRows(table, columns))
             continue; // a table about something else
         found = true;
         if (!missing.empty())

@@ -9,6 +9,8 @@ struct Column {
     std::string name; ///< As upstream heads it.
     Strings words;    ///< A heading with one of these words is this column. The first word is the best.
     bool essential = false;
+    /// Whether a cell of a table with other headings seems meant for this column. May be null.
+    bool (*recognises)(const markdown::Cell& cell) = nullptr;
 };
 
 struct IndexRow {

@@ -19,7 +19,7 @@ struct KernelRow {
     Claim claim = Claim::Other;
     std::string stateText;
     std::string evidenceText;
-    Strings citedFiles; ///< The sample first, then every other `.py`.
+    Strings citedFiles; ///< The sample first, then every other source file.
     bool wellFormed = true;
 };
 

@@ -11,6 +11,7 @@
 
 #include <boost/algorithm/string/predicate.hpp>
 
+#include <algorithm>
 #include <map>
 
 namespace kshelf {
@@ -18,19 +19,10 @@ namespace {
 
 enum Position { Technique, Dtype, Implementation, State, Evidence };
 
-Claim claimOf(const std::string& cell) {
-    static const Regex excluded(
-        R"((?i)\b(?:fail(?:ed|s|ing)?|in[\s-]progress|wip|diagnostic|benchmark|partial(?:ly)?|partly|pending)\b)");
-    const Strings words = wordsOf(cell);
-    if (!words.empty() && words.front() == "study")
-        return Claim::Study;
-    if (words == Strings{"validated"} && !boost::contains(cell, "?"))
-        return Claim::Validated;
-    if (excluded.finds(cell))
-        return Claim::Other;
-    if (contains(words, "study"))
-        return Claim::Study;
-    return claimsValidation(cell) ? Claim::Validated : Claim::Other;
+bool namesSourceFile(const markdown::Cell& cell) {
+    static const Regex source(R"(\w\.(?:py|asc|cce|cpp)\b)");
+    return source.finds(cell.text) ||
+           std::ranges::any_of(cell.links, [](const markdown::Link& link) { return source.finds(link.target); });
 }
 
 /// Outside a link, a path may be written from the knowledge base's root or from the index's folder.
@@ -61,13 +53,13 @@ KernelRow kernelRow(const IndexRow& row, const std::string& index) {
                      .technique = row.cells[Technique].text,
                      .dtypes = dtypesIn(row.cells[Dtype].text),
                      .dtypeText = row.cells[Dtype].text,
-                     .claim = claimOf(row.cells[State].text),
+                     .claim = claimOfCell(row.cells[State].text),
                      .stateText = row.cells[State].text,
                      .evidenceText = row.cells[Evidence].text,
                      .wellFormed = row.wellFormed};
     const Strings implementations = pathsIn(row.cells[Implementation], index, true);
     for (const std::string& path : implementations) {
-        if (isOneOf(extensionOf(path), {"py", "asc"}))
+        if (isSourcePath(path))
             result.citedFiles.push_back(path);
     }
     if (result.citedFiles.empty() && !implementations.empty())
@@ -76,7 +68,7 @@ KernelRow kernelRow(const IndexRow& row, const std::string& index) {
         result.path = result.citedFiles.front();
     for (const markdown::Cell& cell : row.cells) {
         for (const std::string& path : pathsIn(cell, index, false)) {
-            if (path.ends_with(".py"))
+            if (isSourcePath(path) || isCppPath(path))
                 appendOnce(result.citedFiles, path);
         }
     }
@@ -93,7 +85,7 @@ std::vector<KernelRow> readKernelIndex(const SourceFile& file, Findings& finding
     static const std::vector<Column> columns{
         {"topology / technique", {"technique", "topology"}},
         {"dtype", {"dtype"}},
-        {"implementation", {"implementation", "sample"}, true},
+        {"implementation", {"implementation", "sample"}, true, namesSourceFile},
         {"state", {"state", "status"}},
         {"retained evidence", {"evidence"}},
     };

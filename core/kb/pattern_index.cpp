@@ -1,42 +1,53 @@
 #include "core/base/paths.h"
 #include "core/base/phrase.h"
-#include "core/base/regex.h"
 #include "core/kb/claims.h"
 #include "core/kb/index_table.h"
 #include "core/kb/indexes.h"
 #include "core/markdown/link_target.h"
 
+#include <boost/algorithm/string/predicate.hpp>
+
 #include <algorithm>
+#include <map>
+#include <set>
 
 namespace kshelf {
 namespace {
 
-PatternLevel levelOf(const std::string& prose) {
-    static const Regex restriction(
-        R"((?i)\b(?:only|for|except|excluding|but|not|never|limited|restricted|when|with|without|partial(?:ly)?|partly|conceptual|unvalidated)\b|;)");
-    const Strings words = wordsOf(prose);
-    if (words.empty() || !claimsValidation(prose))
-        return PatternLevel::Conceptual;
-    if (words.front() == "validated")
-        return restriction.finds(prose) ? PatternLevel::Partial : PatternLevel::Validated;
-    return isOneOf(words.front(), {"partial", "partially", "partly"}) ? PatternLevel::Partial
-                                                                      : PatternLevel::Conceptual;
+bool linksToPage(const markdown::Cell& cell) {
+    return !cell.links.empty() && cell.links.front().text == cell.text && cell.links.front().target.ends_with(".md") &&
+           !boost::contains(cell.links.front().target, "/");
 }
 
-/// The one pattern whose file name holds every word of the record's name.
-std::string patternNamed(const std::string& name, const std::vector<Pattern>& patterns) {
-    const Strings wanted = wordsOf(name);
-    Strings paths;
-    for (const Pattern& pattern : patterns) {
-        const Strings words = wordsOf(fs::path(pattern.path).stem().string());
-        if (words == wanted)
-            return pattern.path;
-        if (!wanted.empty() &&
-            std::ranges::all_of(wanted, [&](const std::string& word) { return contains(words, word); }))
-            appendOnce(paths, pattern.path);
+/// Finds the one pattern whose file name holds every word of a record's name.
+class PatternFinder final {
+public:
+    explicit PatternFinder(const std::vector<Pattern>& patterns) {
+        for (const Pattern& pattern : patterns) {
+            const Strings words = wordsOf(fs::path(pattern.path).stem().string());
+            m_byName.emplace(words, pattern.path);
+            for (const std::string& word : words)
+                m_byWord[word].insert(pattern.path);
+        }
     }
-    return paths.size() == 1 ? paths.front() : std::string();
-}
+
+    /// Empty if there is none, or several.
+    std::string pathOf(const std::string& name) {
+        const Strings words = wordsOf(name);
+        if (const auto exact = m_byName.find(words); exact != m_byName.end() || words.empty())
+            return words.empty() ? std::string() : exact->second;
+        const std::string rarest = std::ranges::min(words, {}, [&](const auto& word) { return m_byWord[word].size(); });
+        Strings paths;
+        std::ranges::copy_if(m_byWord[rarest], std::back_inserter(paths), [&](const std::string& path) {
+            return std::ranges::all_of(words, [&](const std::string& word) { return m_byWord[word].contains(path); });
+        });
+        return paths.size() == 1 ? paths.front() : std::string();
+    }
+
+private:
+    std::map<Strings, std::string> m_byName;
+    std::map<std::string, std::set<std::string>> m_byWord;
+};
 
 } // namespace
 
@@ -52,7 +63,7 @@ std::string patternLevelTitle(PatternLevel level) {
 
 std::vector<Pattern> readPatternIndex(const SourceFile& file, Findings& findings) {
     static const std::vector<Column> columns{
-        {"Pattern", {"pattern"}, true}, {"Use when", {"when", "use"}}, {"Validation", {"validation"}}};
+        {"Pattern", {"pattern"}, true, linksToPage}, {"Use when", {"when", "use"}}, {"Validation", {"validation"}}};
     std::vector<Pattern> patterns;
     for (const IndexRow& row : readIndexRows(file, columns, findings)) {
         const markdown::Cell& page = row.cells[0];
@@ -66,7 +77,7 @@ std::vector<Pattern> readPatternIndex(const SourceFile& file, Findings& findings
                             .useWhen = row.cells[1].text,
                             .validationText = row.cells[2].text,
                             // A cell that was cut short may have lost its restriction.
-                            .level = row.wellFormed ? levelOf(row.cells[2].text) : PatternLevel::Conceptual});
+                            .level = row.wellFormed ? levelOfCell(row.cells[2].text) : PatternLevel::Conceptual});
     }
     return patterns;
 }
@@ -78,10 +89,11 @@ std::vector<PatternRecord> readValidationRecords(const SourceFile& file, const s
                                              {"Validated scope", {"scope"}},
                                              {"Recorded result", {"result"}},
                                              {"Explicit exclusions", {"exclusion"}}};
+    PatternFinder finder(patterns);
     std::vector<PatternRecord> records;
     for (const IndexRow& row : readIndexRows(file, columns, findings)) {
         records.push_back({row.line, row.cells[0].text, row.cells[1].text, row.cells[2].text, row.cells[3].text,
-                           row.cells[4].text, patternNamed(row.cells[0].text, patterns)});
+                           row.cells[4].text, finder.pathOf(row.cells[0].text)});
     }
     return records;
 }

@@ -10,7 +10,6 @@
 #include <boost/algorithm/string/predicate.hpp>
 
 #include <algorithm>
-#include <set>
 
 namespace kshelf {
 
@@ -47,20 +46,15 @@ Snapshot::Snapshot(std::string folder, const Snapshot* previous) : m_folder(std:
     m_patterns = readPatternIndex(*index(layout::patternIndex, phrase("no pattern cites a sample")), m_findings);
     m_records = readValidationRecords(*index(layout::validationRecords, phrase("no pattern has a record")), m_patterns,
                                       m_findings);
+    for (const PatternRecord& record : m_records) {
+        if (!record.patternPath.empty())
+            m_recordsByPattern.emplace(record.patternPath, &record);
+    }
     m_tasks = readRouter(*index(layout::router, phrase("there are no router tasks")), m_findings);
 }
 
 std::string Snapshot::name() const {
     return m_folder == demoFolder ? phrase("Demo knowledge base") : fs::path(m_folder).filename().string();
-}
-
-Strings Snapshot::claimedFiles() const {
-    std::set<std::string> paths;
-    for (const KernelRow& row : m_rows) {
-        if (row.claim == Claim::Validated)
-            paths.insert(row.citedFiles.begin(), row.citedFiles.end());
-    }
-    return {paths.begin(), paths.end()};
 }
 
 std::size_t Snapshot::patternCount(PatternLevel level) const {
@@ -70,10 +64,8 @@ std::size_t Snapshot::patternCount(PatternLevel level) const {
 
 std::vector<const PatternRecord*> Snapshot::recordsOf(const Pattern& pattern) const {
     std::vector<const PatternRecord*> found;
-    for (const PatternRecord& record : m_records) {
-        if (!pattern.path.empty() && record.patternPath == pattern.path)
-            found.push_back(&record);
-    }
+    for (auto [at, end] = m_recordsByPattern.equal_range(pattern.path); at != end; ++at)
+        found.push_back(at->second);
     return found;
 }
 

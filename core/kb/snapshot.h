@@ -5,6 +5,7 @@
 #include "core/kb/topology_map.h"
 
 #include <map>
+#include <typeindex>
 
 namespace kshelf {
 
@@ -28,8 +29,6 @@ public:
     bool isDemo() const { return m_map.demo; }
 
     const std::vector<KernelRow>& rows() const { return m_rows; }
-    /// The files that rows claiming validation cite, sorted.
-    Strings claimedFiles() const;
     const std::vector<Pattern>& patterns() const { return m_patterns; }
     std::size_t patternCount(PatternLevel level) const;
     const std::vector<PatternRecord>& records() const { return m_records; }
@@ -55,6 +54,15 @@ public:
     /// The folder that holds `cannbot-skills/ops/<this>`, else the enclosing git work tree, relative to this one.
     std::optional<std::string> repository() const;
 
+    /// What a higher layer works out from this snapshot: one `T`, made from it on first use.
+    template <typename T>
+    const T& derived() const {
+        std::unique_lock lock(m_filesMutex);
+        const Lazy<std::shared_ptr<const void>>& slot = m_derived[typeid(T)];
+        lock.unlock();
+        return *static_cast<const T*>(slot.get([this] { return std::make_shared<const T>(*this); }).get());
+    }
+
 private:
     struct Reading {
         std::string version;
@@ -76,11 +84,13 @@ private:
     std::vector<KernelRow> m_rows;
     std::vector<Pattern> m_patterns;
     std::vector<PatternRecord> m_records;
+    std::multimap<std::string, const PatternRecord*> m_recordsByPattern;
     std::vector<RouterTask> m_tasks;
     mutable std::mutex m_filesMutex;
     mutable std::map<std::string, Lazy<SourcePtr>> m_files;
     mutable std::map<std::string, Lazy<Strings>> m_folders;
     mutable std::map<std::string, Reading> m_readings;
+    mutable std::map<std::type_index, Lazy<std::shared_ptr<const void>>> m_derived;
     std::map<std::string, Reading> m_inherited;
 };
 

@@ -1,24 +1,9 @@
 #include "core/kb/source_file.h"
 
 #include "core/kb/links.h"
-#include "core/kb/stamp.h"
 #include "core/markdown/excess.h"
 
 namespace kshelf {
-
-const char* hashStateName(HashState state) {
-    switch (state) {
-    case HashState::Match:
-        return "match";
-    case HashState::Absent:
-        return "absent";
-    case HashState::Mismatch:
-        return "mismatch";
-    case HashState::Unreadable:
-        break;
-    }
-    return "unreadable";
-}
 
 SourceFile::SourceFile(std::string path, Result<DecodedText> content)
     : m_path(std::move(path)), m_content(std::move(content)) {
@@ -26,19 +11,12 @@ SourceFile::SourceFile(std::string path, Result<DecodedText> content)
         m_content = Failure(fits.error());
 }
 
-const SourceFile::Stamp& SourceFile::stamp() const {
-    return m_stamp.get([this] {
-        if (problem() != nullptr)
-            return Stamp();
-        Stamp stamp{HashState::Absent, recordedHash(text()), codeHash(text())};
-        if (!stamp.recorded.empty())
-            stamp.state = stamp.recorded == stamp.actual ? HashState::Match : HashState::Mismatch;
-        return stamp;
-    });
+const Stamp& SourceFile::stamp() const {
+    return m_stamp.get([this] { return m_content ? readStamp(text(), m_path) : Stamp(); });
 }
 
 const Header& SourceFile::header() const {
-    return m_header.get([this] { return readHeader(text()); });
+    return m_header.get([this] { return readHeader(text(), m_path); });
 }
 
 const Result<KernelFile>& SourceFile::code() const {

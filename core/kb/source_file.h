@@ -3,16 +3,13 @@
 #include "core/base/encoding.h"
 #include "core/base/lazy.h"
 #include "core/kb/header.h"
+#include "core/kb/stamp.h"
 #include "core/kernel/kernel_file.h"
 #include "core/markdown/document.h"
 
 #include <memory>
 
 namespace kshelf {
-
-enum class HashState { Match, Absent, Unreadable, Mismatch }; // each worse than the one before
-
-const char* hashStateName(HashState state);
 
 /// One file as it was when it was read. What is derived from it is computed on first use, once.
 class SourceFile final {
@@ -26,12 +23,6 @@ public:
     /// Empty if it could not be read.
     std::string_view text() const { return m_content ? m_content->text : std::string_view(); }
     Encoding encoding() const { return m_content ? m_content->encoding : Encoding(); }
-
-    struct Stamp {
-        HashState state = HashState::Unreadable;
-        std::string recorded;
-        std::string actual;
-    };
 
     const Stamp& stamp() const;
     const Header& header() const;

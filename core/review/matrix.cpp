@@ -13,26 +13,12 @@ namespace {
 
 using Level = MatrixCell::Level;
 
-Level levelOf(const Sample& sample, const TopologyMatch& match) {
-    switch (sample.evidence.state) {
-    case State::Study:
-        return Level::Study;
-    case State::Excluded:
-    case State::Unindexed:
-        return Level::Uncovered;
-    default:
-        return validatesTopology(sample, match) ? Level::Validated : Level::Claimed;
-    }
-}
-
 Strings partsOf(const MatrixCell& cell) {
     Strings parts;
-    if (cell.validated > 0)
-        parts.push_back(phrase("{} validated", cell.validated));
-    if (cell.claimed > 0)
-        parts.push_back(phrase("{} unsupported", cell.claimed));
-    if (cell.study > 0)
-        parts.push_back(phrase("{} study", cell.study));
+    for (const State state : allStates) {
+        if (cell.count(state) > 0)
+            parts.push_back(phrase("{} {}", cell.count(state), lower(stateTitle(state))));
+    }
     return parts;
 }
 
@@ -41,12 +27,9 @@ MatrixCell cellOf(const Catalogue& catalogue, const std::string& topology, const
     query.set(Facet::Topology, topology, true);
     query.set(Facet::Dtype, dtype, true);
     MatrixCell cell{.query = query.text()};
-    for (const Sample* sample : select(catalogue, query)) {
-        const TopologyMatch* match = sample->topology(topology);
-        const Level level = match != nullptr ? levelOf(*sample, *match) : Level::Uncovered;
-        cell.validated += level == Level::Validated ? 1 : 0;
-        cell.claimed += level == Level::Claimed ? 1 : 0;
-        cell.study += level == Level::Study ? 1 : 0;
+    for (const Match& match : select(catalogue, query)) {
+        if (match.state)
+            ++cell.counts.at(static_cast<std::size_t>(*match.state));
     }
     return cell;
 }
@@ -54,10 +37,11 @@ MatrixCell cellOf(const Catalogue& catalogue, const std::string& topology, const
 } // namespace
 
 Level MatrixCell::level() const {
-    return validated > 0 ? Level::Validated
-           : claimed > 0 ? Level::Claimed
-           : study > 0   ? Level::Study
-                         : Level::Uncovered;
+    if (count(State::Validated) > 0)
+        return Level::Validated;
+    if (count(State::Stale) + count(State::Unproven) > 0)
+        return Level::Claimed;
+    return count(State::Study) + count(State::Unindexed) > 0 ? Level::Study : Level::Uncovered;
 }
 
 std::string MatrixCell::headline() const {
@@ -93,8 +77,7 @@ std::string levelMeaning(Level level) {
     case Level::Validated:
         return phrase("Validated: the record covers a kernel of this topology, and every stamp matches.");
     case Level::Claimed:
-        return phrase(
-            "Unsupported: the index claims validation, but the sample is stale or unproven, or what was checked is not of this topology.");
+        return phrase("Stale or unproven: the index claims validation, but the evidence does not cover such a kernel.");
     case Level::Study:
         return phrase("Study: there is code to read, and it proves nothing.");
     case Level::Uncovered:

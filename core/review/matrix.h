@@ -1,3 +1,4 @@
+// The evidence by topology and dtype. A cell counts what the list shows for its query.
 #pragma once
 
 #include "core/select/catalogue.h"
@@ -8,12 +9,11 @@ namespace kshelf {
 struct MatrixCell {
     enum class Level { Uncovered, Study, Claimed, Validated };
 
-    int validated = 0;
-    /// Stale, unproven, or validated as a file without a kernel of this topology among what was checked.
-    int claimed = 0;
-    int study = 0;
+    std::array<int, allStates.size()> counts{};
     std::string query; ///< Selects those samples.
 
+    /// The samples whose best kernel of this topology has that state.
+    int count(State state) const { return counts.at(static_cast<std::size_t>(state)); }
     Level level() const;
     /// "2 validated", "uncovered": the best that it has.
     std::string headline() const;

@@ -115,7 +115,7 @@ std::string sampleHtml(const Sample& sample) {
     }
     std::string stamps;
     for (const SourcePtr& file : evidence.files) {
-        const SourceFile::Stamp& stamp = file->stamp();
+        const Stamp& stamp = file->stamp();
         stamps += element("p", words(fs::path(file->path()).filename().string() + ": " + describeHash(*file)));
         if (!stamp.recorded.empty())
             stamps += element("small", words(phrase("recorded")) + ' ' + element("code", stamp.recorded));
@@ -162,18 +162,15 @@ std::string patternsHtml(const Snapshot& snapshot) {
 
 std::string reportHtml(const Catalogue& catalogue, const Outcomes& outcomes, const Checkout& checkout) {
     const Snapshot& snapshot = *catalogue.snapshot;
-    std::vector<const Sample*> all;
     std::string samples;
-    for (const Sample& sample : catalogue.samples) {
-        all.push_back(&sample);
+    for (const Sample& sample : catalogue.samples)
         samples += sampleHtml(sample);
-    }
     const std::string title = words(phrase("Evidence report: {}", snapshot.name()));
     std::string body =
         element("h1", title) +
         element("dl",
                 fact(phrase("Examined"), words(describe(checkout))) +
-                    fact(phrase("Samples"), words(summarise(all, catalogue))) +
+                    fact(phrase("Samples"), words(summarise(catalogue))) +
                     fact(phrase("Findings"), words(summarise(outcomes))) +
                     fact(phrase("Made"),
                          words(fmt::format("{}, Kernel Shelf {}",

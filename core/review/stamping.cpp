@@ -5,8 +5,10 @@
 #include "core/base/paths.h"
 #include "core/base/phrase.h"
 #include "core/base/regex.h"
+#include "core/evidence/evidence.h"
 #include "core/kb/claims.h"
 #include "core/kb/locate.h"
+#include "core/kernel/languages.h"
 
 #include <boost/algorithm/string/predicate.hpp>
 
@@ -88,17 +90,29 @@ std::size_t placeForStamp(const std::vector<std::string_view>& lines) {
     return line;
 }
 
+/// After the STATUS line and its continuations, else first. A `//` line does no harm inside a block comment.
+std::size_t placeForCppStamp(const Header& header) {
+    const auto status = std::ranges::find(header.parts, HeaderPart::Kind::Status, &HeaderPart::kind);
+    return status != header.parts.end() ? status->lines.last : 0;
+}
+
 std::string stamped(const std::string& bytes, const SourceFile& file) {
     static const Regex label(R"(^#\s*VALIDATED-CODE-SHA256:)");
+    static const Regex cppLabel(R"(^([ \t#*/]+VALIDATED-CODE-SHA256:).*?( ?\*/)?\s*$)");
+    const bool isCpp = isCppPath(file.path());
+    const Stamp& stamp = file.stamp();
     const RawText raw(bytes, file.encoding());
     const auto lines = splitLines(file.text());
-    const std::string stampLine = "# VALIDATED-CODE-SHA256: " + file.stamp().actual;
     // Without a stamp that counts, a line that was meant as one is replaced.
     const auto old = std::ranges::find_if(lines, [&](std::string_view line) {
-        return line.starts_with('#') && label.finds(line) && boost::contains(line, file.stamp().recorded);
+        return (isCpp ? cppLabel : label).finds(line) && boost::contains(line, stamp.recorded);
     });
-    return old != lines.end() ? raw.replacing(old - lines.begin(), stampLine)
-                              : raw.inserting(placeForStamp(lines), stampLine);
+    if (old == lines.end())
+        return raw.inserting(isCpp ? placeForCppStamp(file.header()) : placeForStamp(lines),
+                             stampLine(stamp.actual, file.path()));
+    // The old line may open or close a block comment.
+    return raw.replacing(old - lines.begin(), isCpp ? cppLabel.replaced(*old, "\\1 " + stamp.actual + "\\2")
+                                                    : stampLine(stamp.actual, file.path()));
 }
 
 } // namespace
@@ -109,10 +123,10 @@ Result<StampPlan> planStamp(const Snapshot& snapshot, const std::string& path) {
     const SourcePtr file = snapshot.file(path);
     if (const Error* problem = file->problem())
         return Failure(*problem);
-    if (!contains(snapshot.claimedFiles(), path))
-        return refusal(phrase("no validated row cites this file, so a stamp would vouch for nothing"), path);
-    if (!path.ends_with(".py"))
-        return refusal(phrase("is no Python file, and a stamp is a Python comment"), path);
+    if (!contains(claimedFiles(snapshot), path))
+        return refusal(phrase("no validated row cites or imports this file, so a stamp would vouch for nothing"), path);
+    if (!isSourcePath(path) && !isCppPath(path))
+        return refusal(phrase("is neither Python nor Ascend C, so it cannot hold a stamp"), path);
     StampPlan plan{path, joinPath(snapshot.folder(), path), file->stamp().recorded, file->stamp().actual};
     auto bytes = readBytes(plan.diskPath, path);
     if (!bytes)
@@ -120,8 +134,8 @@ Result<StampPlan> planStamp(const Snapshot& snapshot, const std::string& path) {
     if (const auto now = decode(*bytes, path); !now || now->text != file->text() || now->encoding != file->encoding())
         return refusal(phrase("has changed since it was read, so it is not stamped"), path);
     plan.before = std::move(*bytes);
-    plan.after = file->stamp().state == HashState::Match ? plan.before : stamped(plan.before, *file);
-    if (SourceFile(path, decode(plan.after, path)).stamp().state != HashState::Match)
+    plan.after = plan.recorded == plan.actual ? plan.before : stamped(plan.before, *file);
+    if (const Stamp made = SourceFile(path, decode(plan.after, path)).stamp(); made.recorded != made.actual)
         return refusal(phrase("has a stamp that is not one line of its own; remove it first"), path);
     return plan;
 }

@@ -75,43 +75,49 @@ const Sample* Catalogue::find(std::string_view path) const {
 }
 
 Catalogue catalogueOf(const SnapshotPtr& snapshot, Progress* progress) {
-    Catalogue catalogue = firstRowsOf(snapshot, snapshot->rows().size(), progress);
-    catalogue.findings = findingsOf(catalogue);
-    return catalogue;
-}
-
-Catalogue firstRowsOf(const SnapshotPtr& snapshot, std::size_t count, Progress* progress) {
     const LinkedPatterns linked = patternsByLinkedFile(*snapshot);
     const auto& rows = snapshot->rows();
-    Catalogue catalogue{.snapshot = snapshot, .samples = std::vector<Sample>(std::min(count, rows.size()))};
+    Catalogue catalogue{
+        .snapshot = snapshot, .samples = std::vector<Sample>(rows.size()), .findings = snapshot->findings()};
     forEachInParallel(
-        catalogue.samples.size(),
-        [&](std::size_t i) { catalogue.samples[i] = sampleOf(snapshot, &rows[i], rows[i].path, linked); }, progress);
+        rows.size(), [&](std::size_t i) { catalogue.samples[i] = sampleOf(snapshot, &rows[i], rows[i].path, linked); },
+        progress);
     std::erase_if(catalogue.samples, [](const Sample& sample) { return !sample.source; });
     return catalogue;
 }
 
-Catalogue analysed(Catalogue catalogue, Progress* progress) {
-    const Snapshot& snapshot = *catalogue.snapshot;
-    const Strings uncited = uncitedSources(snapshot);
-    const LinkedPatterns linked = uncited.empty() ? LinkedPatterns() : patternsByLinkedFile(snapshot);
-    const std::size_t indexed = catalogue.samples.size();
-    catalogue.samples.resize(indexed + uncited.size());
-    forEachInParallel(
-        catalogue.samples.size(),
-        [&](std::size_t i) {
-            Sample& sample = catalogue.samples[i];
-            if (i >= indexed && mayHoldKernel(uncited[i - indexed], snapshot.file(uncited[i - indexed])->text()))
-                sample = sampleOf(catalogue.snapshot, nullptr, uncited[i - indexed], linked);
-            if (sample.source)
-                analyse(sample);
-        },
-        progress);
-    std::erase_if(catalogue.samples, [](const Sample& sample) { return !sample.source; });
+Catalogue analysed(Catalogue catalogue, Progress* progress, const std::function<void(const Catalogue&)>& onBatch) {
+    constexpr std::size_t firstBatch = 32;
+    constexpr std::size_t largestBatch = 512;
+    Progress unwatched;
+    Progress& watched = progress != nullptr ? *progress : unwatched;
+    std::vector<Sample>& samples = catalogue.samples;
+    const Strings uncited = uncitedSources(*catalogue.snapshot);
+    watched.done = 0;
+    watched.total = static_cast<int>(samples.size() + uncited.size());
+    const auto analyseNext = [&](Sample& sample) {
+        if (!watched.cancelled)
+            analyse(sample);
+        ++watched.done;
+    };
+    for (std::size_t start = 0, count = 0; start < samples.size() && !watched.cancelled; start += count) {
+        if (start > 0 && onBatch)
+            onBatch(catalogue);
+        count = std::min(std::clamp(start, firstBatch, largestBatch), samples.size() - start);
+        forEachInParallel(count, [&](std::size_t i) { analyseNext(samples[start + i]); });
+    }
+
+    const LinkedPatterns linked = uncited.empty() ? LinkedPatterns() : patternsByLinkedFile(*catalogue.snapshot);
+    const std::size_t indexed = samples.size();
+    samples.resize(indexed + uncited.size());
+    forEachInParallel(uncited.size(), [&](std::size_t i) {
+        if (!watched.cancelled)
+            analyseNext(samples[indexed + i] = sampleOf(catalogue.snapshot, nullptr, uncited[i], linked));
+    });
+    std::erase_if(samples, [](const Sample& sample) { return !sample.source; });
     catalogue.findings = findingsOf(catalogue);
-    std::erase_if(catalogue.samples,
-                  [](const Sample& sample) { return sample.row == nullptr && sample.kernels.empty(); });
-    catalogue.analysed = progress == nullptr || !progress->cancelled;
+    std::erase_if(samples, [](const Sample& sample) { return sample.row == nullptr && sample.kernels.empty(); });
+    catalogue.analysed = !watched.cancelled;
     return catalogue;
 }
 

@@ -2,6 +2,8 @@
 
 #include "core/select/sample.h"
 
+#include <functional>
+
 namespace kshelf {
 
 struct Progress;
@@ -20,13 +22,12 @@ struct Catalogue {
 
 using CataloguePtr = std::shared_ptr<const Catalogue>;
 
-/// Rows with their states. This parses no Python, so it can be shown while `analysed` runs.
+/// The index's rows, none of them analysed: they can be shown at once, without states.
 Catalogue catalogueOf(const SnapshotPtr& snapshot, Progress* progress = nullptr);
 
-/// At most `count` rows, and no findings. Only a sample's own facts hold: nothing may be counted from it.
-Catalogue firstRowsOf(const SnapshotPtr& snapshot, std::size_t count, Progress* progress = nullptr);
-
-/// Adds kernels, inferred topologies and unindexed files. Incomplete if cancelled.
-Catalogue analysed(Catalogue catalogue, Progress* progress = nullptr);
+/// Analyses every row and adds the unindexed files. Incomplete if cancelled.
+/// It works from the top in growing batches, and hands the catalogue so far to `onBatch` between them.
+Catalogue analysed(Catalogue catalogue, Progress* progress = nullptr,
+                   const std::function<void(const Catalogue&)>& onBatch = {});
 
 } // namespace kshelf

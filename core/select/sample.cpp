@@ -11,12 +11,10 @@
 namespace kshelf {
 namespace {
 
-void refreshDerivedFacts(Sample& sample) {
-    if (sample.snapshot)
-        sample.topologies = matchTopologies(sample.snapshot->map(), sample.technique, sample.kernels, sample.patterns);
+void setSearchText(Sample& sample) {
     // Not the folders that all samples share, nor the state: "validated" would then find a stale row.
-    Strings words{sample.technique, fs::path(fs::path(sample.path()).parent_path().string()).filename().string() + '/' +
-                                        fs::path(sample.path()).filename().string()};
+    const fs::path path = sample.path();
+    Strings words{sample.technique, (path.parent_path().filename() / path.filename()).generic_string()};
     std::ranges::copy(sample.dtypes, std::back_inserter(words));
     std::ranges::copy(sample.kernelNames(), std::back_inserter(words));
     for (const TopologyMatch& match : sample.topologies)
@@ -59,10 +57,9 @@ Sample sampleOf(const SnapshotPtr& snapshot, const KernelRow* row, const std::st
                                  : snapshot->file(path);
     sample.technique = row != nullptr && !row->technique.empty() ? row->technique : fs::path(path).stem().string();
     sample.dtypes = row != nullptr ? row->dtypes : Strings();
-    sample.evidence = row != nullptr ? evidenceFor(*snapshot, *row) : evidenceWithoutRow(sample.source);
     if (const auto found = linked.find(path); found != linked.end())
         sample.patterns = found->second;
-    refreshDerivedFacts(sample);
+    setSearchText(sample);
     return sample;
 }
 
@@ -70,13 +67,14 @@ Sample looseSample(const std::string& diskPath) {
     Sample sample{.source = std::make_shared<const SourceFile>(diskPath, readText(diskPath, diskPath)),
                   .diskPath = absolutePath(diskPath),
                   .technique = fs::path(diskPath).stem().string()};
-    sample.evidence = evidenceWithoutRow(sample.source);
-    refreshDerivedFacts(sample);
+    setSearchText(sample);
     return sample;
 }
 
 void analyse(Sample& sample) {
     sample.analysed = true;
+    sample.evidence =
+        sample.row != nullptr ? evidenceFor(*sample.snapshot, *sample.row) : evidenceWithoutRow(sample.source);
     if (const auto& code = sample.source->code())
         sample.kernels = code->kernels();
     for (const Kernel* kernel : sample.kernels) {
@@ -85,14 +83,9 @@ void analyse(Sample& sample) {
                 appendOnce(sample.dtypes, parameter.dtype);
         }
     }
-    refreshDerivedFacts(sample);
-}
-
-bool validatesTopology(const Sample& sample, const TopologyMatch& match) {
-    return match.inferred && std::ranges::any_of(sample.kernels, [&](const Kernel* kernel) {
-               return (match.kernels.empty() || contains(match.kernels, kernel->name)) &&
-                      standingOf(sample.evidence, kernel).state == State::Validated;
-           });
+    if (sample.snapshot)
+        sample.topologies = matchTopologies(sample.snapshot->map(), sample.technique, sample.kernels, sample.patterns);
+    setSearchText(sample);
 }
 
 } // namespace kshelf

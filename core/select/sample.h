@@ -1,6 +1,6 @@
 #pragma once
 
-#include "core/select/evidence.h"
+#include "core/evidence/evidence.h"
 #include "core/select/topology_match.h"
 
 namespace kshelf {
@@ -13,10 +13,11 @@ struct Sample {
     std::string diskPath;
     std::string technique;
     Strings dtypes;
-    Evidence evidence;
     std::vector<RelatedPattern> patterns;
+    bool analysed =
+        false; ///< Until then it has only its row's words: the next three mean nothing, and must not be shown.
+    Evidence evidence;
     std::vector<TopologyMatch> topologies;
-    bool analysed = false; ///< Until then there are no kernels, and no topology is inferred from them.
     std::vector<const Kernel*> kernels;
     std::string searchText; ///< Lower case.
 
@@ -32,17 +33,14 @@ struct Sample {
 
 using LinkedPatterns = std::map<std::string, std::vector<RelatedPattern>>;
 
-/// With its evidence, but not yet analysed. Without a row, the file at `path` is unindexed.
+/// Not yet analysed. Without a row, the file at `path` is unindexed.
 Sample sampleOf(const SnapshotPtr& snapshot, const KernelRow* row, const std::string& path,
                 const LinkedPatterns& linked);
 
 /// A file that belongs to no knowledge base, not yet analysed.
 Sample looseSample(const std::string& diskPath);
 
-/// Reads its kernels, and infers topologies from them.
+/// Reads its kernels, works out its evidence, and finds its topologies.
 void analyse(Sample& sample);
-/// Whether the record covers a kernel whose own code, or whose row, shows that topology. A pattern's link is not
-/// enough: an fp32 matmul that a quantized pattern cites has validated no quantized matmul.
-bool validatesTopology(const Sample& sample, const TopologyMatch& match);
 
 } // namespace kshelf

@@ -12,12 +12,28 @@
 namespace kshelf {
 namespace {
 
-bool hasValue(const Sample& sample, Facet facet, const std::string& value) {
-    if (facet == Facet::Topology)
-        return sample.topology(value) != nullptr;
+/// `kernel` is null for the file as a whole.
+bool hasValue(const Sample& sample, const KernelEvidence* kernel, Facet facet, const std::string& value) {
+    if (facet == Facet::Dtype)
+        return contains(sample.dtypes, value);
+    if (facet == Facet::State)
+        return sample.analysed && value == stateName(kernel != nullptr ? kernel->state : sample.evidence.state);
     if (facet == Facet::Dialect)
-        return std::ranges::any_of(sample.kernels, [&](const Kernel* kernel) { return kernel->dialect == value; });
-    return facet == Facet::Dtype ? contains(sample.dtypes, value) : value == stateName(sample.evidence.state);
+        return kernel != nullptr && kernel->kernel->dialect == value;
+    const TopologyMatch* match = sample.topology(value);
+    if (match == nullptr || kernel == nullptr)
+        return match != nullptr && sample.kernels.empty();
+    return match->kernels.empty() || contains(match->kernels, kernel->kernel->name);
+}
+
+/// Its kernels; and null, for the file, if none of them has the file's state.
+std::vector<const KernelEvidence*> partsOf(const Sample& sample) {
+    std::vector<const KernelEvidence*> parts;
+    for (const KernelEvidence& kernel : sample.evidence.kernels)
+        parts.push_back(&kernel);
+    if (std::ranges::count(sample.evidence.kernels, sample.evidence.state, &KernelEvidence::state) == 0)
+        parts.push_back(nullptr);
+    return parts;
 }
 
 bool hasWords(const Sample& sample, const std::string& words) {
@@ -37,18 +53,30 @@ public:
         }
     }
 
-    bool passes(const Sample& sample) const {
-        const auto holds = [&](const Query::Term& term) {
-            if (!term.facet)
-                return hasWords(sample, term.value) != term.negated;
-            return !term.negated || !hasValue(sample, *term.facet, term.value);
-        };
-        const auto oneFits = [&](const std::pair<Facet, Strings>& wanted) {
-            return std::ranges::any_of(wanted.second,
-                                       [&](const std::string& value) { return hasValue(sample, wanted.first, value); });
-        };
-        return (m_showsExcluded || sample.evidence.state != State::Excluded) &&
-               std::ranges::all_of(m_alternatives, oneFits) && std::ranges::all_of(m_query.terms(), holds);
+    /// Those of `partsOf(sample)` that fit.
+    std::vector<const KernelEvidence*> fittingParts(const Sample& sample) const {
+        if (!m_showsExcluded && sample.row != nullptr && sample.row->claim == Claim::Other)
+            return {};
+        std::vector<const KernelEvidence*> parts = partsOf(sample);
+        // A topology or a dialect that is ruled out takes the whole file with it.
+        for (const Query::Term& term : m_query.terms()) {
+            const auto has = [&](const KernelEvidence* part) {
+                return hasValue(sample, part, *term.facet, term.value);
+            };
+            if (term.facet == Facet::State && term.negated)
+                std::erase_if(parts, [&](const KernelEvidence* part) { return !sample.analysed || has(part); });
+            else if (term.facet ? term.negated && std::ranges::any_of(parts, has)
+                                : hasWords(sample, term.value) == term.negated)
+                return {};
+        }
+        for (const auto& wanted : m_alternatives) {
+            std::erase_if(parts, [&](const KernelEvidence* part) {
+                return std::ranges::none_of(wanted.second, [&](const std::string& value) {
+                    return hasValue(sample, part, wanted.first, value);
+                });
+            });
+        }
+        return parts;
     }
 
 private:
@@ -77,21 +105,44 @@ std::vector<FacetValue> possibleValues(const Catalogue& catalogue, Facet facet) 
 
 } // namespace
 
-std::vector<const Sample*> select(const Catalogue& catalogue, const Query& query) {
+Strings Match::notes() const {
+    if (!state || state == sample->evidence.state)
+        return state ? sample->evidence.reservations() : Strings();
+    Strings names;
+    for (const KernelEvidence* kernel : kernels)
+        names.push_back(kernel->kernel->name);
+    return {phrase("{}, in a validated file", shorten(boost::join(names, ", "), 60))};
+}
+
+std::string Match::why() const {
+    return !state                            ? phrase("Its evidence is being read.")
+           : state == sample->evidence.state ? sample->evidence.why
+                                             : kernels.front()->why;
+}
+
+std::vector<Match> select(const Catalogue& catalogue, const Query& query) {
     const Filter filter(query);
     const Strings topologies = query.valuesOf(Facet::Topology);
-    std::vector<const Sample*> chosen;
+    std::vector<Match> matches;
     for (const Sample& sample : catalogue.samples) {
-        if (filter.passes(sample))
-            chosen.push_back(&sample);
+        Match match{&sample, filter.fittingParts(sample)};
+        if (match.kernels.empty())
+            continue;
+        const auto stateOf = [&](const KernelEvidence* part) {
+            return part != nullptr ? part->state : sample.evidence.state;
+        };
+        if (sample.analysed)
+            match.state = stateOf(std::ranges::min(match.kernels, {}, stateOf));
+        std::erase(match.kernels, nullptr);
+        matches.push_back(std::move(match));
     }
-    std::stable_partition(chosen.begin(), chosen.end(), [&](const Sample* sample) {
+    std::ranges::stable_partition(matches, [&](const Match& match) {
         return std::ranges::any_of(topologies, [&](const std::string& key) {
-            const TopologyMatch* match = sample->topology(key);
-            return match != nullptr && match->cited && match->inferred;
+            const TopologyMatch* topology = match.sample->topology(key);
+            return topology != nullptr && topology->cited && topology->inferred;
         });
     });
-    return chosen;
+    return matches;
 }
 
 std::vector<FacetValue> facetValues(const Catalogue& catalogue, const Query& query, Facet facet) {
@@ -103,10 +154,12 @@ std::vector<FacetValue> facetValues(const Catalogue& catalogue, const Query& que
     }
     const Filter filter(query, facet);
     for (const Sample& sample : catalogue.samples) {
-        if (!filter.passes(sample))
-            continue;
-        for (FacetValue& value : values)
-            value.count += hasValue(sample, facet, value.value) ? 1 : 0;
+        const auto parts = filter.fittingParts(sample);
+        for (FacetValue& value : values) {
+            if (std::ranges::any_of(
+                    parts, [&](const KernelEvidence* part) { return hasValue(sample, part, facet, value.value); }))
+                ++value.count;
+        }
     }
     return values;
 }
@@ -125,16 +178,31 @@ std::optional<Error> unknownValueIn(const Query& query, const Catalogue& catalog
     return std::nullopt;
 }
 
-std::string summarise(const std::vector<const Sample*>& shown, const Catalogue& catalogue) {
+std::string summarise(const std::vector<Match>& shown, const Catalogue& catalogue) {
     Strings counts;
     for (const State state : allStates) {
-        const auto count = std::count_if(shown.begin(), shown.end(),
-                                         [&](const Sample* sample) { return sample->evidence.state == state; });
-        if (count > 0)
+        if (const auto count = std::ranges::count(shown, std::optional(state), &Match::state); count > 0)
             counts.push_back(phrase("{} {}", count, lower(stateTitle(state))));
     }
-    const std::string total = phrase("{} of {} samples", shown.size(), catalogue.samples.size());
-    return counts.empty() ? total : total + ": " + boost::join(counts, ", ");
+    std::string text = phrase("{} of {} samples", shown.size(), catalogue.samples.size());
+    if (!counts.empty())
+        text += ": " + boost::join(counts, ", ");
+    std::ptrdiff_t leftOut = 0;
+    for (const Match& match : shown)
+        leftOut += match.state == State::Validated
+                       ? std::ranges::count(match.kernels, State::Unproven, &KernelEvidence::state)
+                       : 0;
+    if (leftOut > 0)
+        text = phrase("{}; unproven kernels in validated samples: {}", text, leftOut);
+    const auto unread = std::ranges::count(catalogue.samples, false, &Sample::analysed);
+    return unread > 0 ? phrase("{}; {} still being read", text, unread) : text;
+}
+
+std::string summarise(const Catalogue& catalogue) {
+    Query everything;
+    for (const State state : allStates)
+        everything.set(Facet::State, stateName(state), true);
+    return summarise(select(catalogue, everything), catalogue);
 }
 
 } // namespace kshelf

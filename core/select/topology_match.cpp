@@ -51,6 +51,13 @@ std::string inferFromKernel(const Json& rule, const Kernel& kernel) {
     return forbidden.empty() ? found : phrase("{} and no matmul, reduction or indexed move", found);
 }
 
+/// A kernel that has only some of a topology's traits is of another kind: an fp32 matmul is no quantized one.
+bool contradicts(const Json& rule, const Kernel& kernel) {
+    const Strings traits = stringsOf(memberOf(rule, "all"));
+    const auto held = std::ranges::count_if(traits, [&](const auto& trait) { return !signOf(trait, kernel).empty(); });
+    return held > 0 && held < std::ssize(traits);
+}
+
 std::string inferFromWords(const std::string& key, const Json& rule, const Strings& rowWords) {
     const auto said = [&](const std::string& word) { return contains(rowWords, word); };
     const bool known = !rule.is_null();
@@ -82,6 +89,10 @@ TopologyMatch matchOne(const Route& topology, const Strings& rowWords, const std
     if (!words.empty())
         reasons.push_back(words);
     match.inferred = !match.kernels.empty() || !words.empty();
+    // Several topologies can route to one pattern, so its link does not outweigh the code.
+    if (!match.inferred &&
+        std::ranges::any_of(kernels, [&](const Kernel* kernel) { return contradicts(rule, *kernel); }))
+        match.cited = false;
     match.reason = boost::join(reasons, "; ");
     return match;
 }

@@ -90,7 +90,7 @@ def main() -> None:
     print_row("A keystroke in the filter, painted", large["filter_key"], "`rg -in`", large["rg"])
     print_row("A keystroke in the search, painted", large["search_key"], "`rg -in`", large["rg"])
     print_row("Start to first rows painted", large["first_rows"], "a bare window", large["bare_window"])
-    print_row("Start to all rows painted", large["all_rows"], "a bare window", large["bare_window"])
+    print_row("Start to all states painted", large["all_rows"], "a bare window", large["bare_window"])
     print_row("`check`, links and anchors", large["links"], "a tenth of the size", middle["links"])
     print_row("`check`, time", large["check"], "a tenth of the size", middle["check"])
     print_row("`search`, time", large["search"], "a tenth of the size", middle["search"])

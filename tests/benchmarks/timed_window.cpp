@@ -47,7 +47,7 @@ int main(int argc, char** argv) {
     auto* table = window.findChild<QAbstractItemView*>("sampleTable");
     test::waitForPaint(table->viewport(), [table] { return table->model()->rowCount() > 0; });
     const double firstRows = test::secondsSinceStart();
-    const auto isWhole = [&window] { return window.library().catalogue() != nullptr; };
+    const auto isWhole = [&window] { return window.library().catalogue()->analysed; };
     if (!isWhole())
         test::waitForPaint(table->viewport(), isWhole);
     const double allRows = test::secondsSinceStart();

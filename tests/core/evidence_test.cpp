@@ -1,3 +1,6 @@
+#include "core/base/files.h"
+#include "core/review/stamping.h"
+#include "core/select/selection.h"
 #include "tests/support/check.h"
 #include "tests/support/shelf.h"
 
@@ -8,25 +11,26 @@ using namespace kshelf::test;
 
 namespace {
 
+constexpr const char* ascendKernel = "__global__ __aicore__ void k(GM_ADDR x) {}\n";
+constexpr const char* ascendIndex = "| implementation | state |\n|-|-|\n| `samples/a.asc` | validated |\n";
+
+std::string verdictOf(const Shelf& shelf, std::size_t row = 0) {
+    const Catalogue catalogue = shelf.catalogue();
+    const Evidence& evidence = catalogue.samples.at(row).evidence;
+    return std::string(stateName(evidence.state)) + ' ' + hashStateName(evidence.hash) + ": " + evidence.why +
+           boost::join(evidence.cautions, "");
+}
+
+void restamp(const Shelf& shelf, const std::string& path) {
+    shelf.write(path, planStamp(Snapshot(shelf.path()), path).value().after);
+}
+
 /// "state hash: why" of the softmax row, after a change to a copy of the demo.
 std::string verdictAfter(const std::function<void(const Shelf&)>& change) {
     const Shelf shelf;
     shelf.copyDemo();
     change(shelf);
-    const Catalogue catalogue = shelf.catalogue();
-    const Evidence& evidence = catalogue.samples.at(2).evidence;
-    return std::string(stateName(evidence.state)) + ' ' + hashStateName(evidence.hash) + ": " + evidence.why +
-           boost::join(evidence.cautions, "");
-}
-
-Strings coverageUnder(const std::string& record) {
-    const std::string code =
-        "import pypto_pro.language as pl\n@pl.jit\ndef sum_k(x: int): pass\n@pl.jit\ndef cumsum_k(x: int): pass\n";
-    const SourceFile file("a.py", DecodedText{"# STATUS: VALIDATED a5. " + record + '\n' + code});
-    Strings coverage;
-    for (const Kernel* kernel : file.code()->kernels())
-        coverage.emplace_back(coverageName(coverageOf(file, *kernel)));
-    return coverage;
+    return verdictOf(shelf, 2);
 }
 
 } // namespace
@@ -107,18 +111,72 @@ private slots:
                   "row_softmax_golden.py was moved without a new run");
     }
 
-    void aRecordCoversOnlyTheKernelsItNames() {
-        CHECK_TEXT(coverageUnder("sum and cumsum_k agree with the golden."), "named | named");
-        CHECK_TEXT(coverageUnder("cumsum agrees."), "left-out | named");
-        CHECK_TEXT(coverageUnder("sum agrees. Also contains cumsum_k (see cumsum.py)."), "named | left-out");
-        CHECK_TEXT(coverageUnder("sum_k agrees; cumsum_k was not run."), "named | left-out");
+    void isUnprovenWhenAStampedFileDoesNotParse() {
+        const std::string verdict = verdictAfter([](const Shelf& shelf) {
+            shelf.append(demo::softmax, "def broken(:\n");
+            restamp(shelf, demo::softmax);
+        });
+        CHECK_HAS(verdict, "unproven match");
+        CHECK_HAS(verdict, "does not parse");
+    }
 
+    void quotesTheWordsThatLeaveDoubt() {
+        const std::string verdict = verdictAfter([](const Shelf& shelf) {
+            shelf.edit(demo::softmax, "# VALIDATED-CODE", "#   Gate A FAILED, maxdiff 3.2.\n# VALIDATED-CODE");
+        });
+        CHECK_HAS(verdict, "unproven match");
+        CHECK_HAS(verdict, "\"Gate A FAILED, maxdiff 3.2.\"");
+    }
+
+    void anAscendStampCoversDirectivesAndHeaders() {
+        const Shelf shelf;
+        const auto write = [&](const std::string& directives) {
+            shelf.write("examples/samples/a.asc",
+                        "// STATUS: VALIDATED on a5 (2031-01-02). PASS.\n" + directives + ascendKernel);
+        };
+        shelf.write(demo::index, ascendIndex);
+        shelf.write("examples/samples/sizes.h", "#define WIDTH 8\n");
+        write("#include \"sizes.h\"\n#define DEPTH 2\n");
+        restamp(shelf, "examples/samples/a.asc");
+        CHECK_HAS(verdictOf(shelf), "unproven absent: The index claims validation, but there is no stamp in sizes.h");
+        restamp(shelf, "examples/samples/sizes.h");
+        shelf.edit("examples/samples/a.asc", "DEPTH 2", "DEPTH 2 // a remark\n/* another */");
+        CHECK_HAS(verdictOf(shelf), "validated match");
+        shelf.edit("examples/samples/sizes.h", "WIDTH 8", "WIDTH 9");
+        CHECK_HAS(verdictOf(shelf), "stale mismatch");
+        restamp(shelf, "examples/samples/sizes.h");
+        shelf.edit("examples/samples/a.asc", "DEPTH 2", "DEPTH 3");
+        CHECK_HAS(verdictOf(shelf), "stale mismatch");
+    }
+
+    void anOlderAscendStampSaysWhatItCannotShow() {
+        const Shelf shelf;
+        shelf.write(demo::index, ascendIndex);
+        const std::string stored =
+            readText(KSHELF_SOURCE_DIR "/tests/fixtures/formats/ascend-stamp-v1.txt", "").value().text;
+        shelf.write("examples/samples/a.asc", stored);
+        CHECK_HAS(verdictOf(shelf), "validated match");
+        CHECK_HAS(verdictOf(shelf), "It cannot show that an #include is unchanged");
+        shelf.append("examples/samples/a.asc", "#define DEPTH 3\n");
+        CHECK_HAS(verdictOf(shelf), "unproven match");
+        CHECK_HAS(verdictOf(shelf), "skips preprocessor lines");
+        restamp(shelf, "examples/samples/a.asc");
+        CHECK_HAS(verdictOf(shelf), "validated match");
+        CHECK_LACKS(verdictOf(shelf), "older kind");
+    }
+
+    void aKernelThatTheRecordLeavesOutIsUnprovenInEveryView() {
         const Shelf shelf;
         shelf.copyDemo();
         const Catalogue catalogue = shelf.catalogue();
         const Sample& sample = *catalogue.find(demo::statistics);
         QCOMPARE(standingOf(sample.evidence, sample.kernels.at(0)).state, State::Validated);
         QCOMPARE(standingOf(sample.evidence, sample.kernels.at(2)).state, State::Unproven);
+        const auto matches = select(catalogue, Query("state:unproven"));
+        QCOMPARE(matches.size(), 1U);
+        CHECK_TEXT(matches.front().notes(), "row_mean_kernel, in a validated file");
+        CHECK_TEXT(summarise(catalogue),
+                   "14 of 14 samples: 7 validated, 7 study; unproven kernels in validated samples: 1");
     }
 };
 

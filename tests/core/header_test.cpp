@@ -14,18 +14,28 @@ private slots:
             {"on Ascend a5 (950) NPU — 2031-01-02. A fixture.", "Ascend a5 (950) NPU", "2031-01-02"},
             {"on Ascend a5 (2031-01-02). A fixture.", "Ascend a5", "2031-01-02"},
             {"a5 (2031-01-02). A fixture.", "a5", "2031-01-02"},
-            {"on a5. A fixture.", "a5", ""},
-            {"on 2031-01-02.", "", "2031-01-02"},
-            {"", "", ""}};
+            {"on Ascend950PR_9579, CANN 9.2.0, 2031-01-02", "Ascend950PR_9579, CANN 9.2.0", "2031-01-02"}};
         for (const auto& [rest, target, date] : forms) {
             const Record record =
                 readHeader(std::string("# STATUS: VALIDATED ") + rest + "\nx = 1\n").record.value_or(Record());
             QCOMPARE(record.line, 1);
             CHECK_TEXT(record.target, target);
             CHECK_TEXT(record.date, date);
-            QVERIFY(!record.namesSdk);
+            QCOMPARE(record.namesSdk, record.target.ends_with("9.2.0"));
         }
-        QVERIFY(readHeader("# STATUS: VALIDATED a5, CANN 9.2.0\n").record.value_or(Record()).namesSdk);
+        for (const char* rest :
+             {"", "? No.", ": pending", " (withdrawn 2031-01-02)", " on a5. A fixture.", " on 2031-01-02.",
+              " on no hardware (2031-01-02)", " on the CPU simulator (2031-01-02)", " on a5 (2031-02-30)",
+              " on a5 (planned for 2031-01-02)", " never on a5 (2031-01-02)", " on a5 by 2031-01-02"})
+            QVERIFY2(!readHeader(std::string("# STATUS: VALIDATED") + rest + "\n#   max_abs_diff = 0\n").record, rest);
+    }
+
+    void readsTheCommentsOfAscendC() {
+        for (const char* text : {"// STATUS: VALIDATED a5 (2031-01-02)\n//   PASS.\n#include <a>\n// later\n",
+                                 "/* STATUS: VALIDATED a5 (2031-01-02)\n *   PASS.\n */\nint a;\n",
+                                 "/*\n# STATUS: VALIDATED a5 (2031-01-02)\n#   PASS. */\n#define A 1\n"})
+            CHECK_TEXT(readHeader(text, "a.asc").record.value_or(Record()).text,
+                       "STATUS: VALIDATED a5 (2031-01-02)\nPASS.");
     }
 
     void keepsEveryWordAndSetsNotesApart() {
@@ -47,13 +57,14 @@ private slots:
 
     void onlyAClaimInTheFirstFortyLinesIsARecord() {
         const std::string filler = QString("#\n").repeated(39).toStdString();
-        for (const std::string& text : Strings{
-                 filler + "# status: validated\n", "# max_abs_diff = 0\n", "# All PASS.\n", "# Verified on some NPU\n",
-                 "\"\"\"Title.\n\nSTATUS: VALIDATED a5\n\"\"\"\n", "import a\n# STATUS: VALIDATED a5\n"})
-            QVERIFY2(readHeader(text).record, text.c_str());
         for (const std::string& text :
-             Strings{filler + "#\n# STATUS: VALIDATED\n", "# STATUS: NOT VALIDATED\n", "max_abs_diff = 0\n",
-                     "# A study.\n", "# STATUS: FAILED\n#   max_abs_diff = 9\n", "# Done in one pass.\n"})
+             Strings{filler + "# status: validated a5 2031-01-02\n", "# max_abs_diff = 0\n", "# All PASS.\n",
+                     "# Verified on some NPU\n", "\"\"\"Title.\n\nSTATUS: VALIDATED a5 2031-01-02\n\"\"\"\n",
+                     "import a\n# STATUS: VALIDATED a5 2031-01-02\n"})
+            QVERIFY2(readHeader(text).record, text.c_str());
+        for (const std::string& text : Strings{filler + "#\n# STATUS: VALIDATED a5 2031-01-02\n",
+                                               "# STATUS: NOT VALIDATED\n", "max_abs_diff = 0\n", "# A study.\n",
+                                               "# STATUS: FAILED\n#   max_abs_diff = 9\n", "# Done in one pass.\n"})
             QVERIFY2(!readHeader(text).record, text.c_str());
     }
 };

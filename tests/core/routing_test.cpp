@@ -103,7 +103,7 @@ private slots:
         CHECK_HAS(samples.at(1).gaps, "another dtype");
         CHECK_HAS(samples.back().gaps, "study only");
         CHECK_TEXT(describeCoverage(samples), "No validated sample covers this request.");
-        project.edit("kb/examples/samples/norms/rms_norm_impl.py", "on no hardware", "on a made-up a5");
+        project.edit("kb/examples/samples/norms/rms_norm_impl.py", "on DemoChip1", "on a5");
         QVERIFY(isCovered(samplesFor(project.catalogue("kb"), request)));
     }
 

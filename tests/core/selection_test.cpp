@@ -13,7 +13,7 @@ class SelectionTest final : public QObject {
 
     Strings stemsFor(const std::string& query) const {
         Strings stems;
-        for (const Sample* sample : select(m_catalogue, Query(query)))
+        for (const Sample* sample : select(m_catalogue, Query(query)) | std::views::transform(&Match::sample))
             stems.push_back(fs::path(sample->path())
                                 .stem()
                                 .string()
@@ -46,7 +46,7 @@ private slots:
 
     void valuesOfOneFacetAreAlternatives() {
         CHECK_TEXT(stemsFor("dtype:bfloat16 dtype:INT8"), "k_loop_matmul | int8_matmul");
-        CHECK_TEXT(stemsFor("dtype:bf16,int8 -quantized"), "");
+        CHECK_TEXT(stemsFor("dtype:bf16,int8 -quantized"), "k_loop_matmul");
         CHECK_TEXT(stemsFor("topology:row-reduction dtype:half state:validated"), "rms_norm");
         CHECK_TEXT(stemsFor("topology:elementwise -state:study"), "matrix_add");
     }
@@ -68,6 +68,8 @@ private slots:
         CHECK_TEXT(stemsFor("topology:multi-phase-fusion topology:elementwise").front(), "matmul_atomic_sum");
         CHECK_TEXT(stemsFor("").front(), "matrix_add");
     }
+
+    void aCitationDoesNotOutweighTheCode() { CHECK_TEXT(stemsFor("topology:quantized-matmul"), "int8_matmul"); }
 
     void aConceptualPatternOnlyMentions() {
         const Sample& softmax = *m_catalogue.find(demo::softmax);

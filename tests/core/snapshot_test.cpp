@@ -1,3 +1,4 @@
+#include "core/kb/claims.h"
 #include "core/kb/locate.h"
 #include "tests/support/check.h"
 #include "tests/support/shelf.h"
@@ -60,7 +61,7 @@ private slots:
             CHECK_TEXT(stateName(sample.evidence.state), claimName(sample.row->claim));
             QVERIFY(!sample.kernels.empty() && !sample.topologies.empty());
             if (sample.evidence.state == State::Validated)
-                CHECK_HAS(sample.source->header().record.value_or(Record()).text, "illustrative");
+                CHECK_HAS(std::string(sample.source->text()), "illustrative: nothing was run");
         }
     }
 
@@ -115,9 +116,42 @@ private slots:
         CHECK_LACKS(messages, "kernel-index.md:9");
     }
 
+    void reportsATableOfSamplesUnderOtherHeadings() {
+        const Shelf shelf;
+        shelf.write(
+            demo::index,
+            heading + "| a | fp32 | `samples/a.py` | study | |\n\n| 名称 | 文件 |\n|-|-|\n| b | [b](samples/b.py) |\n");
+        CHECK_HAS(messagesOf(Snapshot(shelf.path()).findings()), "kernel-index.md:5: this table has no column");
+    }
+
+    void aPatternIsValidatedOnlyInTheWordsThatSaySo() {
+        for (const char* cell : {"validated", "Validated skeleton.", "✅ validated skeleton"})
+            QVERIFY2(levelOfCell(cell) == PatternLevel::Validated, cell);
+        for (const char* cell : {"validated skeleton on a5", "partially validated", "validated, but not for fp16",
+                                 "validated for one block; conceptual only for the loop",
+                                 "validated skeleton for fp32; ragged tails are not covered", "validated 仅 fp32"})
+            QVERIFY2(levelOfCell(cell) == PatternLevel::Partial, cell);
+        for (const char* cell :
+             {"validated? no", "validated skeleton (withdrawn)", "validated skeleton, since disproved",
+              "validated; it is conceptual", "validated for one tile but retracted", "validated（已撤回）",
+              "validated for fp32; the result is not validated", "almost validated", "validated soon", ""})
+            QVERIFY2(levelOfCell(cell) == PatternLevel::Conceptual, cell);
+    }
+
     void onlyAPlainClaimIsAClaim() {
         const std::map<std::string, std::string> claims{{"validated", "validated"},
                                                         {"✅ Validated (a5)", "validated"},
+                                                        {"**Validated** on Ascend 950 NPU, 2031-01-02", "validated"},
+                                                        {"validated ✓", "validated"},
+                                                        {"cannot be validated", "excluded"},
+                                                        {"almost validated", "excluded"},
+                                                        {"未 validated", "excluded"},
+                                                        {"validated?", "excluded"},
+                                                        {"validated ❌", "excluded"},
+                                                        {"validated (on CPU)", "excluded"},
+                                                        {"validated by 2031-01-02", "excluded"},
+                                                        {"validated 吗", "excluded"},
+                                                        {"failed study", "excluded"},
                                                         {"study", "study"},
                                                         {"study, not validated", "study"},
                                                         {"not validated", "excluded"},

@@ -38,14 +38,14 @@ void lengthenIndex(Desk& desk) {
     }
 }
 
-/// Leaves a long index filtered and in the Review view, starts again, and acts while only the first rows are there.
+/// Leaves a long index filtered and in the Review view, starts again, and acts while only the first rows have states.
 void returnToLongIndex(Desk& desk, const std::function<void()>& act) {
     lengthenIndex(desk);
     desk.launch();
     desk.find<QLineEdit>("query")->setText("copy-7-x");
     Desk::press(Qt::Key_4, Qt::ControlModifier);
     desk.start(desk.path("kb"));
-    QObject::connect(&desk.window().library(), &ui::Library::firstRowsRead, &desk.window(), act);
+    QObject::connect(&desk.window().library(), &ui::Library::progressed, &desk.window(), act, Qt::SingleShotConnection);
     desk.waitUntilRead();
 }
 
@@ -77,26 +77,23 @@ private slots:
         TRY_HAS(desk.window().windowTitle(), "kb – ");
     }
 
-    void aLongIndexShowsItsFirstRowsWithoutCountingOrFilteringThem() {
+    void allRowsAppearAtOnceAndNoStateBeforeItIsKnown() {
         Desk desk;
         lengthenIndex(desk);
         desk.start(desk.path("kb"));
-        QStringList firstRows;
-        QString summary;
-        connect(&desk.window().library(), &ui::Library::firstRowsRead, this, [&](const CataloguePtr& rows) {
-            QCOMPARE(rows->samples.back().evidence.state, State::Stale);
-            QVERIFY(!desk.find<QAction>("export")->isEnabled());
-            CHECK_HAS(desk.wordsIn("facets"), "Filters appear once");
-            desk.find<QLineEdit>("query")->setText("copy-299-x");
-            firstRows = desk.rowsOf("sampleTable");
-            summary = desk.find<QLabel>("summary")->text();
-        });
+        const QAbstractItemModel* model = desk.find<QAbstractItemView>("sampleTable")->model();
+        QStringList seen;
+        const auto look = [&] {
+            seen << QString("%1 %2 %3")
+                        .arg(model->rowCount())
+                        .arg(model->index(20, 2).data().toString(), model->index(313, 2).data().toString());
+        };
+        connect(&desk.window().library(), &ui::Library::changed, &desk.window(), look);
+        connect(&desk.window().library(), &ui::Library::progressed, &desk.window(), look);
         desk.waitUntilRead();
-        QCOMPARE(firstRows.size(), 50);
-        CHECK_HAS(summary, "Reading 314 rows.");
-        QVERIFY(!desk.wordsIn("facets").contains("Filters appear once"));
-        QCOMPARE(desk.rowsOf("sampleTable"), QStringList{"copy-299-x"});
-        CHECK_HAS(desk.wordsIn("summary"), "1 of 314 samples: 1 stale");
+        seen.removeDuplicates();
+        CHECK_TEXT(seen.join(" | "), "314 Reading… Reading… | 314 Stale Reading… | 314 Stale Stale");
+        CHECK_HAS(desk.wordsIn("summary"), "314 of 314 samples: 7 validated, 300 stale");
     }
 
     void aLongIndexComesBackAsItWasLeft() {
@@ -106,10 +103,9 @@ private slots:
         QCOMPARE(desk.rowsOf("sampleTable"), QStringList{"copy-7-x"});
     }
 
-    void aQueryTypedOverTheFirstRowsIsKept() {
+    void aQueryTypedWhileStatesAreWorkedOutIsKept() {
         Desk desk;
         returnToLongIndex(desk, [&] { desk.find<QLineEdit>("query")->setText("copy-299-x"); });
-        CHECK_TEXT(desk.currentView(), "kernelsView");
         QCOMPARE(desk.rowsOf("sampleTable"), QStringList{"copy-299-x"});
     }
 
@@ -117,18 +113,10 @@ private slots:
         Desk desk;
         returnToLongIndex(desk, [&] {
             auto* table = desk.find<QAbstractItemView>("sampleTable");
+            desk.find<QLineEdit>("query")->clear();
             table->setCurrentIndex(table->model()->index(30, 0));
         });
         QCOMPARE(desk.find<QAbstractItemView>("sampleTable")->currentIndex().row(), 30);
-    }
-
-    void aLinkFollowedFromTheFirstRowsOpensItsPage() {
-        Desk desk;
-        desk.append("kb/patterns/row-reduce-broadcast.md",
-                    "\n[the first row](../examples/samples/elementwise/matrix_add_impl.py)\n");
-        returnToLongIndex(desk, [&] { desk.find<QAbstractButton>("patternLink")->click(); });
-        CHECK_TEXT(desk.currentView(), "pagesView");
-        TRY_HAS(desk.wordsIn("summary"), "patterns/row-reduce-broadcast.md");
     }
 
     void aQueryTypedBeforeAnyRowIsKept() {
@@ -137,15 +125,6 @@ private slots:
         desk.find<QLineEdit>("query")->setText("no-such-word");
         desk.waitUntilRead();
         CHECK_HAS(desk.wordsIn("noSamples"), "No sample fits");
-    }
-
-    void aShortIndexAppearsWhole() {
-        Desk desk;
-        desk.start(desk.path("kb"));
-        const QSignalSpy firstRows(&desk.window().library(), &ui::Library::firstRowsRead);
-        desk.waitUntilRead();
-        QCOMPARE(firstRows.count(), 0);
-        QCOMPARE(desk.rowsOf("sampleTable").size(), 14);
     }
 
     void aPathThatFailsIsNamedAndTheRestWorks() {

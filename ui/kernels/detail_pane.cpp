@@ -119,6 +119,7 @@ QString DetailPane::kernelReference() const {
 void DetailPane::presentKernel(bool keepPosition, int line) {
     const Kernel* kernel = m_chooser->kernel();
     m_badge->setMark(markOf(standingOf(m_sample->evidence, kernel).state));
+    m_badge->setVisible(m_sample->analysed);
     m_export->setEnabled(kernel != nullptr);
     m_evidence->present(*m_sample, kernel, m_platform.get(), keepPosition);
     const QString whyNone = kernel != nullptr    ? qs(whyNoAnatomy())

@@ -2,6 +2,7 @@
 
 #include "core/base/paths.h"
 #include "core/checks/tiles/tile_checks.h"
+#include "core/evidence/coverage.h"
 #include "core/kb/locate.h"
 #include "core/kernel/anatomy/signature_text.h"
 #include "ui/kernels/kernel_remarks.h"
@@ -11,6 +12,7 @@
 
 #include <QPushButton>
 
+#include <boost/algorithm/string/join.hpp>
 #include <boost/algorithm/string/predicate.hpp>
 
 #include <algorithm>
@@ -64,7 +66,12 @@ EvidencePane::EvidencePane() {
 void EvidencePane::present(const Sample& sample, const Kernel* kernel, const Platform* platform, bool keepPosition) {
     rebuild(
         [&] {
+            if (!sample.analysed) {
+                section({})->addWidget(new TextBlock(say("Its evidence is being read."), Face::Body, Ink::Muted));
+                return;
+            }
             addVerdict(sample, kernel);
+            addCoverage(sample.evidence);
             if (kernel != nullptr) {
                 const auto goToLine = [this](int line) { emit lineRequested(line); };
                 addFindings(*this, tileFindings(sample.path(), *kernel, platform), goToLine);
@@ -103,6 +110,22 @@ void EvidencePane::addVerdict(const Sample& sample, const Kernel* kernel) {
     }
 }
 
+void EvidencePane::addCoverage(const Evidence& evidence) {
+    QVBoxLayout* rows = evidence.kernels.empty() ? nullptr : section(say("What the record covers"));
+    for (const CoverageRow& coverage : coverageRows(evidence)) {
+        Mark mark = markOf(coverage.evidence->state);
+        mark.word = qs(coverage.verdict);
+        std::vector<std::pair<QString, QString>> pairs;
+        for (const CoverageRow::Fact& fact : coverage.facts)
+            pairs.emplace_back(qs(fact.label), qs(boost::join(fact.lines, "\n")));
+        QVBoxLayout* body =
+            column({titled(qs(coverage.evidence->kernel->name), Face::Strong, new Badge(mark)), facts(pairs)}, 6);
+        for (const std::string& caution : coverage.cautions)
+            body->addLayout(remark("warning", Tone::Warning, qs(caution)));
+        rows->addWidget(card(Tone::Neutral, body));
+    }
+}
+
 void EvidencePane::addHeader(const Header& header) {
     using Kind = HeaderPart::Kind;
     QVBoxLayout* words = nullptr;
@@ -123,7 +146,7 @@ void EvidencePane::addHeader(const Header& header) {
 }
 
 void EvidencePane::addStamps(const Evidence& evidence) {
-    QVBoxLayout* stamps = evidence.files.empty() ? nullptr : section(say("Stamps of the cited files"));
+    QVBoxLayout* stamps = evidence.files.empty() ? nullptr : section(say("Stamps of the files that it depends on"));
     for (const SourcePtr& file : evidence.files) {
         const auto& stamp = file->stamp();
         QVBoxLayout* body = column(

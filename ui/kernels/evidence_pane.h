@@ -23,6 +23,7 @@ signals:
 
 private:
     void addVerdict(const Sample& sample, const Kernel* kernel);
+    void addCoverage(const Evidence& evidence);
     void addHeader(const Header& header);
     void addStamps(const Evidence& evidence);
     void addPatterns(const Sample& sample);

@@ -101,8 +101,9 @@ bool deservesBox(Facet facet, const FacetValue& value, const Catalogue& catalogu
     const auto state = facet == Facet::State ? stateNamed(value.value) : std::nullopt;
     if (!state || (indexed && state != State::Excluded && state != State::Unindexed))
         return true;
-    return query.has(facet, value.value) ||
-           std::ranges::any_of(catalogue.samples, [&](const Sample& sample) { return sample.evidence.state == state; });
+    return query.has(facet, value.value) || std::ranges::any_of(catalogue.samples, [&](const Sample& sample) {
+               return sample.analysed && sample.evidence.state == state;
+           });
 }
 
 } // namespace

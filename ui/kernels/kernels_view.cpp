@@ -94,8 +94,7 @@ void KernelsView::setPlatform(const std::shared_ptr<const Platform>& platform) {
 
 void KernelsView::present(CataloguePtr catalogue) {
     // The model points into the old catalogue until it is reset.
-    const CataloguePtr old = m_catalogue ? m_catalogue : std::exchange(m_firstRows, nullptr);
-    m_catalogue = std::move(catalogue);
+    const CataloguePtr old = std::exchange(m_catalogue, std::move(catalogue));
     if (!old || old->snapshot->folder() != m_catalogue->snapshot->folder()) {
         m_wanted.clear();
         if (old)
@@ -108,15 +107,6 @@ void KernelsView::present(CataloguePtr catalogue) {
         m_table->doItemsLayout();
         m_table->verticalScrollBar()->setValue(m_wantedPosition);
     }
-}
-
-void KernelsView::presentFirstRows(const CataloguePtr& rows) {
-    const CataloguePtr old = std::exchange(m_firstRows, rows);
-    m_model->setSamples(select(*rows, Query()));
-    m_results->setCurrentWidget(m_table);
-    m_table->setCurrentIndex(m_model->index(0, 0));
-    setSummary(
-        say("Reading {} rows. These are the first; filters apply once all are read.", rows->snapshot->rows().size()));
 }
 
 QVariantMap KernelsView::state() const {
@@ -148,7 +138,7 @@ bool KernelsView::reveal(const std::string& path, const std::string& kernel, int
     if (sample == nullptr)
         return false;
     if (!m_model->indexOf(sample).isValid())
-        m_query->setText(sample->evidence.state == State::Excluded ? "state:excluded " : "");
+        m_query->setText(sample->row != nullptr && sample->row->claim == Claim::Other ? "state:excluded " : "");
     m_table->setCurrentIndex(m_model->indexOf(sample));
     m_detail->reveal(kernel, line);
     return true;
@@ -166,7 +156,8 @@ void KernelsView::applyQuery() {
     const Query query(m_query->text().toStdString());
     const auto samples = select(*m_catalogue, query);
 
-    const auto same = std::ranges::find_if(samples, [&](const Sample* sample) { return sample->path() == m_wanted; });
+    const auto same =
+        std::ranges::find_if(samples, [&](const Match& match) { return match.sample->path() == m_wanted; });
     m_facets->present(*m_catalogue, query);
     m_model->setSamples(samples);
     m_results->setCurrentWidget(samples.empty() ? static_cast<QWidget*>(m_empty) : m_table);
@@ -174,15 +165,17 @@ void KernelsView::applyQuery() {
         explainEmptyTable(query);
         m_detail->present(nullptr);
     } else {
-        m_table->setCurrentIndex(same != samples.end() ? m_model->indexOf(*same) : m_model->index(0, 0));
+        m_table->setCurrentIndex(same != samples.end() ? m_model->indexOf(same->sample) : m_model->index(0, 0));
     }
     setSummary(qs(summarise(samples, *m_catalogue)));
 }
 
 void KernelsView::explainEmptyTable(const Query& query) {
-    if (m_catalogue->samples.empty())
+    if (m_catalogue->samples.empty() && m_catalogue->analysed)
         return m_empty->explain(say("This knowledge base lists no samples"),
                                 say("They are the rows of `{}`.", layout::kernelIndex));
+    if (!m_catalogue->analysed)
+        return m_empty->explain(say("No sample fits yet"), say("States and topologies are still being worked out."));
     if (query.terms().empty())
         return m_empty->explain(say("Every row is excluded"), qs(stateMeaning(State::Excluded)),
                                 say("Show excluded rows"), [this] { m_query->setText("state:excluded "); });

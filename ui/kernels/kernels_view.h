@@ -24,8 +24,6 @@ public:
 
     /// A newer reading of the same knowledge base keeps the query, the selection and the scroll position.
     void present(CataloguePtr catalogue) override;
-    /// Before the first reading. They are neither filtered nor counted, since the other rows are missing.
-    void presentFirstRows(const CataloguePtr& rows);
     void focusSearch() override;
     void setPlatform(const std::shared_ptr<const Platform>& platform) override;
     QVariantMap state() const override;
@@ -46,7 +44,6 @@ private:
     void explainEmptyTable(const Query& query);
 
     CataloguePtr m_catalogue;
-    CataloguePtr m_firstRows;
     std::string m_wanted; ///< The sample to select, which outlasts a reading that lacks it.
     int m_wantedPosition = 0;
     bool m_presenting = false;

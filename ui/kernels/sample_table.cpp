@@ -17,11 +17,12 @@ namespace {
 
 constexpr int cellPadding = 12;
 
-std::string textOf(const Sample& sample, int column) {
+std::string textOf(const Match& match, int column) {
+    const Sample& sample = *match.sample;
     if (column == SampleModel::Technique)
         return sample.technique;
     if (column == SampleModel::StateColumn)
-        return stateTitle(sample.evidence.state);
+        return match.state ? stateTitle(*match.state) : phrase("Reading…");
     return boost::join(sample.dtypes,
                        sample.row != nullptr && boost::contains(sample.row->dtypeText, "→") ? "→" : ", ");
 }
@@ -47,7 +48,7 @@ public:
     QSize sizeHint(const QStyleOptionViewItem&, const QModelIndex&) const override { return {100, 48}; }
 
     void paint(QPainter* painter, const QStyleOptionViewItem& option, const QModelIndex& index) const override {
-        const Sample& sample = *m_model.sampleAt(index);
+        const Match& match = *m_model.matchAt(index);
         const Theme& now = theme();
         const bool selected = option.state.testFlag(QStyle::State_Selected);
         painter->fillRect(option.rect, selected                                         ? now.selection()
@@ -66,14 +67,18 @@ public:
             painter->drawText(rect, Qt::AlignVCenter,
                               painter->fontMetrics().elidedText(text, Qt::ElideRight, rect.width()));
         };
-        if (index.column() == SampleModel::StateColumn) {
-            const Mark mark = markOf(sample.evidence.state);
+        if (index.column() == SampleModel::StateColumn && !match.state) {
+            write(cell, index.data().toString(), Face::Small, now.faint);
+        } else if (index.column() == SampleModel::StateColumn) {
+            const Mark mark = markOf(*match.state);
             mark.paint(*painter, {cell.left() - 4, cell.center().y() - mark.size().height() / 2 + 1});
         } else if (index.column() == SampleModel::Dtype) {
             write(cell, index.data().toString(), Face::Code, now.muted);
         } else {
             write(cell.adjusted(0, 6, 0, -22), index.data().toString(), Face::Body, now.text);
-            write(cell.adjusted(0, 24, 0, -5), subtitleOf(sample), Face::Small, now.muted);
+            const QString notes = qs(printable(boost::join(match.notes(), " · ")));
+            write(cell.adjusted(0, 24, 0, -5), notes.isEmpty() ? subtitleOf(*match.sample) : notes, Face::Small,
+                  notes.isEmpty() ? now.muted : now.colour(Tone::Warning));
         }
     }
 
@@ -83,19 +88,23 @@ private:
 
 } // namespace
 
-void SampleModel::setSamples(std::vector<const Sample*> samples) {
+void SampleModel::setSamples(std::vector<Match> matches) {
     beginResetModel();
-    m_given = std::move(samples);
+    m_given = std::move(matches);
     arrange();
     endResetModel();
 }
 
-const Sample* SampleModel::sampleAt(const QModelIndex& index) const {
+const Match* SampleModel::matchAt(const QModelIndex& index) const {
     return index.isValid() ? m_shown.at(index.row()) : nullptr;
 }
 
+const Sample* SampleModel::sampleAt(const QModelIndex& index) const {
+    return index.isValid() ? matchAt(index)->sample : nullptr;
+}
+
 QModelIndex SampleModel::indexOf(const Sample* sample) const {
-    return index(static_cast<int>(std::find(m_shown.begin(), m_shown.end(), sample) - m_shown.begin()), 0);
+    return index(static_cast<int>(std::ranges::find(m_shown, sample, &Match::sample) - m_shown.begin()), 0);
 }
 
 int SampleModel::rowCount(const QModelIndex& parent) const {
@@ -107,13 +116,15 @@ int SampleModel::columnCount(const QModelIndex& parent) const {
 }
 
 QVariant SampleModel::data(const QModelIndex& index, int role) const {
-    const Sample* sample = sampleAt(index);
-    if (sample != nullptr && role == Qt::DisplayRole)
-        return qs(printable(textOf(*sample, index.column())));
-    if (sample != nullptr && role == Qt::ToolTipRole)
+    const Match* match = matchAt(index);
+    if (match != nullptr && role == Qt::DisplayRole)
+        return qs(printable(textOf(*match, index.column())));
+    if (match != nullptr && role == Qt::AccessibleDescriptionRole)
+        return qs(printable(boost::join(match->notes(), "; ")));
+    if (match != nullptr && role == Qt::ToolTipRole)
         return plainToolTip(qs(index.column() == StateColumn
-                                   ? sample->evidence.why
-                                   : textOf(*sample, index.column()) + '\n' + sample->path()));
+                                   ? match->why()
+                                   : textOf(*match, index.column()) + '\n' + match->sample->path()));
     return {};
 }
 
@@ -125,23 +136,25 @@ QVariant SampleModel::headerData(int section, Qt::Orientation orientation, int r
 
 void SampleModel::sort(int column, Qt::SortOrder order) {
     emit layoutAboutToBeChanged();
-    const std::vector<const Sample*> before = m_shown;
+    const std::vector<const Match*> before = m_shown;
     m_sortColumn = column;
     m_sortOrder = order;
     arrange();
     for (const QModelIndex& held : persistentIndexList())
-        changePersistentIndex(held, indexOf(before.at(held.row())).siblingAtColumn(held.column()));
+        changePersistentIndex(held, indexOf(before.at(held.row())->sample).siblingAtColumn(held.column()));
     emit layoutChanged();
 }
 
 void SampleModel::arrange() {
-    m_shown = m_given;
+    m_shown.clear();
+    for (const Match& match : m_given)
+        m_shown.push_back(&match);
     if (m_sortColumn < 0)
         return;
-    const auto comesFirst = [this](const Sample* a, const Sample* b) {
+    const auto comesFirst = [this](const Match* a, const Match* b) {
         if (m_sortOrder == Qt::DescendingOrder)
             std::swap(a, b);
-        return m_sortColumn == StateColumn ? a->evidence.state < b->evidence.state
+        return m_sortColumn == StateColumn ? a->state < b->state
                                            : lower(textOf(*a, m_sortColumn)) < lower(textOf(*b, m_sortColumn));
     };
     std::stable_sort(m_shown.begin(), m_shown.end(), comesFirst);

@@ -1,6 +1,6 @@
 #pragma once
 
-#include "core/select/sample.h"
+#include "core/select/selection.h"
 
 #include <QAbstractTableModel>
 #include <QTreeView>
@@ -14,7 +14,8 @@ public:
     using QAbstractTableModel::QAbstractTableModel;
 
     /// In the order they have while no column is sorted. They must outlive the next call.
-    void setSamples(std::vector<const Sample*> samples);
+    void setSamples(std::vector<Match> matches);
+    const Match* matchAt(const QModelIndex& index) const;
     const Sample* sampleAt(const QModelIndex& index) const;
     QModelIndex indexOf(const Sample* sample) const;
 
@@ -27,8 +28,8 @@ public:
 private:
     void arrange();
 
-    std::vector<const Sample*> m_given;
-    std::vector<const Sample*> m_shown;
+    std::vector<Match> m_given;
+    std::vector<const Match*> m_shown;
     int m_sortColumn = -1;
     Qt::SortOrder m_sortOrder = Qt::AscendingOrder;
 };

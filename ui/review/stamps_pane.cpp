@@ -1,6 +1,7 @@
 #include "ui/review/stamps_pane.h"
 
 #include "core/base/paths.h"
+#include "core/evidence/evidence.h"
 #include "core/review/history.h"
 #include "ui/review/stamp_dialog.h"
 #include "ui/widgets/code_view.h"
@@ -56,7 +57,7 @@ void StampsPane::present(SnapshotPtr snapshot) {
     std::vector<ListItem> items;
     int current = 0;
     std::size_t matching = 0;
-    for (const std::string& path : m_snapshot->claimedFiles()) {
+    for (const std::string& path : claimedFiles(*m_snapshot)) {
         const SourcePtr file = m_snapshot->file(path);
         const HashState state = file->stamp().state;
         matching += state == HashState::Match ? 1 : 0;

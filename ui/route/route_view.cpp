@@ -111,7 +111,7 @@ void RouteView::adopt(const Selection& chosen) {
 }
 
 void RouteView::reroute() {
-    if (!m_catalogue)
+    if (!m_catalogue || !m_catalogue->analysed)
         return;
     const Request& request = m_form->request();
     const auto checked = checkRequest(m_catalogue->snapshot->map(), request);

@@ -6,14 +6,14 @@
 #include "core/kernel/languages.h"
 #include "ui/widgets/say.h"
 
+#include <QCoreApplication>
 #include <QElapsedTimer>
+#include <QPointer>
 
 namespace kshelf::ui {
 namespace {
 
 constexpr int shortestPause = 400; // ms
-constexpr std::size_t screenfulOfRows = 50;
-constexpr std::size_t mostRowsReadAtOnce = 200;
 
 struct Poll {
     bool gone = false;
@@ -24,24 +24,17 @@ struct Poll {
 struct Opening {
     CataloguePtr catalogue; ///< Null for a lone file.
     std::string pathInside;
-    bool isPartial = false;
 };
 
-Result<Opening> readRows(const std::string& path, bool mayBePartial, Progress& progress) {
+Result<Opening> readRows(const std::string& path, Progress& progress) {
     if (isSourcePath(path) && isFile(path) && !knowledgeBaseAround(path))
         return Opening();
     const auto folder = locateShelf(path);
     if (!folder)
         return Failure(folder.error());
     const auto snapshot = std::make_shared<const Snapshot>(*folder);
-    const bool isPartial = mayBePartial && snapshot->rows().size() > mostRowsReadAtOnce;
-    return Opening{std::make_shared<const Catalogue>(isPartial ? firstRowsOf(snapshot, screenfulOfRows, &progress)
-                                                               : catalogueOf(snapshot, &progress)),
-                   pathBelow(*folder, realPath(path)).value_or(""), isPartial};
-}
-
-CataloguePtr withKernels(const Catalogue& catalogue, Progress& progress) {
-    return std::make_shared<const Catalogue>(analysed(catalogue, &progress));
+    return Opening{std::make_shared<const Catalogue>(catalogueOf(snapshot, &progress)),
+                   pathBelow(*folder, realPath(path)).value_or("")};
 }
 
 } // namespace
@@ -53,42 +46,38 @@ Library::Library(const QString& path) {
 }
 
 void Library::open(const QString& path) {
-    m_job.start([file = path.toStdString(),
-                 nothingIsOpen = !m_catalogue](Progress& progress) { return readRows(file, nothingIsOpen, progress); },
+    m_job.start([file = path.toStdString()](Progress& progress) { return readRows(file, progress); },
                 [this, path](const Result<Opening>& opening) {
                     if (!opening || !opening->catalogue) {
                         emit busyChanged();
                         emit opening ? loneFileOpened(path) : failed(qs(opening.error().message()));
-                    } else if (opening->isPartial) {
-                        readOtherRows(opening->catalogue->snapshot, opening->pathInside);
-                        emit firstRowsRead(opening->catalogue);
-                    } else {
-                        publishRows(opening->catalogue, opening->pathInside);
+                        return;
                     }
+                    publish(opening->catalogue);
+                    // Once the rows are painted, which the analysis would compete with.
+                    QTimer::singleShot(0, this, [this, rows = *opening] { analyse(rows.catalogue, rows.pathInside); });
                 });
     emit busyChanged();
-}
-
-void Library::readOtherRows(const SnapshotPtr& snapshot, const std::string& pathInside) {
-    m_job.start(
-        [snapshot](Progress& progress) { return std::make_shared<const Catalogue>(catalogueOf(snapshot, &progress)); },
-        [this, pathInside](const CataloguePtr& rows) { publishRows(rows, pathInside); });
-}
-
-void Library::publishRows(const CataloguePtr& rows, const std::string& pathInside) {
-    publish(rows);
-    // Once the rows are painted, which the analysis would compete with.
-    QTimer::singleShot(0, this, [this, rows, pathInside] { analyse(rows, pathInside); });
 }
 
 void Library::analyse(const CataloguePtr& rows, const std::string& pathInside) {
     if (rows != m_catalogue || m_job.isRunning())
         return;
-    m_job.start([rows](Progress& progress) { return withKernels(*rows, progress); },
-                [this, pathInside](CataloguePtr whole) {
-                    publish(std::move(whole));
-                    emit opened(pathInside);
-                });
+    const auto onBatch = [library = QPointer(this), rows](const Catalogue& partial) {
+        QMetaObject::invokeMethod(QCoreApplication::instance(),
+                                  [library, rows, copy = std::make_shared<const Catalogue>(partial)] {
+                                      if (library && library->m_catalogue == rows)
+                                          emit library->progressed(copy);
+                                  });
+    };
+    m_job.start(
+        [rows, onBatch](Progress& progress) {
+            return std::make_shared<const Catalogue>(analysed(*rows, &progress, onBatch));
+        },
+        [this, pathInside](CataloguePtr whole) {
+            publish(std::move(whole));
+            emit opened(pathInside);
+        });
     emit busyChanged();
 }
 
@@ -97,8 +86,8 @@ void Library::reload() {
         return;
     m_job.start(
         [old = m_catalogue->snapshot](Progress& progress) {
-            return withKernels(catalogueOf(std::make_shared<const Snapshot>(old->folder(), old.get()), &progress),
-                               progress);
+            const auto snapshot = std::make_shared<const Snapshot>(old->folder(), old.get());
+            return std::make_shared<const Catalogue>(analysed(catalogueOf(snapshot, &progress), &progress));
         },
         [this](CataloguePtr whole) { publish(std::move(whole)); });
     emit busyChanged();

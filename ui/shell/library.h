@@ -8,7 +8,7 @@
 
 namespace kshelf::ui {
 
-/// The knowledge base that is open. It reads in the background, in three steps: rows, kernels, text.
+/// The knowledge base that is open. It reads in the background, in three steps: rows, their evidence, text.
 /// It then follows the disk by polling, which, unlike notifications, also works on network folders.
 class Library final : public QObject {
     Q_OBJECT
@@ -30,10 +30,10 @@ public:
     const Progress* progress() const { return m_job.progress(); }
 
 signals:
-    /// The top of a long index, to fill an empty window while the rest is read. `catalogue()` is still null.
-    void firstRowsRead(const kshelf::CataloguePtr& rows);
     /// A new reading is in `catalogue()`.
     void changed();
+    /// More of the rows in `catalogue()` are analysed, in this copy of it.
+    void progressed(const kshelf::CataloguePtr& partial);
     void textChanged();
     /// The folder has vanished, and the last reading stays; or it is back.
     void goneChanged(bool gone);
@@ -46,8 +46,6 @@ signals:
     void busyChanged();
 
 private:
-    void readOtherRows(const SnapshotPtr& snapshot, const std::string& pathInside);
-    void publishRows(const CataloguePtr& rows, const std::string& pathInside);
     void analyse(const CataloguePtr& rows, const std::string& pathInside);
     void publish(CataloguePtr catalogue);
     void poll();

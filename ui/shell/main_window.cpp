@@ -63,7 +63,7 @@ MainWindow::MainWindow(Settings& settings, const QString& path)
         resize(QSize(1400, 860).boundedTo(screen()->availableSize()));
     showView(m_views.kernels);
 
-    connect(&m_library, &Library::firstRowsRead, m_views.kernels, &KernelsView::presentFirstRows);
+    connect(&m_library, &Library::progressed, m_views.kernels, &KernelsView::present);
     connect(&m_library, &Library::changed, this, &MainWindow::presentLibrary);
     connect(&m_library, &Library::opened, this, [this](const std::string& inside) {
         if (const std::string& folder = m_library.catalogue()->snapshot->folder(); folder != demoFolder)

@@ -1,9 +1,9 @@
 #pragma once
 
 #include "core/base/rule.h"
+#include "core/evidence/state.h"
 #include "core/kb/indexes.h"
 #include "core/kb/source_file.h"
-#include "core/select/state.h"
 #include "ui/widgets/theme.h"
 
 #include <QWidget>

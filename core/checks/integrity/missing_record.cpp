@@ -1,26 +1,19 @@
 #include "core/checks/integrity/rules.h"
-#include "core/kb/claims.h"
+#include "core/evidence/evidence.h"
 
 namespace kshelf::integrity {
 namespace {
 
 void findMissingRecords(const Subject& subject, Outcome& outcome) {
-    for (const KernelRow& row : subject.snapshot().rows()) {
-        if (row.claim != Claim::Validated)
-            continue;
+    for (const auto& [row, evidence] : claimedRows(subject.snapshot())) {
         ++outcome.examined;
-        const auto report = [&](std::string message) {
-            outcome.report(layout::kernelIndex, row.line, 0, std::move(message));
-        };
-        if (row.path.empty())
-            report(phrase("the row claims validation, but cites no sample"));
-        for (const std::string& path : row.citedFiles) {
-            const SourcePtr file = subject.snapshot().file(path);
-            if (const Error* problem = file->problem())
-                report(phrase("the row claims validation, but {} cannot be checked ({})", path, problem->cause));
-            else if (path == row.path && !file->header().record)
-                report(phrase("the row claims validation, but {} has no validation record in its first {} lines", path,
-                              claimLines));
+        for (const Gap& gap : evidence->gaps) {
+            // Stamps and a row's cells have rules of their own.
+            if (gap.kind == Gap::Kind::Stamp || gap.kind == Gap::Kind::Change || gap.kind == Gap::Kind::Cells)
+                continue;
+            const bool isInFile = gap.line > 0;
+            outcome.report(isInFile ? gap.path : layout::kernelIndex, isInFile ? gap.line : row->line, 0,
+                           phrase("the row claims validation, but {}", gap.text));
         }
     }
 }
@@ -28,12 +21,13 @@ void findMissingRecords(const Subject& subject, Outcome& outcome) {
 } // namespace
 
 IntegrityCheck missingRecord() {
-    return {{.name = "missing-record",
-             .summary = phrase("A row claims validation that its sample does not record."),
-             .reason = phrase("Without a record nobody can tell on what, when or how closely the sample was checked."),
-             .remedy = phrase(
-                 "Cite the sample and give it a `STATUS: VALIDATED` record of a real run, or mark the row as study.")},
-            findMissingRecords};
+    return {
+        {.name = "missing-record",
+         .summary = phrase("A row claims validation that its sample does not record as a pass."),
+         .reason = phrase("Without a record nobody can tell on what, when or how closely the sample was checked."),
+         .remedy = phrase(
+             "Cite the sample and record a real run: `STATUS: VALIDATED on TARGET (DATE)`, then its results in plain words. Or mark the row as study.")},
+        findMissingRecords};
 }
 
 } // namespace kshelf::integrity

@@ -7,7 +7,7 @@ namespace {
 void checkPatternEvidence(const Subject& subject, Outcome& outcome) {
     Artifacts artifacts(subject);
     for (const Pattern& pattern : subject.snapshot().patterns()) {
-        if (!claimsValidation(pattern.validationText))
+        if (levelOfCell(pattern.validationText) == PatternLevel::Conceptual)
             continue;
         ++outcome.examined;
         const auto report = [&](std::string message) {

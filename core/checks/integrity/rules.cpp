@@ -3,12 +3,14 @@
 namespace kshelf::integrity {
 
 std::vector<IntegrityCheck> allChecks() {
-    return {brokenLink(),         unreachableFile(),   topologyMap(),     contract(),      transientFilename(),
-            absolutePathInFile(), destructiveSample(), unscopedClaim(),   missingRecord(), staleStamp(),
-            patternEvidence(),    unroutablePage(),    skillPath(),       toolPath(),      crossPackageLink(),
-            reportDrift(),        artifactCitation(),  sectionCitation(), entryCitation(), brokenAnchor(),
-            unrenderedLink(),     linkCase(),          tableShape(),      excludedRow(),   dtypeMismatch(),
-            assertlessTest(),     orphanRecord(),      encoding(),        unreadableFile()};
+    return {brokenLink(),        unreachableFile(),    topologyMap(),         contract(),
+            transientFilename(), absolutePathInFile(), destructiveSample(),   unscopedClaim(),
+            missingRecord(),     staleStamp(),         patternEvidence(),     unroutablePage(),
+            skillPath(),         toolPath(),           crossPackageLink(),    reportDrift(),
+            artifactCitation(),  sectionCitation(),    entryCitation(),       brokenAnchor(),
+            unrenderedLink(),    linkCase(),           tableShape(),          excludedRow(),
+            dtypeMismatch(),     assertlessTest(),     recordWithoutResult(), orphanRecord(),
+            encoding(),          unreadableFile()};
 }
 
 Finding& reportAt(const PageLink& link, Outcome& outcome, std::string message) {

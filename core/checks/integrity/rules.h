@@ -40,6 +40,7 @@ IntegrityCheck tableShape();
 IntegrityCheck excludedRow();
 IntegrityCheck dtypeMismatch();
 IntegrityCheck assertlessTest();
+IntegrityCheck recordWithoutResult();
 IntegrityCheck orphanRecord();
 IntegrityCheck encoding();
 IntegrityCheck unreadableFile();

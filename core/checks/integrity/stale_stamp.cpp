@@ -1,22 +1,30 @@
-#include "core/base/work.h"
 #include "core/checks/integrity/rules.h"
+#include "core/evidence/evidence.h"
+
+#include <set>
 
 namespace kshelf::integrity {
 namespace {
 
 void findStaleStamps(const Subject& subject, Outcome& outcome) {
-    const Strings paths = subject.snapshot().claimedFiles();
-    forEachInParallel(paths.size(), [&](std::size_t i) { subject.snapshot().file(paths[i])->stamp(); });
-    for (const std::string& path : paths) {
-        const SourcePtr file = subject.snapshot().file(path);
-        const SourceFile::Stamp& stamp = file->stamp();
-        outcome.examined += stamp.state == HashState::Unreadable ? 0 : 1;
-        if (stamp.state == HashState::Absent)
-            outcome.report(path, 0, 0, phrase("a validated row cites this file, and it has no stamp"));
-        else if (stamp.state == HashState::Mismatch)
-            reportAtWords(*file, stamp.recorded, 0, outcome,
-                          phrase("the code has changed since it was stamped: it now hashes to {}", stamp.actual));
+    std::set<std::string> reported;
+    for (const auto& [row, evidence] : claimedRows(subject.snapshot())) {
+        for (const Gap& gap : evidence->gaps) {
+            if ((gap.kind != Gap::Kind::Stamp && gap.kind != Gap::Kind::Change) || !reported.insert(gap.path).second)
+                continue;
+            const SourcePtr file = subject.snapshot().file(gap.path);
+            if (file->stamp().state == HashState::Absent)
+                outcome.report(gap.path, 0, 0, phrase("a validated row depends on this file, and it has no stamp"));
+            else
+                reportAtWords(*file, file->stamp().recorded, 0, outcome,
+                              gap.kind == Gap::Kind::Stamp
+                                  ? gap.text
+                                  : phrase("the code has changed since it was stamped: it now hashes to {}",
+                                           file->stamp().actual));
+        }
     }
+    for (const std::string& path : claimedFiles(subject.snapshot()))
+        outcome.examined += subject.snapshot().file(path)->problem() == nullptr ? 1 : 0;
 }
 
 } // namespace
@@ -24,7 +32,8 @@ void findStaleStamps(const Subject& subject, Outcome& outcome) {
 IntegrityCheck staleStamp() {
     return {
         {.name = "stale-stamp",
-         .summary = phrase("A file that a validated row cites has no stamp, or has changed since it was stamped."),
+         .summary =
+             phrase("A file that a validated row cites or imports has no stamp, or has changed since it was stamped."),
          .reason = phrase(
              "The stamp ties a record to the code that earned it. Once the code changes, the record is about other code."),
          .remedy = phrase(

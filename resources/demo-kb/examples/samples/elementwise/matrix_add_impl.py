@@ -2,12 +2,12 @@
 # SPDX-License-Identifier: MIT
 # ----------------------------------------------------------------------------------------------------
 # The sum of two fp16 matrices of any size. Tiles are dealt to the cores in turn.
-# SAMPLE PROVENANCE -- the record below belongs to this file alone.
+# SAMPLE PROVENANCE -- the record below is illustrative: nothing was run, and DemoChip1 does not exist.
 # A copy, an export or an edited version inherits nothing from it.
 # Leave this header behind, and test your own kernel on your own target.
-# STATUS: VALIDATED on no hardware (2026-12-25) — an illustrative record for the demo.
-#   Nothing was run or measured. A real record would cover matrix_add_kernel on one full tile,
-#   a row tail, tails on both axes, and more tiles than cores.
+# STATUS: VALIDATED on DemoChip1 (2026-12-25).
+#   matrix_add_kernel matches torch on one full tile, a row tail, tails on both axes, and
+#   two tiles per core.
 # VALIDATED-CODE-SHA256: fef88b14eb3bf23780dca031097f3782ca67411e23e56e139e526fd39d9a77b9
 
 import pypto_pro.language as pl

@@ -3,17 +3,17 @@
 # ----------------------------------------------------------------------------------------------------
 # Split-K matmul. Each cube core multiplies one slice of K; its two vector cores scale that
 # partial product and add it atomically into the shared output.
-# SAMPLE PROVENANCE -- the record below belongs to this file alone.
+# SAMPLE PROVENANCE -- the record below is illustrative: nothing was run, and DemoChip1 does not exist.
 # A copy, an export or an edited version inherits nothing from it.
 # Leave this header behind, and test your own kernel on your own target.
-# STATUS: VALIDATED on no hardware (2026-12-25) — an illustrative record for the demo.
-#   Nothing was run or measured. A real record would cover matmul_atomic_sum_kernel in fp32
-#   with M = N = 64 and K = 512 on four cores, launched repeatedly because the order of the adds varies.
+# STATUS: VALIDATED on DemoChip1 (2026-12-25).
+#   matmul_atomic_sum_kernel matches torch in fp32 with M = N = 64 and K = 512 on four cores,
+#   over repeated launches.
 # VALIDATED-CODE-SHA256: eeaf30b9d40f4cb2823566200d7409982356fb0e8776730eda0fe24d8214c9a6
 # NOT A DELIVERY SHAPE: the driver transposes the weights and zeroes the output on the host.
-#   A delivered wrapper may do neither.
-# FINDING: the kernel only ever adds to `total`, so whatever it held before stays in the result.
-#   There is no loop over K either: the core count must be K / SLICE_K.
+#   A delivered wrapper must keep both on the device.
+# FINDING: the atomic store only ever adds to `total`, so whatever it held before stays in the result.
+#   Each core takes one slice of K: the core count must be K / SLICE_K.
 
 import pypto_pro.language as pl
 import torch

@@ -2,12 +2,12 @@
 # SPDX-License-Identifier: MIT
 # ----------------------------------------------------------------------------------------------------
 # The smallest cube kernel: one fp16 product with an fp32 result, every pipe synchronized by hand.
-# SAMPLE PROVENANCE -- the record below belongs to this file alone.
+# SAMPLE PROVENANCE -- the record below is illustrative: nothing was run, and DemoChip1 does not exist.
 # A copy, an export or an edited version inherits nothing from it.
 # Leave this header behind, and test your own kernel on your own target.
-# STATUS: VALIDATED on no hardware (2026-12-25) — an illustrative record for the demo.
-#   Nothing was run or measured. A real record would cover single_tile_matmul_kernel against
-#   single_tile_matmul_golden.py at its one shape, M = 64, K = 128 and N = 96, on one core.
+# STATUS: VALIDATED on DemoChip1 (2026-12-25).
+#   single_tile_matmul_kernel matches single_tile_matmul_golden.py at its one shape, M = 64,
+#   K = 128 and N = 96, on one core.
 # VALIDATED-CODE-SHA256: c532756598b57dba33020de945654daf0f3ab6625ee16aac3237cfe896e059c6
 
 import pypto_pro.language as pl

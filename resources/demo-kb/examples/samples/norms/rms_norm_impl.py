@@ -2,13 +2,12 @@
 # SPDX-License-Identifier: MIT
 # ----------------------------------------------------------------------------------------------------
 # RMS normalization of fp16 rows: y = x / sqrt(mean(x * x) + epsilon) * gamma, in fp32 on chip.
-# SAMPLE PROVENANCE -- the record below belongs to this file alone.
+# SAMPLE PROVENANCE -- the record below is illustrative: nothing was run, and DemoChip1 does not exist.
 # A copy, an export or an edited version inherits nothing from it.
 # Leave this header behind, and test your own kernel on your own target.
-# STATUS: VALIDATED on no hardware (2026-12-25) — an illustrative record for the demo.
-#   Nothing was run or measured. A real record would cover rms_norm_kernel against
-#   rms_norm_golden.py at a width of 1024, with one row, whole tiles, a row tail, and inputs
-#   whose squares do not fit in fp16.
+# STATUS: VALIDATED on DemoChip1 (2026-12-25).
+#   rms_norm_kernel matches rms_norm_golden.py at a width of 1024, with one row, whole tiles,
+#   a row tail, and large inputs.
 # VALIDATED-CODE-SHA256: 6987f088764fce9fb8d067ad75951f874b7575d6444c46bb897fb31f545ebc83
 
 from dataclasses import dataclass

@@ -2,13 +2,13 @@
 # SPDX-License-Identifier: MIT
 # ----------------------------------------------------------------------------------------------------
 # Sum, maximum and mean of each row of an fp32 matrix. The row count is a whole number of tiles.
-# SAMPLE PROVENANCE -- the record below belongs to this file alone.
+# SAMPLE PROVENANCE -- the record below is illustrative: nothing was run, and DemoChip1 does not exist.
 # A copy, an export or an edited version inherits nothing from it.
 # Leave this header behind, and test your own kernel on your own target.
-# STATUS: VALIDATED on no hardware (2026-12-25) — an illustrative record for the demo.
-#   Nothing was run or measured. A real record would cover row_sum_kernel and row_max_kernel
-#   on 256 rows of 256 values, with rows that are negative throughout.
-#   Also contains row_mean_kernel, which this record leaves out.
+# STATUS: VALIDATED on DemoChip1 (2026-12-25).
+#   row_sum_kernel and row_max_kernel agree with torch on 256 rows of 256 values, with rows that
+#   are negative throughout.
+#   Also contains row_mean_kernel.
 # VALIDATED-CODE-SHA256: 3b10c22002f90bf3c2183d9d61685e5871245668012d6d78dd69b42d065ed763
 
 import pypto_pro.language as pl

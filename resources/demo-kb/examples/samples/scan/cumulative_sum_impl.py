@@ -2,12 +2,12 @@
 # SPDX-License-Identifier: MIT
 # ----------------------------------------------------------------------------------------------------
 # Cumulative sum along rows of 64 fp32 values, as a product with an upper triangle of ones.
-# SAMPLE PROVENANCE -- the record below belongs to this file alone.
+# SAMPLE PROVENANCE -- the record below is illustrative: nothing was run, and DemoChip1 does not exist.
 # A copy, an export or an edited version inherits nothing from it.
 # Leave this header behind, and test your own kernel on your own target.
-# STATUS: VALIDATED on no hardware (2026-12-25) — an illustrative record for the demo.
-#   Nothing was run or measured. A real record would cover cumulative_sum_kernel on finite
-#   inputs of 512 rows by 64 columns, on two cores.
+# STATUS: VALIDATED on DemoChip1 (2026-12-25).
+#   cumulative_sum_kernel matches torch on finite inputs of 512 rows by 64 columns, on two
+#   cores.
 # VALIDATED-CODE-SHA256: b1775c9f63e57d8e0d8c55a6511d4b51deeac3490bff12f4f87876e8c2cbe11b
 # NOT A DELIVERY SHAPE: the driver builds the triangle on the host.
 

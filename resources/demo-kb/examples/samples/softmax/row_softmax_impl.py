@@ -2,12 +2,12 @@
 # SPDX-License-Identifier: MIT
 # ----------------------------------------------------------------------------------------------------
 # Softmax over the last axis of an fp32 matrix whose rows each fit in one tile.
-# SAMPLE PROVENANCE -- the record below belongs to this file alone.
+# SAMPLE PROVENANCE -- the record below is illustrative: nothing was run, and DemoChip1 does not exist.
 # A copy, an export or an edited version inherits nothing from it.
 # Leave this header behind, and test your own kernel on your own target.
-# STATUS: VALIDATED on no hardware (2026-12-25) — an illustrative record for the demo.
-#   Nothing was run or measured. A real record would cover row_softmax_kernel against
-#   row_softmax_golden.py on full tiles, a row tail, tails on both axes and large logits.
+# STATUS: VALIDATED on DemoChip1 (2026-12-25).
+#   row_softmax_kernel matches row_softmax_golden.py on full tiles, a row tail, tails on both
+#   axes and large logits.
 # VALIDATED-CODE-SHA256: 22fabc286812ba3141e506550429b729bc493a960d0615677e5caf92e99b7a09
 
 import pypto_pro.language as pl

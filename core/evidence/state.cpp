@@ -1,4 +1,4 @@
-#include "core/select/state.h"
+#include "core/evidence/state.h"
 
 #include "core/base/phrase.h"
 
@@ -25,9 +25,9 @@ std::string stateTitle(State state) {
 
 std::string stateMeaning(State state) {
     const std::array meanings{
-        phrase("Claimed, recorded, and every cited file matches its stamp"),
-        phrase("Claimed, but a cited file has changed since it was stamped"),
-        phrase("Claimed, but a record, a stamp or a cited file is missing"),
+        phrase("Claimed, recorded as a pass, and every file that it depends on matches its stamp"),
+        phrase("Claimed, but a file that it depends on has changed since it was stamped"),
+        phrase("Claimed, but a stamp or a file is missing, or no record is understood as a pass for it"),
         phrase("For reading only: it proves nothing"),
         phrase("Neither validated nor study: listed only when asked for"),
         phrase("A kernel file that no index row names"),

@@ -1,3 +1,4 @@
+// The states of a sample and of a kernel.
 #pragma once
 
 #include <array>
