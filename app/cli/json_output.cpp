@@ -1,6 +1,7 @@
 #include "app/cli/json_output.h"
 
 #include "app/cli/anatomy_output.h"
+#include "core/evidence/coverage.h"
 #include "core/kernel/anatomy/signature_text.h"
 
 #include <nlohmann/json.hpp>
@@ -83,7 +84,31 @@ Json parametersJson(const Kernel& kernel, const Anatomy* anatomy) {
     return list;
 }
 
-Json kernelJson(const Sample& sample, const ShownKernel& shown) {
+Json launchJson(const ir::TestedLaunch& launch) {
+    const auto tensorJson = [](const ir::TestedLaunch::Tensor& tensor) {
+        return Json{{"name", tensor.name},
+                    {"shape", tensor.shape ? Json(*tensor.shape) : Json()},
+                    {"dtype", stringOrNull(tensor.dtype)}};
+    };
+    return Json{{"line", launch.line},
+                {"tensors", listOf(launch.tensors, tensorJson)},
+                {"cores", launch.cores ? Json(*launch.cores) : Json()}};
+}
+
+Json coverageJson(const CoverageRow& row) {
+    const auto testJson = [](const KernelTest& test) {
+        return Json{{"name", test.name},
+                    {"line", test.line},
+                    {"can_fail", test.canFail},
+                    {"launches", listOf(test.launches, launchJson)}};
+    };
+    return Json{{"record_words", row.evidence->words},
+                {"accuracy_result", row.evidence->hasAccuracyResult},
+                {"tests", listOf(row.tests, testJson)},
+                {"cautions", row.cautions}};
+}
+
+Json kernelJson(const Sample& sample, const ShownKernel& shown, const std::vector<CoverageRow>& coverage) {
     const Kernel& kernel = *shown.kernel;
     const KernelEvidence* evidence = evidenceOf(sample.evidence, kernel);
     Json json{{"name", kernel.name},
@@ -97,6 +122,8 @@ Json kernelJson(const Sample& sample, const ShownKernel& shown) {
               {"qualifiers", kernel.qualifiers},
               {"tuning", kernel.tuning},
               {"parameters", parametersJson(kernel, shown.anatomy.get())}};
+    if (evidence != nullptr)
+        json.update(coverageJson(coverage.at(evidence - sample.evidence.kernels.data())));
     if (shown.anatomy)
         addAnatomyJson(shown, json);
     return json;
@@ -145,14 +172,15 @@ Json listJson(const Catalogue& catalogue, const std::vector<Match>& matches) {
 }
 
 Json showJson(const Sample& sample, const std::vector<ShownKernel>& kernels) {
-    return merged(
-        sampleJson(sample),
-        Json{{"demo", sample.isDemo()},
-             {"files", listOf(sample.evidence.files, fileJson)},
-             {"provenance", provenanceJson(sample.source->header())},
-             {"cautions", sample.evidence.cautions},
-             {"patterns", listOf(sample.patterns, patternJson)},
-             {"kernels", listOf(kernels, [&](const ShownKernel& shown) { return kernelJson(sample, shown); })}});
+    const std::vector<CoverageRow> coverage = coverageRows(sample.evidence);
+    return merged(sampleJson(sample), Json{{"demo", sample.isDemo()},
+                                           {"files", listOf(sample.evidence.files, fileJson)},
+                                           {"provenance", provenanceJson(sample.source->header())},
+                                           {"cautions", sample.evidence.cautions},
+                                           {"patterns", listOf(sample.patterns, patternJson)},
+                                           {"kernels", listOf(kernels, [&](const ShownKernel& shown) {
+                                                return kernelJson(sample, shown, coverage);
+                                            })}});
 }
 
 Json exportJson(const Sample& sample, const Kernel& kernel, const ExportPlan& plan, const ExportWrite* write,

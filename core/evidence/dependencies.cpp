@@ -2,7 +2,7 @@
 
 #include "core/ascendc/unit.h"
 #include "core/base/paths.h"
-#include "core/kernel/languages.h"
+#include "core/evidence/local_imports.h"
 
 #include <set>
 
@@ -43,6 +43,8 @@ std::vector<SourcePtr> withDependencies(const Snapshot& snapshot, const Strings&
     add(paths);
     for (std::size_t at = 0; at < files.size(); ++at) {
         const SourcePtr file = files[at];
+        if (file->code() && file->code()->model)
+            add(localImportsOf(snapshot, *file->code()->model, file->path()));
         if (file->code() && file->code()->unit)
             add(headersOf(snapshot, *file->code()->unit, {parentOf(file->path()), parentOf(paths.front())}));
     }
@@ -50,7 +52,7 @@ std::vector<SourcePtr> withDependencies(const Snapshot& snapshot, const Strings&
 }
 
 const Error* syntaxErrorIn(const SourceFile& file) {
-    return file.code() ? nullptr : &file.code().error();
+    return file.code() ? file.code()->syntaxError() : &file.code().error();
 }
 
 } // namespace kshelf

@@ -3,7 +3,6 @@
 #include "core/base/paths.h"
 
 #include <boost/algorithm/string/join.hpp>
-#include <boost/algorithm/string/predicate.hpp>
 
 #include <algorithm>
 
@@ -35,14 +34,6 @@ bool isCppPath(std::string_view path) {
 
 bool isSourcePath(std::string_view path) {
     return isOneOf(extensionOf(path), {"py", "asc", "cce", "cpp"});
-}
-
-bool mayHoldKernel(std::string_view path, std::string_view text) {
-    if (!isCppPath(path))
-        return boost::contains(text, "jit");
-    const bool ascend = extensionOf(path) == "asc" || boost::contains(text, "__aicore__") ||
-                        boost::contains(text, "__gm__") || boost::contains(text, "GM_ADDR");
-    return ascend && boost::contains(text, "__global__");
 }
 
 } // namespace kshelf

@@ -19,7 +19,5 @@ std::string dialectNamed(std::string_view spelling);
 bool isCppPath(std::string_view path);
 /// Whether a shelf looks for kernels in such a file.
 bool isSourcePath(std::string_view path);
-/// A quick test that spares parsing most files. It tells Ascend C from CUDA too.
-bool mayHoldKernel(std::string_view path, std::string_view text);
 
 } // namespace kshelf

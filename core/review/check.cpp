@@ -4,7 +4,6 @@
 #include "core/base/work.h"
 #include "core/checks/integrity/rules.h"
 #include "core/checks/tiles/tile_checks.h"
-#include "core/kernel/languages.h"
 
 #include <boost/algorithm/string/join.hpp>
 
@@ -43,9 +42,7 @@ Result<Outcomes> checkKnowledgeBase(const Snapshot& snapshot, const CheckOptions
             check.run(subject, outcomes.emplace_back(Outcome{check.rule}));
     }
     if (std::ranges::any_of(tileRules(), isWanted)) {
-        auto files = subject.pythonFiles();
-        std::erase_if(files, [](const SourcePtr& file) { return !mayHoldKernel(file->path(), file->text()); });
-        for (Outcome& outcome : checkTiles(files, options.platform.get())) {
+        for (Outcome& outcome : checkTiles(subject.pythonFiles(), options.platform.get())) {
             if (isWanted(outcome.rule))
                 outcomes.push_back(std::move(outcome));
         }

@@ -1,4 +1,6 @@
 #include "core/base/files.h"
+#include "core/evidence/coverage.h"
+#include "core/review/matrix.h"
 #include "core/review/stamping.h"
 #include "core/select/selection.h"
 #include "tests/support/check.h"
@@ -23,6 +25,25 @@ std::string verdictOf(const Shelf& shelf, std::size_t row = 0) {
 
 void restamp(const Shelf& shelf, const std::string& path) {
     shelf.write(path, planStamp(Snapshot(shelf.path()), path).value().after);
+}
+
+/// The facts and cautions of a kernel of 16-row tiles, under the given tests.
+std::string coverageWith(const std::string& tests) {
+    const Shelf shelf;
+    shelf.copyDemo();
+    const std::string sample = shelf.read(demo::softmax);
+    shelf.write(
+        demo::softmax,
+        sample.substr(0, sample.find("\ndef ", sample.find("def row_softmax_kernel"))) +
+            "\ndef launch(rows):\n    assert rows > 0\n    x = torch.zeros(rows, 512, dtype=torch.float32)\n    y = torch.empty_like(x)\n"
+            "    row_softmax_kernel[None, 4](x, y)\n    return y\n" +
+            tests);
+    const Catalogue catalogue = shelf.catalogue();
+    const CoverageRow row = coverageRows(catalogue.find(demo::softmax)->evidence).at(0);
+    std::string text = boost::join(row.cautions, " ");
+    for (const CoverageRow::Fact& fact : row.facts)
+        text += ' ' + boost::join(fact.lines, " ");
+    return text;
 }
 
 /// "state hash: why" of the softmax row, after a change to a copy of the demo.
@@ -126,6 +147,70 @@ private slots:
         });
         CHECK_HAS(verdict, "unproven match");
         CHECK_HAS(verdict, "\"Gate A FAILED, maxdiff 3.2.\"");
+    }
+
+    void dependsOnWhatItImportsAtAnyDepth() {
+        const Shelf shelf;
+        shelf.copyDemo();
+        const std::string folder = "examples/samples/softmax/";
+        shelf.append(demo::softmax, "def later():\n    from tiling import ROWS\n");
+        shelf.write(folder + "tiling.py", "import os\nfrom .sizes import ROWS\n");
+        shelf.write(folder + "sizes/__init__.py", "ROWS = 8\n");
+        restamp(shelf, demo::softmax);
+        CHECK_HAS(verdictOf(shelf, 2),
+                  "unproven absent: The index claims validation, but there is no stamp in tiling.py");
+        restamp(shelf, folder + "tiling.py");
+        restamp(shelf, folder + "sizes/__init__.py");
+        CHECK_HAS(verdictOf(shelf, 2), "validated match");
+        shelf.edit(folder + "sizes/__init__.py", "ROWS = 8", "ROWS = 9");
+        CHECK_HAS(verdictOf(shelf, 2), "stale mismatch");
+        shelf.remove(folder + "sizes/__init__.py");
+        CHECK_HAS(verdictOf(shelf, 2), "sizes.py cannot be checked");
+    }
+
+    void dependsOnAGoldenThatItsRowDoesNotLink() {
+        const Shelf shelf;
+        shelf.copyDemo();
+        shelf.edit(demo::index, ", and a [golden](samples/softmax/row_softmax_golden.py)", "");
+        CHECK_HAS(verdictOf(shelf, 2), "validated match");
+        shelf.append(demo::softmaxGolden, "x = 1\n");
+        CHECK_HAS(verdictOf(shelf, 2), "stale mismatch");
+        shelf.remove(demo::softmaxGolden);
+        CHECK_HAS(verdictOf(shelf, 2), "unproven unreadable");
+    }
+
+    void saysWhatTheTestsLaunchAndWhetherTheyCanFail() {
+        CHECK_HAS(coverageWith(""), "This file has no test of this kernel.");
+        const std::string whole = coverageWith("def test_a():\n    assert launch(64).sum() == 64\n");
+        for (const char* words : {"test_a can fail", "64×512 fp32; cores: 4", "No tested shape has a tail."})
+            CHECK_HAS(whole, words);
+        CHECK_HAS(coverageWith("def test_a():\n    launch(65)\n"), "A tested shape has a tail.");
+        CHECK_HAS(coverageWith("def test_a(rows):\n    launch(rows)\n"), "It is unknown whether");
+        CHECK_HAS(
+            coverageWith("def same(y):\n    torch.testing.assert_close(y, y)\ndef test_a():\n    same(launch(64))\n"),
+            "test_a can fail");
+        for (const char* body :
+             {"assert torch.npu.is_available()\n    launch(64)\n    launch(32)", "torch.allclose(launch(64), 0)",
+              "launch(64)\n    assert True", "try:\n        assert launch(64)\n    except Exception:\n        pass"})
+            CHECK_HAS(coverageWith(std::string("def test_a():\n    ") + body + '\n'), "None of its tests can fail");
+    }
+
+    void theMatrixCountsWhatTheListShows() {
+        const Shelf shelf;
+        shelf.copyDemo();
+        shelf.edit(demo::statistics, "row_sum_kernel and row_max_kernel agree", "It agrees");
+        shelf.append(demo::softmax, "x = 1\n");
+        const Catalogue catalogue = shelf.catalogue();
+        int unproven = 0;
+        for (const EvidenceMatrix::Row& row : evidenceMatrix(catalogue).rows) {
+            for (const MatrixCell& cell : row.cells) {
+                unproven += cell.count(State::Unproven);
+                for (const State state : allStates)
+                    QCOMPARE(cell.count(state),
+                             std::ssize(select(catalogue, Query(cell.query + " state:" + stateName(state)))));
+            }
+        }
+        QCOMPARE(unproven, 1);
     }
 
     void anAscendStampCoversDirectivesAndHeaders() {

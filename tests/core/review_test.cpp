@@ -135,10 +135,10 @@ private slots:
         CHECK_TEXT(cellText(shelf, "row-reduction", "fp32"), "2 validated/1 study");
         CHECK_TEXT(cellText(shelf, "row-reduction", "int8"), "uncovered/");
         CHECK_TEXT(cellText(shelf, "quantized-matmul", "int8"), "1 study/");
-        // A pattern cites this validated fp16 matmul, which quantizes nothing.
-        CHECK_HAS(cellText(shelf, "quantized-matmul", "fp16"), "1 stale");
+        // A pattern cites a validated fp16 matmul, which quantizes nothing.
+        CHECK_TEXT(cellText(shelf, "quantized-matmul", "fp16"), "1 study/");
         shelf.append(demo::softmaxGolden, "A = 1\n");
-        CHECK_TEXT(cellText(shelf, "row-reduction", "fp32"), "1 validated/1 unsupported, 1 study");
+        CHECK_TEXT(cellText(shelf, "row-reduction", "fp32"), "1 validated/1 stale, 1 study");
     }
 
     void theStampedRevisionIsFoundThroughARename() {
