@@ -13,9 +13,10 @@ namespace {
 
 using Place = Sentence::Place;
 
-QRegularExpression pattern(const QString& text) {
-    return QRegularExpression(text, QRegularExpression::CaseInsensitiveOption |
-                                        QRegularExpression::DotMatchesEverythingOption);
+/// A space in `text` also matches a line break.
+QRegularExpression pattern(QString text) {
+    return QRegularExpression(text.replace(' ', R"(\s)"), QRegularExpression::CaseInsensitiveOption |
+                                                              QRegularExpression::DotMatchesEverythingOption);
 }
 
 const QString number = R"((\d+(?:\.\d+)?(?:e[-+]?\d+)?)(?!\w|\.\d))";
@@ -47,11 +48,13 @@ void blankAll(QString& text, const QRegularExpression& form) {
 }
 
 /// Words that come back from the past to the present.
-const QString turn = R"(\b(?:now|still|after|but|again|yet|remains?|today)\b|现在|仍|修复后|但|依然|也)";
+const QString turn =
+    R"(\b(?:now|still|after|but|again|yet|remains?|today|this one)\b|,\s*not\b|现在|仍|修复后|但|依然|也)";
 
 void blankHistory(QString& text) {
     static const auto beforeFix = pattern(
-        R"(\b(?:before|without|until|prior to) (?:the|this|that) (?:\w+ )?fix\b|\bbefore fixing\b|\bpre-fix\b|修复前)");
+        R"(\b(?:before|without|until|prior to) (?:the|this|that) (?:\w+ )?fix\b|\bbefore fixing\b|\bpre-fix\b|修复前|)"
+        R"(^(?:[A-Z ]+: )?\W*(?:an?|the) (?:earlier|previous|first|initial|original) (?:version|revision|draft)\b)");
     static const auto fixed =
         pattern(R"([;,(—，；]\s*(?:fixed (?:by|with|in)\b|after (?:the|this|that) (?:\w+ )?fix\b|已修复|修复后))");
     static const auto stretch = pattern("(?:(?!" + turn + R"(|\band\b)[^;；])++|\w+)");
@@ -76,7 +79,7 @@ void blankAlternatives(QString& text, const QStringList& ownWords) {
 
 /// A count of passes that is not all of them: "0 passed", "11/12 cases", "98% match".
 QString shortCountIn(const QString& text) {
-    static const auto fraction = pattern(R"((?<![\w./])(\d+)\s*(?:/|of|out of)\s*(\d+)(?![\w./]))");
+    static const auto fraction = pattern(R"((?<![\w./])(\d+)\s*(?:/|of|out of)\s*(\d+)(?![\w/]|\.\d))");
     static const auto part = pattern(
         R"((?<![\w.=])(?<!= )(?:(?:0|zero)\s+|(?!100\b)[\d.]+\s*%\s*)(?:of\s+)?(?:(?:the|tests?|cases?|runs?|checks?|shapes?|kernels?|elements?|values?)\s+)*)"
         R"((?:pass|match|agree|correct|ran\b|run|test|case|check|通过|一致)\w*|\b(?:passed|tests|runs)\s*[=:]\s*0\b)");
@@ -141,7 +144,9 @@ double toleranceIn(const QString& text, double fallback) {
 }
 
 std::string faultOf(const QString& present, Place place, double tolerance, const QStringList& ownWords) {
-    static const auto now = pattern(R"(\bnow\b|现在)");
+    // Words that are plain only in these places.
+    static const auto plainHere = pattern(
+        R"(\bnow\b|现在|\bonly(?= on\b)|\bre-(?=validated|verified|tested)|\bcpu(?= (?:\w+ )?(?:reference|golden)))");
     constexpr double unstated = std::numeric_limits<double>::max();
     const double own = toleranceIn(present, unstated);
     const double limit = own == unstated ? tolerance : own;
@@ -155,12 +160,12 @@ std::string faultOf(const QString& present, Place place, double tolerance, const
     QString rest = present;
     blankAll(rest, errorFigure());
     blankAll(rest, cleanCount());
-    blankAll(rest, now);
+    blankAll(rest, plainHere);
     const Wording wording = !isResult                     ? Wording::Remark
                             : place == Place::RestampNote ? Wording::Prose
                                                           : Wording::Result;
     QString word = firstUnknownWord(rest, wording, ownWords);
-    if (word.isEmpty() && isResult)
+    if (word.isEmpty() && (isResult || reportedBy(present) == Reported::Accuracy))
         word = shortCountIn(rest);
     return word.isEmpty() ? std::string()
                           : phrase("\"{}\" is not a word of a passing result or of a plain remark", word.toStdString());

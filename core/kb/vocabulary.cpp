@@ -117,8 +117,8 @@ bool opensContrast(std::span<const Word> words) {
     for (const Word& word : words.subspan(1, std::min(longest, words.size()) - 1)) {
         if (word.kind == Kind::Mechanism)
             return true;
-        if (word.kind != Kind::Plain && word.kind != Kind::Prose && word.kind != Kind::Own && word.text != "a" &&
-            word.text != "an")
+        if (word.kind != Kind::Plain && word.kind != Kind::Prose && word.kind != Kind::Own && word.text != "the" &&
+            word.text != "a" && word.text != "an")
             return false;
     }
     return false;
@@ -136,7 +136,7 @@ const QRegularExpression& runWords() {
 const QRegularExpression& resultWords() {
     static const QRegularExpression words(
         R"((?i)(?<![\w./])[a-z]*?(?:result|golden|reference|precision|toleran|error|correct|match|exact|check|figure|)"
-        R"(numbers|compar|execut|passed)[a-z]*+(?!\w|[./]\w)|\b[ar]?tol\b|(?<!used to |only to )verify|执行|结果|标杆|一致|正确|通过)");
+        R"(numbers|compar|execut|passed)[a-z]*+(?!\w|[./]\w)|\b(?:[ar]?tol|compile[sd]?)\b|(?<!used to |only to )verify|执行|结果|标杆|一致|正确|通过)");
     return words;
 }
 
@@ -149,12 +149,16 @@ bool isSample(const Word& word) {
 /// Whether a verdict could stand at this word of a remark: alone, first, or as what is said of the sample.
 bool canBeVerdict(std::span<const Word> words, std::size_t at) {
     static const QStringList copulas{"is", "are", "was", "were", "has", "does", "do", "did"};
-    static const QStringList turns{"but", "so", "then", "gives", "produces", "returns", "但"};
+    static const QStringList turns{"but",     "so",     "then",     "give",    "gives",
+                                   "produce", "return", "produces", "returns", "但"};
     const auto before = words.first(at);
     const bool followsMechanism = std::ranges::count(before, Kind::Mechanism, &Word::kind) > 0;
     if (at == 0 || before.back().kind == Kind::Break)
         return !followsMechanism || at + 1 == words.size() || words[at + 1].kind == Kind::Break;
     const Word& previous = before.back();
+    const std::size_t object = at + (at + 2 < words.size() && words[at + 1].text == "the" ? 2 : 1);
+    if (object < words.size() && (words[object].text.startsWith("result") || words[object].text.startsWith("output")))
+        return true;
     if (isSample(previous) || turns.contains(previous.text) || (previous.text == "this" && !followsMechanism))
         return true;
     const std::size_t verb = at - (previous.text == "not" && at > 1 ? 2 : 1);

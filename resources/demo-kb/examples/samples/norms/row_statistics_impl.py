@@ -7,7 +7,7 @@
 # Leave this header behind, and test your own kernel on your own target.
 # STATUS: VALIDATED on DemoChip1 (2026-12-25).
 #   row_sum_kernel and row_max_kernel agree with torch on 256 rows of 256 values, with rows that
-#   are negative throughout.
+#   are below zero throughout.
 #   Also contains row_mean_kernel.
 # VALIDATED-CODE-SHA256: 3b10c22002f90bf3c2183d9d61685e5871245668012d6d78dd69b42d065ed763
 
