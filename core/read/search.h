@@ -1,9 +1,9 @@
 #pragma once
 
+#include "core/evidence/state.h"
 #include "core/read/place.h"
 #include "core/read/search_index.h"
 #include "core/read/snippet.h"
-#include "core/select/state.h"
 
 namespace kshelf {
 
