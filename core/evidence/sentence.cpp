@@ -161,9 +161,8 @@ std::string faultOf(const QString& present, Place place, double tolerance, const
     blankAll(rest, errorFigure());
     blankAll(rest, cleanCount());
     blankAll(rest, plainHere);
-    const Wording wording = !isResult                     ? Wording::Remark
-                            : place == Place::RestampNote ? Wording::Prose
-                                                          : Wording::Result;
+    const bool tellsOfStamp = place == Place::RestampNote && (present.contains("BASIS") || present.contains("stamp"));
+    const Wording wording = !isResult ? Wording::Remark : tellsOfStamp ? Wording::Prose : Wording::Result;
     QString word = firstUnknownWord(rest, wording, ownWords);
     if (word.isEmpty() && (isResult || reportedBy(present) == Reported::Accuracy))
         word = shortCountIn(rest);

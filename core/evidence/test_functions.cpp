@@ -73,7 +73,14 @@ private:
         // A nested function runs where it is named, not where it is defined.
         if (node.is<FunctionDef>() && !m_kernelsByName.contains(node.as<FunctionDef>()->name->id))
             return;
-        forEachChild(node, [&](const Node& child) { visit(child, effects); });
+        // A function runs after its arguments.
+        const Node* callee = node.is<Call>() ? node.as<Call>()->function : nullptr;
+        forEachChild(node, [&](const Node& child) {
+            if (&child != callee)
+                visit(child, effects);
+        });
+        if (callee != nullptr)
+            visit(*callee, effects);
         if (const auto* name = node.as<Name>())
             follow(*name, effects);
         else if (const FunctionDef* method = methodNamedBy(node))

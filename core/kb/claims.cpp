@@ -22,7 +22,7 @@ const std::string tick = R"((?:[✓✔✅☑√]\x{FE0F}?|:(?:white|heavy)_check
 /// Takes out the forms in which a cell narrows its scope, and leaves the words that say to what.
 std::string withoutRestrictions(const std::string& scope) {
     static const Regex partLeftOut(
-        R"((?i)[;,]\s*(?:but |and )?(?!(?:it|this|that|all|both|the (?:pattern|page|skeleton|sample))\b)([^;]+?) )"
+        R"((?i)[;,]\s*+(?:but |and )?+(?!(?:it|this|that|all|both|the (?:pattern|page|skeleton|sample))\b)([^;]+?) )"
         R"((?:is|are|remains?) (?:conceptual(?: only)?|not(?: covered| validated| tested)?|un(?:tested|validated))\.?(?=;|$))");
     static const Regex exception(
         R"((?i)\b(?:conceptual(?: only)? (?:for|beyond)|(?:(?<=, )|but )not (?:for|with|beyond)|except|excluding|without|limited to|restricted to)\b)");

@@ -116,8 +116,10 @@ private slots:
 
     void otherEncodingsMatchWithAWarning() {
         for (const char* encoding : {"UTF-16", "GB18030"}) {
-            const std::string verdict = verdictAfter(
-                [&](const Shelf& shelf) { shelf.write(demo::softmax, encoded(shelf.read(demo::softmax), encoding)); });
+            const std::string verdict = verdictAfter([&](const Shelf& shelf) {
+                shelf.write(demo::softmax,
+                            encoded(shelf.read(demo::softmax) + "# 这是一条注释，不影响校验戳。\n", encoding));
+            });
             CHECK_HAS(verdict, "validated match");
             CHECK_HAS(verdict, encoding);
             CHECK_HAS(verdict, "upstream's checker will disagree");
