@@ -2,9 +2,12 @@
 
 #include "app/cli/console.h"
 #include "app/cli/json_output.h"
-#include "core/kernel/anatomy/dataflow.h"
-#include "core/kernel/anatomy/describe.h"
-#include "core/kernel/anatomy/memory_table.h"
+#include "core/anatomy/dataflow.h"
+#include "core/anatomy/describe.h"
+#include "core/anatomy/memory_table.h"
+#include "core/checks/kernel/kernel_checks.h"
+#include "core/ir/lower.h"
+#include "core/ir/print.h"
 
 #include <boost/algorithm/string/join.hpp>
 #include <nlohmann/json.hpp>
@@ -26,16 +29,16 @@ Styled atLine(int line) {
 
 void printMemory(const ShownKernel& shown, Console& console) {
     constexpr std::array colours{Colour::None, Colour::None, Colour::Yellow, Colour::Red, Colour::Dim, Colour::Yellow};
-    const MemoryMap memory = memoryOf(*shown.anatomy, *shown.platform);
+    const MemoryMap memory = memoryOf(*shown.anatomy->function, *shown.target);
     if (!memory.empty())
-        caption(console, "Memory", "capacities: " + shown.platform->describe());
+        caption(console, "Memory", "capacities: " + shown.target->describe());
     for (const SpaceMap& map : memory) {
         console.line({indent,
-                      {spaceName(map.space), Colour::Bold},
+                      {ir::spaceName(map.space), Colour::Bold},
                       "  ",
                       {describeUse(map), map.overflows() ? Colour::Red : Colour::None}});
         std::vector<StyledLine> rows;
-        for (const MemoryRow& row : rowsOf(*shown.anatomy, map)) {
+        for (const MemoryRow& row : rowsOf(*shown.anatomy->function, map)) {
             const Colour colour = colours.at(static_cast<std::size_t>(row.kind));
             rows.push_back({{row.name, colour},
                             row.address,
@@ -48,18 +51,15 @@ void printMemory(const ShownKernel& shown, Console& console) {
     }
 }
 
-void printOperations(const Anatomy& anatomy, Console& console) {
-    Strings flows;
-    for (const auto& [from, to] : flowsOf(anatomy))
-        flows.push_back(std::string(spaceName(from)) + " → " + spaceName(to));
+void printSteps(const ir::Function& function, Console& console) {
     std::vector<StyledLine> rows;
-    for (const Operation& operation : anatomy.operations)
-        rows.push_back({atLine(operation.line),
-                        {operation.section == Section::None ? "" : sectionName(operation.section), Colour::Dim},
-                        operation.name,
-                        describeOperands(anatomy, operation)});
+    for (const FlowStep& step : stepsOf(function))
+        rows.push_back({atLine(step.line),
+                        {step.section == ir::Section::None ? "" : ir::sectionName(step.section), Colour::Dim},
+                        std::string(step.name),
+                        describeOperands(function, step)});
     if (!rows.empty())
-        caption(console, "Dataflow", boost::join(flows, ", "));
+        caption(console, "Dataflow", describeFlows(function));
     console.table(rows, indent);
 }
 
@@ -77,9 +77,9 @@ Json numbersJson(const std::vector<long long>& numbers) {
     return listOf(numbers, [](long long number) { return Json(number); });
 }
 
-Json spaceJson(const Anatomy& anatomy, const SpaceMap& map) {
+Json spaceJson(const ir::Function& function, const SpaceMap& map) {
     const auto slotJson = [&](const Region& region) {
-        const Tile& tile = anatomy.tiles[region.tile];
+        const ir::Tile& tile = function.tiles[region.tile];
         const Region& other = map.regions[region.other];
         const bool own = region.relation == Region::Relation::Own;
         return Json{{"name", slotName(tile, region.slot)},
@@ -88,83 +88,152 @@ Json spaceJson(const Anatomy& anatomy, const SpaceMap& map) {
                     {"bytes", region.bytes},
                     {"mutex_ids", numbersJson(tile.slotList[region.slot].mutexIds)},
                     {"relation", relationName(region.relation)},
-                    {"other", own ? Json() : Json(slotName(anatomy.tiles[other.tile], other.slot))}};
+                    {"other", own ? Json() : Json(slotName(function.tiles[other.tile], other.slot))}};
     };
     const auto gapJson = [](const ByteRange& gap) { return Json{{"address", gap.address}, {"bytes", gap.bytes}}; };
-    return Json{{"space", spaceName(map.space)},          {"end", map.end},
+    return Json{{"space", ir::spaceName(map.space)},      {"end", map.end},
                 {"capacity", numberOrNull(map.capacity)}, {"complete", map.complete},
                 {"slots", listOf(map.regions, slotJson)}, {"gaps", listOf(map.gaps, gapJson)}};
 }
 
-Json tileJson(const Tile& tile) {
+Json tileJson(const ir::Function& function, const ir::Tile& tile) {
     return Json{{"name", tile.name},
-                {"line", tile.line},
-                {"space", spaceName(tile.space)},
+                {"line", function.lineOf(function.operations[tile.declaration].span)},
+                {"space", ir::spaceName(tile.space)},
                 {"dtype", stringOrNull(tile.dtype)},
                 {"shape", tile.shape.empty() ? Json() : numbersJson(tile.shape)},
                 {"bytes", numberOrNull(tile.bytes)},
                 {"depth", tile.slotList.empty() ? Json() : Json(tile.slotList.size())}};
 }
 
-Json operationJson(const Anatomy& anatomy, const Operation& operation) {
-    const auto name = [&](Buffer buffer) { return Json(anatomy.nameOf(buffer)); };
-    return Json{{"name", operation.name},
-                {"line", operation.line},
-                {"section", operation.section == Section::None ? Json() : Json(sectionName(operation.section))},
-                {"pipe", pipeName(operation.pipe)},
-                {"reads", listOf(operation.reads, name)},
-                {"writes", listOf(operation.writes, name)},
-                {"scratch", listOf(operation.scratch, name)},
-                {"steps", operation.steps}};
+Json stepJson(const ir::Function& function, const FlowStep& step) {
+    const auto name = [&](ir::Buffer buffer) { return Json(ir::nameOf(function, buffer)); };
+    return Json{{"name", std::string(step.name)},
+                {"line", step.line},
+                {"section", step.section == ir::Section::None ? Json() : Json(ir::sectionName(step.section))},
+                {"pipe", step.pipe ? Json(ir::pipeName(*step.pipe)) : Json()},
+                {"reads", listOf(step.reads, name)},
+                {"writes", listOf(step.writes, name)},
+                {"scratch", listOf(step.scratch, name)},
+                {"unclear", listOf(step.unclear, name)},
+                {"steps", step.inner}};
 }
 
-Json limitJson(const Anatomy& anatomy, const Limit& limit) {
-    return Json{{"kind", limitKindName(limit.kind)},
-                {"parameter", anatomy.ports[limit.port].name},
-                {"axis", limit.axis},
-                {"size", limit.size},
-                {"line", limit.line},
-                {"message", describeLimit(anatomy, limit)}};
+Json conditionJson(const ir::Function& function, const ShapeCondition& condition) {
+    return Json{{"kind", conditionKindName(condition.kind)},
+                {"parameter", function.parameters[condition.parameter].name},
+                {"axis", condition.axis},
+                {"size", condition.size},
+                {"line", condition.line},
+                {"unless_meant", condition.unlessMeant},
+                {"message", describeCondition(function, condition)}};
 }
 
-Json knobJson(const Knob& knob) {
+Json settingJson(const ir::Setting& setting) {
     constexpr std::array kinds{"constant", "tiling-key", "datatype"};
-    return Json{{"name", knob.name},
-                {"kind", kinds.at(static_cast<std::size_t>(knob.kind))},
-                {"value", stringOrNull(knob.value)},
-                {"choices", knob.choices}};
+    return Json{{"name", setting.name},
+                {"kind", kinds.at(static_cast<std::size_t>(setting.kind))},
+                {"value", stringOrNull(setting.value)},
+                {"choices", setting.choices}};
 }
 
-Json handoffsJson(const Anatomy& anatomy) {
+Json handoffsJson(const ir::Function& function) {
     Json names = Json::array();
-    for (const FlowNode& node : dataflowOf(anatomy).nodes) {
+    for (const FlowNode& node : dataflowOf(function).nodes) {
         if (node.handoff)
-            names.push_back(anatomy.nameOf(node.members.front()));
+            names.push_back(ir::nameOf(function, node.members.front()));
     }
     return names;
 }
 
+Result<ir::Overrides> overridesOf(const Strings& assignments, const std::vector<ShownKernel>& kernels,
+                                  const std::string& path) {
+    std::map<std::string_view, const ir::Setting*> settings;
+    Strings names;
+    for (const ShownKernel& shown : kernels) {
+        for (const ir::Setting& setting :
+             shown.anatomy ? shown.anatomy->function->settings : std::span<const ir::Setting>()) {
+            if (settings.emplace(setting.name, &setting).second)
+                names.push_back(setting.name);
+        }
+    }
+    ir::Overrides overrides;
+    for (const std::string& assignment : assignments) {
+        const std::size_t equals = assignment.find('=');
+        if (equals == std::string::npos)
+            return badInput("--set takes NAME=VALUE, not `" + assignment + '`');
+        const std::string name = assignment.substr(0, equals);
+        if (!settings.contains(name))
+            return badInput("`" + name + "` cannot be set. The memory map depends on: " +
+                                (names.empty() ? "nothing that has a name" : boost::join(names, ", ")),
+                            path);
+        overrides[name] = assignment.substr(equals + 1);
+        if (const std::string fault = ir::faultOfOverride(*settings[name], overrides[name]); !fault.empty())
+            return badInput(fault, path);
+    }
+    return overrides;
+}
+
 } // namespace
+
+Result<std::vector<ShownKernel>> examineKernels(const SourceFile& source, const std::vector<const Kernel*>& kernels,
+                                                const Strings& assignments, const ir::Target* target) {
+    std::vector<ShownKernel> shown;
+    shown.reserve(kernels.size());
+    for (const Kernel* kernel : kernels)
+        shown.push_back({kernel, source.anatomyOf(*kernel)});
+    const auto overrides = overridesOf(assignments, shown, source.path());
+    if (!overrides)
+        return Failure(overrides.error());
+    const auto functions = overrides->empty() ? source.functions() : ir::lowerKernels(*source.code(), *overrides);
+    for (ShownKernel& each : shown) {
+        if (!each.anatomy)
+            continue;
+        const auto& function = functions.at(source.indexOf(*each.kernel));
+        if (function != each.anatomy->function)
+            each.anatomy = std::make_shared<const Anatomy>(function);
+        each.target = &ir::targetFor(function->arch(), target);
+        each.findings = kernelFindings(source.path(), *function, target);
+    }
+    return shown;
+}
+
+Result<Exit> printIr(const std::vector<ShownKernel>& kernels, const std::string& path, bool asJson, Console& console) {
+    Json list = Json::array();
+    Strings texts;
+    for (const ShownKernel& shown : kernels) {
+        if (!shown.anatomy)
+            continue;
+        texts.push_back(ir::print(*shown.anatomy->function));
+        list.push_back(Json{{"name", shown.kernel->name}, {"line", shown.kernel->line}, {"ir", texts.back()}});
+    }
+    if (texts.empty())
+        return badInput("only a PyPTO-Pro kernel has an IR, and there is none here", path);
+    console.document(asJson ? formatJson(Json{{"path", path}, {"kernels", list}}) : boost::join(texts, "\n"));
+    return Exit::Done;
+}
 
 void printAnatomy(const ShownKernel& shown, Console& console) {
     const Anatomy& anatomy = *shown.anatomy;
+    const ir::Function& function = *anatomy.function;
     std::vector<StyledLine> traits;
     for (const Trait& trait : traitsOf(anatomy))
         traits.push_back({trait.label, trait.value});
     printList(console, "Anatomy", traits);
 
     std::vector<StyledLine> limits;
-    for (const Limit& limit : anatomy.limits)
-        limits.push_back({atLine(limit.line), describeLimit(anatomy, limit) + ". " + explainLimit(limit)});
+    for (const ShapeCondition& condition : anatomy.shapes.conditions)
+        limits.push_back(
+            {atLine(condition.line), describeCondition(function, condition) + ". " + explainCondition(condition)});
     printList(console, "Limits of this sample", limits);
 
     printMemory(shown, console);
-    printOperations(anatomy, console);
+    printSteps(function, console);
 
-    std::vector<StyledLine> unresolved;
-    for (const Unresolved& item : anatomy.unresolved)
-        unresolved.push_back({atLine(item.line), item.what});
-    printList(console, "Unknown", unresolved);
+    std::vector<StyledLine> gaps;
+    for (const ir::Gap& gap : gapsOf(function))
+        gaps.push_back({atLine(function.lineOf(gap.span)), gap.reason});
+    printList(console, "Unknown", gaps);
 
     constexpr std::array colours{Colour::Red, Colour::Yellow, Colour::Blue};
     std::vector<StyledLine> findings;
@@ -178,11 +247,12 @@ void printAnatomy(const ShownKernel& shown, Console& console) {
 
 void addAnatomyJson(const ShownKernel& shown, Json& kernel) {
     const Anatomy& anatomy = *shown.anatomy;
-    const auto flowJson = [](const std::pair<Space, Space>& flow) {
-        return Json{{"from", spaceName(flow.first)}, {"to", spaceName(flow.second)}};
+    const ir::Function& function = *anatomy.function;
+    const auto flowJson = [](const std::pair<ir::Space, ir::Space>& flow) {
+        return Json{{"from", ir::spaceName(flow.first)}, {"to", ir::spaceName(flow.second)}};
     };
-    const auto unresolvedJson = [](const Unresolved& item) {
-        return Json{{"line", item.line}, {"message", item.what}};
+    const auto unknownJson = [&](const ir::Gap& gap) {
+        return Json{{"line", function.lineOf(gap.span)}, {"message", gap.reason}};
     };
     const auto findingJson = [](const Finding& finding) {
         return merged(problemJson(finding), Json{{"rule", finding.rule}, {"column", finding.column}});
@@ -190,33 +260,34 @@ void addAnatomyJson(const ShownKernel& shown, Json& kernel) {
     kernel.update(
         Json{{"kind", coreKindName(anatomy.kind)},
              {"sync", syncName(anatomy)},
-             {"multi_core", anatomy.multiCore},
+             {"multi_core", anatomy.isMultiCore()},
              {"fixed_shapes", anatomy.hasFixedShapes()},
-             {"tail_handling", anatomy.handlesTails},
-             {"limits", listOf(anatomy.limits, [&](const Limit& limit) { return limitJson(anatomy, limit); })},
-             {"platform", {{"name", shown.platform->name}, {"confirmed", shown.platform->isConfirmed()}}},
-             {"complete", hasCompleteMemory(anatomy)},
+             {"tail_handling", anatomy.shapes.handlesTails},
+             {"limits", listOf(anatomy.shapes.conditions,
+                               [&](const ShapeCondition& condition) { return conditionJson(function, condition); })},
+             {"platform", {{"name", shown.target->name}, {"confirmed", shown.target->isConfirmed()}}},
+             {"complete", hasCompleteMemory(function)},
              {"memory",
-              listOf(memoryOf(anatomy, *shown.platform), [&](const SpaceMap& map) { return spaceJson(anatomy, map); })},
-             {"flows", listOf(flowsOf(anatomy), flowJson)},
-             {"handoffs", handoffsJson(anatomy)},
-             {"tiles", listOf(anatomy.tiles, tileJson)},
-             {"operations", listOf(anatomy.operations,
-                                   [&](const Operation& operation) { return operationJson(anatomy, operation); })},
-             {"settable", listOf(anatomy.knobs, knobJson)},
-             {"unknown", listOf(anatomy.unresolved, unresolvedJson)},
+              listOf(memoryOf(function, *shown.target), [&](const SpaceMap& map) { return spaceJson(function, map); })},
+             {"flows", listOf(flowsOf(function), flowJson)},
+             {"handoffs", handoffsJson(function)},
+             {"tiles", listOf(function.tiles, [&](const ir::Tile& tile) { return tileJson(function, tile); })},
+             {"operations", listOf(stepsOf(function), [&](const FlowStep& step) { return stepJson(function, step); })},
+             {"settable", listOf(function.settings, settingJson)},
+             {"unknown", listOf(gapsOf(function), unknownJson)},
              {"findings", listOf(shown.findings, findingJson)}});
 }
 
-void addPortJson(const Port& port, Json& parameter) {
-    const auto dimensionJson = [](const Dimension& dimension) {
-        return dimension.kind == Dimension::Kind::Fixed ? Json(dimension.size) : Json(dimensionText(dimension));
+void addParameterJson(const ir::Parameter& lowered, Json& parameter) {
+    constexpr std::array kinds{"tensor", "pointer", "scalar", "tiling", "unknown"};
+    const auto dimensionJson = [](const ir::Dimension& dimension) {
+        return dimension.kind == ir::Dimension::Kind::Fixed ? Json(dimension.size) : Json(dimensionText(dimension));
     };
-    if (!port.dtype.empty())
-        parameter["dtype"] = port.dtype;
-    parameter.update(Json{{"direction", directionName(port.direction)},
-                          {"kind", portKindName(port.kind)},
-                          {"shape", port.kind == Port::Kind::Tensor ? listOf(port.shape, dimensionJson) : Json()}});
+    if (!lowered.dtype.empty())
+        parameter["dtype"] = lowered.dtype;
+    parameter.update(
+        Json{{"kind", kinds.at(static_cast<std::size_t>(lowered.kind))},
+             {"shape", lowered.kind == ir::Parameter::Kind::Tensor ? listOf(lowered.shape, dimensionJson) : Json()}});
 }
 
 } // namespace kshelf::cli

@@ -1,11 +1,11 @@
 #pragma once
 
+#include "app/cli/command.h"
+#include "core/anatomy/anatomy.h"
 #include "core/base/finding.h"
 #include "core/base/json.h"
-#include "core/kernel/anatomy/platform.h"
-#include "core/kernel/kernel_file.h"
-
-#include <memory>
+#include "core/ir/target.h"
+#include "core/kb/source_file.h"
 
 namespace kshelf::cli {
 
@@ -14,15 +14,21 @@ class Console;
 /// One kernel as `show` was asked to see it.
 struct ShownKernel {
     const Kernel* kernel = nullptr;
-    std::shared_ptr<const Anatomy> anatomy; ///< With the values being tried. Null for other dialects.
-    const Platform* platform = nullptr;     ///< Null if there is no anatomy.
+    AnatomyPtr anatomy;                 ///< With the values being tried. Null for other dialects.
+    const ir::Target* target = nullptr; ///< Null if there is no anatomy.
     Findings findings;
 };
 
+/// `assignments` are the values of `--set`. With a null `target`, each kernel's own built-in one applies.
+Result<std::vector<ShownKernel>> examineKernels(const SourceFile& source, const std::vector<const Kernel*>& kernels,
+                                                const Strings& assignments, const ir::Target* target);
+
+/// Fails if none of them is a PyPTO-Pro kernel.
+Result<Exit> printIr(const std::vector<ShownKernel>& kernels, const std::string& path, bool asJson, Console& console);
 void printAnatomy(const ShownKernel& shown, Console& console);
 /// Adds the anatomy's fields to a kernel's JSON.
 void addAnatomyJson(const ShownKernel& shown, Json& kernel);
-/// Adds a port's fields to its parameter's JSON.
-void addPortJson(const Port& port, Json& parameter);
+/// Adds what the IR knows of a parameter to its JSON.
+void addParameterJson(const ir::Parameter& lowered, Json& parameter);
 
 } // namespace kshelf::cli

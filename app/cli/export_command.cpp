@@ -1,9 +1,9 @@
 #include "app/cli/console.h"
 #include "app/cli/inputs.h"
 #include "app/cli/json_output.h"
-#include "core/checks/tiles/tile_checks.h"
+#include "core/anatomy/describe.h"
+#include "core/checks/kernel/kernel_checks.h"
 #include "core/deliver/scaffold/scaffold.h"
-#include "core/kernel/anatomy/describe.h"
 
 #include <boost/algorithm/string/join.hpp>
 #include <nlohmann/json.hpp>
@@ -103,10 +103,11 @@ Result<Exit> deliver(const Sample& sample, const Kernel& kernel, const ExportPla
 void printCautions(const Sample& sample, const Kernel& kernel, const ExportPlan& plan, Console& console) {
     for (const Caution& caution : plan.cautions)
         console.warning(placeOf(sample.path(), caution.line) + ": " + caution.message);
-    for (const Finding& finding : tileFindings(sample.path(), kernel, nullptr))
+    for (const Finding& finding : kernelFindings(*sample.source, kernel, nullptr))
         console.warning(placeOf(finding.path, finding.line) + ": " + finding.message + " [" + finding.rule + ']');
-    for (const Limit& limit : kernel.anatomy ? kernel.anatomy->limits : std::vector<Limit>())
-        console.notice("Limit of this sample: " + describeLimit(*kernel.anatomy, limit));
+    const AnatomyPtr& anatomy = sample.source->anatomyOf(kernel);
+    for (const ShapeCondition& condition : anatomy ? anatomy->shapes.conditions : std::vector<ShapeCondition>())
+        console.notice("Limit of this sample: " + describeCondition(*anatomy->function, condition));
 }
 
 Result<Exit> writeScaffold(const Sample& sample, const Kernel& kernel, const Arguments& arguments, Console& console) {

@@ -1,8 +1,8 @@
 #include "app/cli/json_output.h"
 
 #include "app/cli/anatomy_output.h"
+#include "core/anatomy/signature_text.h"
 #include "core/evidence/coverage.h"
-#include "core/kernel/anatomy/signature_text.h"
 
 #include <nlohmann/json.hpp>
 
@@ -76,9 +76,9 @@ Json parametersJson(const Kernel& kernel, const Anatomy* anatomy) {
         Json json{{"name", parameter.name},
                   {"dtype", stringOrNull(parameter.dtype)},
                   {"annotation", parameter.annotation},
-                  {"direction", directionName(directionOf(kernel, index))}};
+                  {"direction", directionName(directionOf(kernel, anatomy, index))}};
         if (anatomy != nullptr)
-            addPortJson(anatomy->ports.at(index), json);
+            addParameterJson(anatomy->function->parameters.at(index), json);
         list.push_back(std::move(json));
     }
     return list;

@@ -8,14 +8,14 @@ Option platformOption() {
             .help = "Take on-chip capacities from the SDK's platform file, not the built-in figures"};
 }
 
-Result<std::shared_ptr<const Platform>> givenPlatform(const Arguments& arguments) {
+Result<std::shared_ptr<const ir::Target>> givenPlatform(const Arguments& arguments) {
     const auto path = arguments.one("--platform");
     if (!path)
         return nullptr;
-    const auto platform = readPlatform(*path);
+    const auto platform = ir::readTarget(*path);
     if (!platform)
         return Failure(platform.error());
-    return std::make_shared<const Platform>(*platform);
+    return std::make_shared<const ir::Target>(*platform);
 }
 
 } // namespace kshelf::cli

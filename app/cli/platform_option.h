@@ -1,7 +1,7 @@
 #pragma once
 
 #include "app/cli/command.h"
-#include "core/kernel/anatomy/platform.h"
+#include "core/ir/target.h"
 
 #include <memory>
 
@@ -10,6 +10,6 @@ namespace kshelf::cli {
 /// `--platform INI`.
 Option platformOption();
 /// Null if the option is not given.
-Result<std::shared_ptr<const Platform>> givenPlatform(const Arguments& arguments);
+Result<std::shared_ptr<const ir::Target>> givenPlatform(const Arguments& arguments);
 
 } // namespace kshelf::cli

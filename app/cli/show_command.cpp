@@ -3,10 +3,8 @@
 #include "app/cli/inputs.h"
 #include "app/cli/json_output.h"
 #include "app/cli/platform_option.h"
-#include "core/checks/tiles/tile_checks.h"
+#include "core/anatomy/signature_text.h"
 #include "core/evidence/coverage.h"
-#include "core/kernel/anatomy/dissector.h"
-#include "core/kernel/anatomy/signature_text.h"
 #include "core/kernel/languages.h"
 
 #include <boost/algorithm/string/join.hpp>
@@ -136,50 +134,6 @@ void printRelations(const Sample& sample, Console& console) {
     }
 }
 
-Result<Trial> trialOf(const Strings& settings, const std::vector<const Kernel*>& kernels, const std::string& path) {
-    std::vector<Knob> knobs;
-    Strings names;
-    for (const Kernel* kernel : kernels)
-        std::ranges::copy(kernel->anatomy ? kernel->anatomy->knobs : std::vector<Knob>(), std::back_inserter(knobs));
-    for (const Knob& knob : knobs)
-        appendOnce(names, knob.name);
-    Trial trial;
-    for (const std::string& setting : settings) {
-        const std::size_t equals = setting.find('=');
-        if (equals == std::string::npos)
-            return badInput("--set takes NAME=VALUE, not `" + setting + '`');
-        const std::string name = setting.substr(0, equals);
-        const auto knob = std::ranges::find_if(knobs, [&](const Knob& candidate) { return candidate.name == name; });
-        if (knob == knobs.end())
-            return badInput("`" + name + "` cannot be set. The memory map depends on: " +
-                                (names.empty() ? "nothing that has a name" : boost::join(names, ", ")),
-                            path);
-        trial[name] = setting.substr(equals + 1);
-        if (const std::string fault = faultOfSetting(*knob, trial[name]); !fault.empty())
-            return badInput(fault, path);
-    }
-    return trial;
-}
-
-Result<std::vector<ShownKernel>> examine(const Sample& sample, const std::vector<const Kernel*>& kernels,
-                                         const Strings& settings, const Platform* platform) {
-    const auto trial = trialOf(settings, kernels, sample.path());
-    if (!trial)
-        return Failure(trial.error());
-    std::vector<ShownKernel> shown;
-    for (const Kernel* kernel : kernels) {
-        shown.push_back({kernel});
-        if (!kernel->anatomy)
-            continue;
-        const auto anatomy = anatomyWith(*trial, *kernel, sample.source->text(), sample.path());
-        if (!anatomy)
-            return Failure(anatomy.error());
-        shown.back() = {kernel, *anatomy, &platformFor(**anatomy, platform),
-                        tileFindings(sample.path(), kernel->name, **anatomy, platform)};
-    }
-    return shown;
-}
-
 Result<Exit> show(const Arguments& arguments, Console& console) {
     const auto platform = givenPlatform(arguments);
     if (!platform)
@@ -197,13 +151,15 @@ Result<Exit> show(const Arguments& arguments, Console& console) {
     if (const Error* problem = sample->problem())
         console.warning(problem->message());
 
-    const auto kernels = examine(*sample, *chosen != nullptr ? std::vector{*chosen} : sample->kernels,
-                                 arguments.all("--set"), platform->get());
+    const auto kernels = examineKernels(*sample->source, *chosen != nullptr ? std::vector{*chosen} : sample->kernels,
+                                        arguments.all("--set"), platform->get());
     if (!kernels)
         return Failure(kernels.error());
     if (arguments.has("--set"))
         console.notice("With " + boost::join(arguments.all("--set"), ", ") +
                        ". The sample's evidence does not cover other values.");
+    if (arguments.has("--ir"))
+        return printIr(*kernels, sample->path(), arguments.format() == "json", console);
     if (arguments.format() == "json") {
         for (const std::string& caution : sample->evidence.cautions)
             console.warning(caution);
@@ -234,6 +190,8 @@ Command showCommand() {
                          .help = "A path in the knowledge base, a file stem in its index, or any source file",
                          .required = true},
                         platformOption(),
+                        {.name = "--ir",
+                         .help = "Print the kernels' IR, from which the anatomy and the kernel rules are derived"},
                         {.name = "--set",
                          .value = "NAME=VALUE",
                          .help = "Try another value for a constant, a tiling key field or a datatype",

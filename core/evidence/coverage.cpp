@@ -1,8 +1,8 @@
 #include "core/evidence/coverage.h"
 
+#include "core/anatomy/anatomy.h"
 #include "core/base/phrase.h"
 #include "core/evidence/test_functions.h"
-#include "core/kernel/anatomy/anatomy.h"
 
 #include <boost/algorithm/string/join.hpp>
 #include <fmt/ranges.h>
@@ -18,13 +18,13 @@ using ir::TestedLaunch;
 enum class Tail { None, Unknown, Present };
 
 Tail tailOf(const TestedLaunch::Tensor& tensor, const Anatomy& anatomy) {
-    const std::vector<Dimension>& axes = anatomy.ports.at(tensor.parameter).shape;
+    const std::vector<Axis>& axes = anatomy.shapes.axes.at(tensor.parameter);
     if (!tensor.shape || tensor.shape->size() != axes.size())
         return Tail::Unknown;
     Tail tail = Tail::None;
     for (std::size_t at = 0; at < axes.size(); ++at) {
-        if (axes[at].kind == Dimension::Kind::Fixed)
-            tail = std::max(tail, anatomy.hasFixedShapes() && anatomy.handlesTails ? Tail::Unknown : Tail::None);
+        if (anatomy.function->parameters[tensor.parameter].shape[at].kind == ir::Dimension::Kind::Fixed)
+            tail = std::max(tail, anatomy.hasFixedShapes() && anatomy.shapes.handlesTails ? Tail::Unknown : Tail::None);
         else if (axes[at].step == 0)
             tail = std::max(tail, Tail::Unknown);
         else if ((*tensor.shape)[at] % axes[at].step != 0)
@@ -75,7 +75,7 @@ std::vector<KernelTest> testsOf(const Kernel& kernel, const std::vector<TestFunc
     return tests;
 }
 
-void describeTests(CoverageRow& row, bool isComplete) {
+void describeTests(CoverageRow& row, const Anatomy* anatomy, bool isComplete) {
     constexpr std::size_t mostLaunches = 12;
     if (row.tests.empty()) {
         row.cautions.push_back(phrase("This file has no test of this kernel."));
@@ -101,7 +101,7 @@ void describeTests(CoverageRow& row, bool isComplete) {
     row.facts.push_back({phrase("Tested with"), std::move(launches)});
     if (std::ranges::none_of(row.tests, &KernelTest::canFail))
         row.cautions.push_back(phrase("None of its tests can fail on a wrong result."));
-    const Tail tail = tailOf(row.tests, row.evidence->kernel->anatomy.get());
+    const Tail tail = tailOf(row.tests, anatomy);
     if (tail == Tail::None && isComplete)
         row.cautions.push_back(phrase("No tested shape has a tail."));
     else
@@ -135,7 +135,7 @@ std::vector<CoverageRow> coverageRows(const Evidence& evidence) {
             row.cautions.push_back(phrase("The record gives no accuracy result."));
         row.tests = testsOf(*kernel.kernel, functions, launches[kernel.kernel]);
         if (file.model)
-            describeTests(row, tested.isComplete);
+            describeTests(row, evidence.files.front()->anatomyOf(*kernel.kernel).get(), tested.isComplete);
         else
             row.facts.push_back({phrase("Tests"), {phrase("unknown: the host code of Ascend C is not followed")}});
     }

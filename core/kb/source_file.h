@@ -11,6 +11,12 @@
 
 namespace kshelf {
 
+struct Anatomy;
+
+namespace ir {
+struct Function;
+}
+
 /// One file as it was when it was read. What is derived from it is computed on first use, once.
 class SourceFile final {
 public:
@@ -29,6 +35,13 @@ public:
     const Result<KernelFile>& code() const;
     const markdown::Document& page() const;
 
+    /// The IR of each of `code()`'s definitions. Null for one that is no PyPTO-Pro kernel.
+    const std::vector<std::shared_ptr<const ir::Function>>& functions() const;
+    /// Where the kernel stands among `code()`'s definitions, of which it must be one.
+    std::size_t indexOf(const Kernel& kernel) const;
+    /// Null unless it is a PyPTO-Pro kernel.
+    const std::shared_ptr<const Anatomy>& anatomyOf(const Kernel& kernel) const;
+
 private:
     std::string m_path;
     Result<DecodedText> m_content;
@@ -36,6 +49,8 @@ private:
     Lazy<Header> m_header;
     Lazy<Result<KernelFile>> m_code;
     Lazy<markdown::Document> m_page;
+    Lazy<std::vector<std::shared_ptr<const ir::Function>>> m_functions;
+    Lazy<std::vector<std::shared_ptr<const Anatomy>>> m_anatomies;
 };
 
 using SourcePtr = std::shared_ptr<const SourceFile>;

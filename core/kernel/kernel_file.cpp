@@ -1,7 +1,6 @@
 #include "core/kernel/kernel_file.h"
 
 #include "core/base/phrase.h"
-#include "core/kernel/anatomy/dissector.h"
 #include "core/kernel/ascendc/reader.h"
 #include "core/kernel/definitions.h"
 #include "core/kernel/dialect.h"
@@ -12,7 +11,6 @@
 #include "core/kernel/roles.h"
 #include "core/kernel/signature.h"
 #include "core/kernel/statements.h"
-#include "core/kernel/workings.h"
 #include "core/python/semantic/model.h"
 
 #include <boost/algorithm/string/join.hpp>
@@ -106,16 +104,10 @@ Result<KernelFile> readKernelFile(std::string_view text, const std::string& path
     readSignatures(file);
     readJitSignatures(file);
     addDriverSteps(file);
-    const Workings workings(file);
     for (Kernel& kernel : file.definitions) {
-        if (kernel.kind != Kernel::Kind::Kernel)
-            continue;
-        describeLaunch(kernel);
-        // Topologies are inferred from PyPTO-Pro's operations alone.
-        if (kernel.dialect == pyptoDialect().name)
-            workings.describe(kernel);
+        if (kernel.kind == Kernel::Kind::Kernel)
+            describeLaunch(kernel);
     }
-    addAnatomies(file, text, path);
     return file;
 }
 

@@ -118,8 +118,6 @@ struct Kernel {
     std::vector<Parameter> parameters;
     Strings injectedNames; ///< Bound by the compiler, from `tiling_key=` and `datatype=`.
     bool injectsUnknownNames = false;
-    Strings operations; ///< The dialect's calls, helpers included: "matmul", "vf.add", "sum(dim=1)".
-    Strings dataDtypes; ///< Of its tensors and tiles.
     std::vector<DriverStep> driverSteps;
 
     std::string launchForm;     ///< As code: "k[stream, cores](x, y)". Empty for a helper.
@@ -128,7 +126,6 @@ struct Kernel {
     Strings qualifiers;         ///< Its decorators beside jit, or its Ascend C attributes.
     Strings tuning;             ///< The rows of its autotune table.
     std::vector<Parameter> templateParameters;
-    std::shared_ptr<const Anatomy> anatomy; ///< Null unless it is a PyPTO-Pro kernel.
 };
 
 struct KernelFile {

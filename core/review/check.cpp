@@ -3,7 +3,7 @@
 #include "core/base/files.h"
 #include "core/base/work.h"
 #include "core/checks/integrity/rules.h"
-#include "core/checks/tiles/tile_checks.h"
+#include "core/checks/kernel/kernel_checks.h"
 
 #include <boost/algorithm/string/join.hpp>
 
@@ -13,7 +13,7 @@ namespace kshelf {
 
 Rules checkRules() {
     Rules rules = rulesOf(integrity::allChecks());
-    std::ranges::copy(tileRules(), std::back_inserter(rules));
+    std::ranges::copy(kernelRules(), std::back_inserter(rules));
     return rules;
 }
 
@@ -41,8 +41,8 @@ Result<Outcomes> checkKnowledgeBase(const Snapshot& snapshot, const CheckOptions
         if (isWanted(check.rule))
             check.run(subject, outcomes.emplace_back(Outcome{check.rule}));
     }
-    if (std::ranges::any_of(tileRules(), isWanted)) {
-        for (Outcome& outcome : checkTiles(subject.pythonFiles(), options.platform.get())) {
+    if (std::ranges::any_of(kernelRules(), isWanted)) {
+        for (Outcome& outcome : checkKernels(subject.pythonFiles(), options.platform.get())) {
             if (isWanted(outcome.rule))
                 outcomes.push_back(std::move(outcome));
         }

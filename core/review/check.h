@@ -7,13 +7,15 @@
 
 namespace kshelf {
 
-struct Platform;
+namespace ir {
+struct Target;
+}
 struct Progress;
 
 struct CheckOptions {
     Strings rules;   ///< Empty for all.
     Strings ignored; ///< Files that lie in the knowledge base without being part of it, such as a baseline.
-    std::shared_ptr<const Platform> platform; ///< Null for the built-in capacities.
+    std::shared_ptr<const ir::Target> platform; ///< Null for the built-in capacities.
 };
 
 /// The rules that apply to a knowledge base, in the order in which they run.

@@ -1,13 +1,13 @@
 #include "core/review/comparison.h"
 
+#include "core/anatomy/dataflow.h"
+#include "core/anatomy/memory_table.h"
+#include "core/anatomy/signature_text.h"
 #include "core/base/diff.h"
 #include "core/base/paths.h"
 #include "core/base/phrase.h"
-#include "core/checks/tiles/tile_checks.h"
+#include "core/checks/kernel/kernel_checks.h"
 #include "core/deliver/export_plan.h"
-#include "core/kernel/anatomy/dataflow.h"
-#include "core/kernel/anatomy/memory_table.h"
-#include "core/kernel/anatomy/signature_text.h"
 #include "core/kernel/languages.h"
 #include "core/select/sample_ref.h"
 
@@ -20,8 +20,8 @@ namespace {
 
 using Facts = std::vector<std::pair<std::string, std::string>>;
 
-Facts signatureOf(const ComparedKernel& side, const Platform*) {
-    const Anatomy* anatomy = side.kernel.anatomy.get();
+Facts signatureOf(const ComparedKernel& side, const ir::Target*) {
+    const Anatomy* anatomy = side.anatomy();
     Facts facts{{phrase("Dialect"), dialectTitle(side.kernel.dialect)}};
     int number = 0;
     for (const ParameterText& parameter : parametersOf(side.kernel, anatomy))
@@ -33,16 +33,16 @@ Facts signatureOf(const ComparedKernel& side, const Platform*) {
     for (const Trait& trait : traitsOf(*anatomy))
         facts.emplace_back(trait.label, trait.value);
     Strings limits;
-    for (const Limit& limit : anatomy->limits)
-        limits.push_back(describeLimit(*anatomy, limit));
+    for (const ShapeCondition& condition : anatomy->shapes.conditions)
+        limits.push_back(describeCondition(*anatomy->function, condition));
     facts.emplace_back(phrase("Limits"), boost::join(limits, "; "));
     return facts;
 }
 
-Facts evidenceOf(const ComparedKernel& side, const Platform* platform) {
+Facts evidenceOf(const ComparedKernel& side, const ir::Target* platform) {
     const auto& record = side.sample.source->header().record;
     Strings rules;
-    for (const Finding& finding : tileFindings(side.sample.path(), side.kernel, platform))
+    for (const Finding& finding : kernelFindings(*side.sample.source, side.kernel, platform))
         appendOnce(rules, finding.rule);
     return {{phrase("State"), stateTitle(standingOf(side.sample.evidence, &side.kernel).state)},
             {phrase("Target"), record ? record->target : ""},
@@ -51,26 +51,25 @@ Facts evidenceOf(const ComparedKernel& side, const Platform* platform) {
             {phrase("Findings"), boost::join(rules, ", ")}};
 }
 
-Facts memoryUseOf(const ComparedKernel& side, const Platform* given) {
-    if (!side.kernel.anatomy)
+Facts memoryUseOf(const ComparedKernel& side, const ir::Target* given) {
+    const Anatomy* anatomy = side.anatomy();
+    if (anatomy == nullptr)
         return {};
-    const Platform& platform = platformFor(*side.kernel.anatomy, given);
-    Facts facts{{phrase("Capacities"), platform.describe()}};
-    for (const SpaceMap& map : memoryOf(*side.kernel.anatomy, platform))
-        facts.emplace_back(spaceName(map.space), describeUse(map));
+    const ir::Target& target = ir::targetFor(anatomy->function->arch(), given);
+    Facts facts{{phrase("Capacities"), target.describe()}};
+    for (const SpaceMap& map : memoryOf(*anatomy->function, target))
+        facts.emplace_back(ir::spaceName(map.space), describeUse(map));
     return facts;
 }
 
-Facts operationsOf(const ComparedKernel& side, const Platform*) {
-    if (!side.kernel.anatomy)
+Facts operationsOf(const ComparedKernel& side, const ir::Target*) {
+    const Anatomy* anatomy = side.anatomy();
+    if (anatomy == nullptr)
         return {};
-    Strings flows;
-    for (const auto& [from, to] : flowsOf(*side.kernel.anatomy))
-        flows.push_back(std::string(spaceName(from)) + " → " + spaceName(to));
-    Facts facts{{phrase("Dataflow"), boost::join(flows, ", ")}};
-    std::map<std::string, int> counts;
-    for (const Operation& operation : side.kernel.anatomy->operations)
-        ++counts[operation.name];
+    Facts facts{{phrase("Dataflow"), describeFlows(*anatomy->function)}};
+    std::map<std::string_view, int> counts;
+    for (const FlowStep& step : stepsOf(*anatomy->function))
+        ++counts[step.name];
     for (const auto& [name, count] : counts)
         facts.emplace_back(name, "×" + std::to_string(count));
     return facts;
@@ -102,13 +101,18 @@ std::string sourceTextOf(const ComparedKernel& side) {
 
 } // namespace
 
+const Anatomy* ComparedKernel::anatomy() const {
+    return sample.source->anatomyOf(kernel).get();
+}
+
 std::string ComparedKernel::label() const {
     return fs::path(sample.path()).stem().string() + "::" + referenceTo(kernel, sample);
 }
 
-Comparison compareKernels(const ComparedKernel& left, const ComparedKernel& right, const Platform* platform) {
+Comparison compareKernels(const ComparedKernel& left, const ComparedKernel& right, const ir::Target* platform) {
     Comparison comparison{.diff = unifiedDiff(sourceTextOf(left), sourceTextOf(right), left.label(), right.label())};
-    const auto add = [&](const char* key, std::string title, Facts (*factsOf)(const ComparedKernel&, const Platform*)) {
+    const auto add = [&](const char* key, std::string title,
+                         Facts (*factsOf)(const ComparedKernel&, const ir::Target*)) {
         comparison.parts.push_back({key, std::move(title), paired(factsOf(left, platform), factsOf(right, platform))});
     };
     add("signature", phrase("Signature"), signatureOf);

@@ -4,7 +4,9 @@
 
 namespace kshelf {
 
-struct Platform;
+namespace ir {
+struct Target;
+}
 
 struct ComparedKernel {
     const Sample& sample;
@@ -12,6 +14,8 @@ struct ComparedKernel {
 
     /// As the command line takes it: `stem::name`.
     std::string label() const;
+    /// Null unless it is a PyPTO-Pro kernel.
+    const Anatomy* anatomy() const;
 };
 
 struct Comparison {
@@ -32,6 +36,6 @@ struct Comparison {
 };
 
 /// With a null `platform`, built-in capacities apply.
-Comparison compareKernels(const ComparedKernel& left, const ComparedKernel& right, const Platform* platform);
+Comparison compareKernels(const ComparedKernel& left, const ComparedKernel& right, const ir::Target* platform);
 
 } // namespace kshelf

@@ -78,13 +78,16 @@ void analyse(Sample& sample) {
     if (const auto& code = sample.source->code())
         sample.kernels = code->kernels();
     for (const Kernel* kernel : sample.kernels) {
+        // Worked out here, off the GUI thread, so that no view waits for it.
+        sample.source->anatomyOf(*kernel);
         for (const Parameter& parameter : kernel->parameters) {
             if (sample.row == nullptr && parameter.isTensor && !parameter.dtype.empty())
                 appendOnce(sample.dtypes, parameter.dtype);
         }
     }
     if (sample.snapshot)
-        sample.topologies = matchTopologies(sample.snapshot->map(), sample.technique, sample.kernels, sample.patterns);
+        sample.topologies =
+            matchTopologies(sample.snapshot->map(), sample.technique, *sample.source, sample.kernels, sample.patterns);
     setSearchText(sample);
 }
 

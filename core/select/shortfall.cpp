@@ -1,10 +1,10 @@
 #include "core/select/shortfall.h"
 
+#include "core/anatomy/describe.h"
+#include "core/anatomy/memory_map.h"
+#include "core/anatomy/signature_text.h"
 #include "core/base/phrase.h"
-#include "core/kernel/anatomy/describe.h"
-#include "core/kernel/anatomy/memory_map.h"
-#include "core/kernel/anatomy/platform.h"
-#include "core/kernel/anatomy/signature_text.h"
+#include "core/ir/target.h"
 #include "core/kernel/dtype.h"
 #include "core/select/routing.h"
 
@@ -54,7 +54,8 @@ void addDtypeGaps(const RoutedSample& routed, const Request& request, Gaps& gaps
         const Parameter& parameter = routed.kernel->parameters[at];
         if (parameter.isTensor && !parameter.dtype.empty())
             appendOnce(all, parameter.dtype);
-        if (parameter.isTensor && directionOf(*routed.kernel, at) != Direction::Out)
+        if (parameter.isTensor &&
+            directionOf(*routed.kernel, routed.sample->source->anatomyOf(*routed.kernel).get(), at) != Direction::Out)
             appendOnce(inputs, parameter.dtype);
     }
     if (all.empty() && routed.sample->row != nullptr) {
@@ -75,28 +76,28 @@ void addDtypeGaps(const RoutedSample& routed, const Request& request, Gaps& gaps
 }
 
 void addShapeGaps(const Anatomy& anatomy, const Request& request, Gaps& gaps) {
+    using Kind = ShapeCondition::Kind;
     const bool wantsTails = request.holds("tail_blocks") || request.holds("unaligned_shapes");
     if (anatomy.hasFixedShapes() && (request.holds("dynamic_dims") || wantsTails))
         gaps.push_back({2, phrase("fixed shapes")});
-    if (wantsTails && !anatomy.handlesTails)
+    if (wantsTails && !anatomy.shapes.handlesTails)
         gaps.push_back({2, phrase("no tail handling")});
-    for (const Limit& limit : anatomy.limits) {
-        const bool barsLength = request.holds("long_axis") && limit.kind != Limit::Kind::MultipleOf;
-        if (barsLength || (wantsTails && anatomy.handlesTails && limit.kind != Limit::Kind::AtMost))
-            gaps.push_back({1, describeLimit(anatomy, limit)});
+    for (const ShapeCondition& condition : anatomy.shapes.conditions) {
+        const bool barsLength =
+            request.holds("long_axis") && (condition.kind == Kind::AtMost || condition.kind == Kind::Exactly);
+        if (barsLength || (wantsTails && anatomy.shapes.handlesTails && condition.kind != Kind::AtMost))
+            gaps.push_back({1, describeCondition(*anatomy.function, condition)});
     }
     for (const std::string& rank : request.property("ranks").items.value_or(Strings())) {
-        if (std::ranges::none_of(anatomy.ports, [&](const Port& port) {
-                return port.isMemory() && rank == std::to_string(port.shape.size());
+        if (std::ranges::none_of(anatomy.function->parameters, [&](const ir::Parameter& tensor) {
+                return tensor.isMemory() && rank == std::to_string(tensor.shape.size());
             }))
             gaps.push_back({1, phrase("no tensor of rank {}", rank)});
     }
-    const auto target = std::ranges::find_if(
-        builtInPlatforms(), [&](const Platform& each) { return contains(each.arches, lower(request.target)); });
-    for (const SpaceMap& map :
-         memoryOf(anatomy, platformFor(anatomy, target != builtInPlatforms().end() ? &*target : nullptr))) {
+    const ir::Target& target = ir::targetFor(anatomy.function->arch(), ir::findTarget(request.target));
+    for (const SpaceMap& map : memoryOf(*anatomy.function, target)) {
         if (map.overflows())
-            gaps.push_back({3, phrase("its tiles do not fit {} by the built-in capacity", spaceName(map.space))});
+            gaps.push_back({3, phrase("its tiles do not fit {} by the built-in capacity", ir::spaceName(map.space))});
     }
 }
 
@@ -105,16 +106,16 @@ Gaps gapsOf(const RoutedSample& routed, const Request& request) {
     addEvidenceGaps(routed, request, gaps);
     addTopologyGaps(routed, request, gaps);
     addDtypeGaps(routed, request, gaps);
-    if (routed.kernel == nullptr || !routed.kernel->anatomy)
+    const AnatomyPtr anatomy = routed.kernel != nullptr ? routed.sample->source->anatomyOf(*routed.kernel) : nullptr;
+    if (!anatomy)
         gaps.push_back({2, phrase("its shapes and tails could not be read")});
     else
-        addShapeGaps(*routed.kernel->anatomy, request, gaps);
-    if (request.holds("mixed_precision") && routed.kernel != nullptr && routed.kernel->dataDtypes.size() == 1 &&
-        std::ranges::none_of(routed.kernel->operations,
-                             [](const std::string& call) { return call.ends_with("astype"); }))
-        gaps.push_back({1, phrase("no mixed precision: it is {} throughout", routed.kernel->dataDtypes.front())});
+        addShapeGaps(*anatomy, request, gaps);
+    if (request.holds("mixed_precision") && anatomy && anatomy->dtypes.size() == 1 &&
+        std::ranges::none_of(anatomy->operations, [](const std::string& call) { return call.ends_with("astype"); }))
+        gaps.push_back({1, phrase("no mixed precision: it is {} throughout", anatomy->dtypes.front())});
     for (const std::string& index : request.property("index_dtypes").items.value_or(Strings())) {
-        if (routed.kernel != nullptr && !contains(routed.kernel->dataDtypes, dtypeName(index)))
+        if (routed.kernel != nullptr && !(anatomy && contains(anatomy->dtypes, dtypeName(index))))
             gaps.push_back({1, phrase("no indices of {}", dtypeName(index))});
     }
     if (request.holds("is_list"))

@@ -1,5 +1,6 @@
 #include "core/select/topology_match.h"
 
+#include "core/anatomy/anatomy.h"
 #include "core/base/json.h"
 #include "core/base/paths.h"
 #include "core/base/phrase.h"
@@ -30,31 +31,31 @@ const std::string* firstFitting(const Strings& values, const Json& patterns) {
 }
 
 /// What shows that the kernel has the trait; empty if it has not.
-std::string signOf(const std::string& trait, const Kernel& kernel) {
+std::string signOf(const std::string& trait, const Anatomy& anatomy) {
     const Json& definition = memberOf(inferenceTable(), "traits", trait);
-    if (const std::string* call = firstFitting(kernel.operations, memberOf(definition, "calls")))
+    if (const std::string* call = firstFitting(anatomy.operations, memberOf(definition, "calls")))
         return phrase("calls {}", *call);
-    if (const std::string* dtype = firstFitting(kernel.dataDtypes, memberOf(definition, "dtypes")))
+    if (const std::string* dtype = firstFitting(anatomy.dtypes, memberOf(definition, "dtypes")))
         return phrase("has {} data", *dtype);
     return {};
 }
 
-std::string inferFromKernel(const Json& rule, const Kernel& kernel) {
+std::string inferFromKernel(const Json& rule, const Anatomy& anatomy) {
     const Strings forbidden = stringsOf(memberOf(rule, "none"));
     Strings signs;
     for (const std::string& trait : stringsOf(memberOf(rule, "all")))
-        signs.push_back(signOf(trait, kernel));
+        signs.push_back(signOf(trait, anatomy));
     if (signs.empty() || contains(signs, "") ||
-        std::ranges::any_of(forbidden, [&](const std::string& trait) { return !signOf(trait, kernel).empty(); }))
+        std::ranges::any_of(forbidden, [&](const std::string& trait) { return !signOf(trait, anatomy).empty(); }))
         return {};
     const std::string found = boost::join(signs, phrase(" and "));
     return forbidden.empty() ? found : phrase("{} and no matmul, reduction or indexed move", found);
 }
 
 /// A kernel that has only some of a topology's traits is of another kind: an fp32 matmul is no quantized one.
-bool contradicts(const Json& rule, const Kernel& kernel) {
+bool contradicts(const Json& rule, const Anatomy& anatomy) {
     const Strings traits = stringsOf(memberOf(rule, "all"));
-    const auto held = std::ranges::count_if(traits, [&](const auto& trait) { return !signOf(trait, kernel).empty(); });
+    const auto held = std::ranges::count_if(traits, [&](const auto& trait) { return !signOf(trait, anatomy).empty(); });
     return held > 0 && held < std::ssize(traits);
 }
 
@@ -67,8 +68,8 @@ std::string inferFromWords(const std::string& key, const Json& rule, const Strin
     return phrase("the row says \"{}\"", known ? *std::ranges::find_if(wanted, said) : boost::join(wanted, " "));
 }
 
-TopologyMatch matchOne(const Route& topology, const Strings& rowWords, const std::vector<const Kernel*>& kernels,
-                       const std::vector<RelatedPattern>& patterns) {
+TopologyMatch matchOne(const Route& topology, const Strings& rowWords, const SourceFile& source,
+                       const std::vector<const Kernel*>& kernels, const std::vector<RelatedPattern>& patterns) {
     TopologyMatch match{.key = topology.key};
     Strings reasons;
     for (const RelatedPattern& related : patterns) {
@@ -80,7 +81,8 @@ TopologyMatch matchOne(const Route& topology, const Strings& rowWords, const std
 
     const Json& rule = memberOf(inferenceTable(), "topologies", topology.key);
     for (const Kernel* kernel : kernels) {
-        if (const std::string sign = inferFromKernel(rule, *kernel); !sign.empty()) {
+        const AnatomyPtr& anatomy = source.anatomyOf(*kernel);
+        if (const std::string sign = anatomy ? inferFromKernel(rule, *anatomy) : ""; !sign.empty()) {
             appendOnce(reasons, kernel->name + ' ' + sign);
             appendOnce(match.kernels, kernel->name);
         }
@@ -90,8 +92,10 @@ TopologyMatch matchOne(const Route& topology, const Strings& rowWords, const std
         reasons.push_back(words);
     match.inferred = !match.kernels.empty() || !words.empty();
     // Several topologies can route to one pattern, so its link does not outweigh the code.
-    if (!match.inferred &&
-        std::ranges::any_of(kernels, [&](const Kernel* kernel) { return contradicts(rule, *kernel); }))
+    if (!match.inferred && std::ranges::any_of(kernels, [&](const Kernel* kernel) {
+            const AnatomyPtr& anatomy = source.anatomyOf(*kernel);
+            return anatomy && contradicts(rule, *anatomy);
+        }))
         match.cited = false;
     match.reason = boost::join(reasons, "; ");
     return match;
@@ -136,12 +140,13 @@ std::map<std::string, std::vector<RelatedPattern>> patternsByLinkedFile(const Sn
 }
 
 std::vector<TopologyMatch> matchTopologies(const TopologyMap& map, const std::string& technique,
-                                           const std::vector<const Kernel*>& kernels,
+                                           const SourceFile& source, const std::vector<const Kernel*>& kernels,
                                            const std::vector<RelatedPattern>& patterns) {
     const Strings rowWords = wordsOf(technique);
     std::vector<TopologyMatch> matches;
     for (const Route& topology : map.topologies) {
-        if (TopologyMatch match = matchOne(topology, rowWords, kernels, patterns); match.cited || match.inferred)
+        if (TopologyMatch match = matchOne(topology, rowWords, source, kernels, patterns);
+            match.cited || match.inferred)
             matches.push_back(std::move(match));
     }
     return matches;

@@ -32,7 +32,7 @@ std::map<std::string, std::vector<RelatedPattern>> patternsByLinkedFile(const Sn
 
 /// In the map's order, and only for keys that the map declares.
 std::vector<TopologyMatch> matchTopologies(const TopologyMap& map, const std::string& technique,
-                                           const std::vector<const Kernel*>& kernels,
+                                           const SourceFile& source, const std::vector<const Kernel*>& kernels,
                                            const std::vector<RelatedPattern>& patterns);
 
 } // namespace kshelf

@@ -1,9 +1,8 @@
-#include "core/kernel/anatomy/dataflow.h"
-#include "core/kernel/anatomy/describe.h"
-#include "core/kernel/anatomy/dissector.h"
-#include "core/kernel/anatomy/memory_map.h"
-#include "core/kernel/anatomy/memory_table.h"
-#include "core/kernel/anatomy/platform.h"
+#include "core/anatomy/dataflow.h"
+#include "core/anatomy/describe.h"
+#include "core/anatomy/memory_map.h"
+#include "core/anatomy/memory_table.h"
+#include "core/ir/lower.h"
 #include "core/review/comparison.h"
 #include "tests/support/check.h"
 #include "tests/support/shelf.h"
@@ -19,12 +18,12 @@ using namespace kshelf::test;
 namespace {
 
 MemoryMap memoryIn(const std::string& text) {
-    return memoryOf(anatomyOf(text), builtInPlatforms().front());
+    return memoryOf(*anatomyOf(text).function, ir::builtInTargets().front());
 }
 
 std::string addressOf(const std::string& expression, const std::string& before = {}) {
     const auto address = anatomyOf(tileKernel("a = pl.make_tile(T, addr=" + expression + ')', before))
-                             .tiles.at(0)
+                             .function->tiles.at(0)
                              .slotList.at(0)
                              .address;
     return address ? std::to_string(*address) : "unknown";
@@ -32,25 +31,24 @@ std::string addressOf(const std::string& expression, const std::string& before =
 
 Strings flowsIn(const Anatomy& anatomy) {
     Strings flows;
-    for (const auto& [from, to] : flowsOf(anatomy))
-        flows.push_back(std::string(spaceName(from)) + '>' + spaceName(to));
+    for (const auto& [from, to] : flowsOf(*anatomy.function))
+        flows.push_back(std::string(ir::spaceName(from)) + '>' + ir::spaceName(to));
     std::sort(flows.begin(), flows.end());
     return flows;
 }
 
 Strings directionsIn(const Anatomy& anatomy) {
     Strings directions;
-    for (const Port& port : anatomy.ports)
-        directions.emplace_back(directionName(port.direction));
+    for (const ParameterUse& use : anatomy.uses)
+        directions.emplace_back(directionName(use.direction));
     return directions;
 }
 
-Strings limitsIn(const std::string& body) {
-    const Anatomy anatomy = anatomyOf(tileKernel("a = pl.make_tile(T, addr=0)\n" + body));
-    Strings limits;
-    for (const Limit& limit : anatomy.limits)
-        limits.push_back(describeLimit(anatomy, limit));
-    return limits;
+Strings stepsIn(const Anatomy& anatomy) {
+    Strings steps;
+    for (const FlowStep& step : stepsOf(*anatomy.function))
+        steps.push_back(std::string(step.name) + ": " + describeOperands(*anatomy.function, step));
+    return steps;
 }
 
 Sample demoSample(const std::string& stem) {
@@ -78,11 +76,11 @@ private slots:
         CHECK_TEXT(addressOf("A", "A = B\nB = A"), "unknown");
         const Anatomy endless =
             anatomyOf(tileKernel("a = pl.make_tile(T, addr=f(1))", "def f(n):\n    return f(n + 1) + f(n + 2)"));
-        QVERIFY(!hasCompleteMemory(endless));
-        CHECK_HAS(endless.unresolved.at(0).what, "recursive");
+        QVERIFY(!hasCompleteMemory(*endless.function));
+        CHECK_HAS(gapsOf(*endless.function).at(0).reason, "recursive");
         const Anatomy anatomy = anatomyOf(tileKernel("a = pl.make_tile(T, addr=x.shape[0])"));
-        QVERIFY(!hasCompleteMemory(anatomy));
-        QCOMPARE(anatomy.unresolved.at(0).line, 6);
+        QVERIFY(!hasCompleteMemory(*anatomy.function));
+        QCOMPARE(anatomy.function->lineOf(gapsOf(*anatomy.function).at(0).span), 6);
     }
 
     void slotsLieWhereTheyAreDeclared() {
@@ -106,11 +104,12 @@ private slots:
         const MemoryMap map = memoryIn(text);
         CHECK_TEXT(relationName(map[0].regions.at(1).relation), "alias");
         CHECK_TEXT(relationName(map[0].regions.at(2).relation), "view");
-        const Dataflow flow = dataflowOf(anatomyOf(text));
+        const Anatomy anatomy = anatomyOf(text);
+        const Dataflow flow = dataflowOf(*anatomy.function);
         const auto shared =
             std::ranges::find_if(flow.nodes, [](const FlowNode& node) { return node.members.size() == 2; });
         QVERIFY(shared != flow.nodes.end());
-        CHECK_TEXT(joinNumbers(shared->mutexIds), "3, 4");
+        QCOMPARE(shared->mutexIds, (std::vector<long long>{3, 4}));
     }
 
     void tilesAndMovesAreFollowedThroughHandlesAndHelpers() {
@@ -120,81 +119,89 @@ private slots:
                        "def fetch(tile, source):\n    pl.load(tile, source, [0, 0])"));
         CHECK_TEXT(flowsIn(anatomy), "GM>UB | UB>GM");
         CHECK_TEXT(directionsIn(anatomy), "in | out");
-        QVERIFY(hasCompleteMemory(anatomy));
+        QVERIFY(hasCompleteMemory(*anatomy.function));
     }
 
     void anOperationsRolesComeFromItsTable() {
         const Anatomy anatomy = anatomyOf(
             tileKernel("a = pl.make_tile(T, addr=0)\nb = pl.make_tile(T, addr=2048)\nc = pl.make_tile(T, addr=4096)\n"
                        "pl.set_validshape(a, [1, 1])\npl.axpy(a, b, 2.0)\npl.sum(a, b, c, dim=1)"));
-        QCOMPARE(anatomy.operations.size(), 2U);
-        QCOMPARE(anatomy.operations[0].reads.size(), 2U);
-        CHECK_TEXT(anatomy.nameOf(anatomy.operations[1].scratch.at(0)), "c");
+        CHECK_TEXT(stepsIn(anatomy), "axpy: a, b → a | sum: b → a (scratch: c)");
+        CHECK_HAS(anatomy.operations, "sum(dim=1)");
+    }
+
+    void anOperationThatTheTableLacksIsGivenNoRole() {
+        const Anatomy anatomy =
+            anatomyOf(tileKernel("a = pl.make_tile(T, addr=0)\npl.load(a, x, [0, 0])\npl.stoer(y, a, [0, 0])"));
+        CHECK_TEXT(directionsIn(anatomy), "in | unknown");
+        CHECK_TEXT(flowsIn(anatomy), "GM>UB | unknown>unknown");
+        CHECK_TEXT(stepsIn(anatomy), "load: x → a | stoer: (read or written: y, a)");
+        CHECK_HAS(gapsOf(*anatomy.function).at(0).reason, "stoer");
+        CHECK_TEXT(syncName(anatomy), "unknown");
+    }
+
+    void directionsAllowForWhatWasNotFollowed() {
+        const auto directions = [](const std::string& rest) {
+            return directionsIn(anatomyOf(
+                tileKernel("a = pl.make_tile(T, addr=0)\npl.load(a, x, [0, 0])\n" + rest, "from elsewhere import f")));
+        };
+        CHECK_TEXT(directions("pl.store(y, a, [0, 0], atomic=pl.AtomicType.AtomicAdd)"), "in | inout");
+        CHECK_TEXT(directions("pl.store(y, a, [0, 0], atomic=pl.AtomicType.AtomicNone)"), "in | out");
+        CHECK_TEXT(directions("f(x)\npl.store(y, a, [0, 0])"), "unknown | out");
+        CHECK_TEXT(directions("pl.store(f(), a, [0, 0])"), "unknown | unknown");
+    }
+
+    void aClosureThatBumpsANonlocalGivesTwoAddresses() {
+        const MemoryMap map =
+            memoryIn(tileKernel("a = pl.make_tile(T, addr=A)\nb = pl.make_tile(T, addr=B)",
+                                "def allocator():\n    top = 0\n    def take(size):\n        nonlocal top\n"
+                                "        top += size\n        return top - size\n    return take\n"
+                                "take = allocator()\nA = take(2048)\nB = take(2048)"));
+        QCOMPARE(map.at(0).regions.at(1).address, 2048);
+        QVERIFY(map[0].complete && map[0].end == 4096);
     }
 
     void aMixedKernelShowsItsRouteAndItsHandoff() {
         const Sample sample = demoSample("matmul_bias_relu_impl");
-        const Anatomy& anatomy = *sample.kernels.at(0)->anatomy;
+        const Anatomy& anatomy = *sample.source->anatomyOf(*sample.kernels.at(0));
         CHECK_TEXT(coreKindName(anatomy.kind), "mixed");
         CHECK_TEXT(directionsIn(anatomy), "in | in | in | out");
         CHECK_TEXT(flowsIn(anatomy), "GM>L1 | GM>UB | L0A>L0C | L0B>L0C | L0C>UB | L1>L0A | L1>L0B | UB>GM | UB>UB");
         CHECK_TEXT(syncName(anatomy), "both");
-        QVERIFY(anatomy.multiCore);
-        const Dataflow flow = dataflowOf(anatomy);
+        QVERIFY(anatomy.isMultiCore());
+        const Dataflow flow = dataflowOf(*anatomy.function);
         QCOMPARE(std::count_if(flow.nodes.begin(), flow.nodes.end(), [](const FlowNode& node) { return node.handoff; }),
                  1);
     }
 
     void aVectorFunctionsDirectionComesFromItsLoadsAndStores() {
         const Sample sample = demoSample("vf_activations_impl");
-        const Anatomy& anatomy = *sample.kernels.at(0)->anatomy;
-        const auto helper =
-            std::ranges::find_if(anatomy.operations, [](const Operation& each) { return !each.steps.empty(); });
-        QVERIFY(helper != anatomy.operations.end());
-        QCOMPARE(helper->reads.size(), 1U);
-        QCOMPARE(helper->writes.size(), 1U);
-        QVERIFY(helper->reads != helper->writes);
-    }
-
-    void limitsAreToldWhereTheCodeHasThem() {
-        CHECK_HAS(limitsIn("pl.set_validshape(a, [x.shape[0], x.shape[1]])\npl.load(a, x, [0, 0])"),
-                  "columns up to 64");
-        CHECK_HAS(limitsIn("for i in pl.range(x.shape[0] // 8):\n    pl.load(a, x, [i * 8, 0])"),
-                  "rows in multiples of 8");
-        const Sample tails = demoSample("matrix_add_impl");
-        QVERIFY(tails.kernels.at(0)->anatomy->handlesTails);
-        QVERIFY(tails.kernels.at(0)->anatomy->limits.empty());
+        const Anatomy& anatomy = *sample.source->anatomyOf(*sample.kernels.at(0));
+        CHECK_TEXT(stepsIn(anatomy), "load: x → inputs | silu_vf: inputs → outputs | store: outputs → y");
+        CHECK_HAS(stepsOf(*anatomy.function).at(1).inner, "vf.exp");
+        QVERIFY(!contains(anatomy.operations, "vf.leaky_relu"));
     }
 
     void otherValuesChangeTheMap() {
         const std::string text = tileKernel("a = pl.make_tile(pl.TileType(shape=[ROWS, 64], dtype=pl.DT_FP32), addr=0)",
                                             "ROWS = 8\nUNUSED = 1");
         const Sample sample = sampleWith(text);
-        const Kernel& kernel = *sample.kernels.at(0);
-        QCOMPARE(kernel.anatomy->knobs.size(), 1U);
-        const auto tried = anatomyWith({{"ROWS", "0x10"}}, kernel, text, "a.py");
-        CHECK_OK(tried);
-        QCOMPARE(memoryOf(**tried, builtInPlatforms().front()).at(0).end, 4096);
-        QVERIFY(!faultOfSetting(kernel.anatomy->knobs[0], "many").empty());
+        const auto& settings = sample.source->functions().at(0)->settings;
+        QCOMPARE(settings.size(), 1U);
+        const auto tried = ir::lowerKernels(*sample.source->code(), {{"ROWS", "0x10"}});
+        QCOMPARE(memoryOf(*tried.at(0), {}).at(0).end, 4096);
+        QVERIFY(!ir::faultOfOverride(settings[0], "many").empty());
     }
 
-    void capacitiesFollowTheArchOrThePlatformFile() {
-        const Anatomy older = anatomyOf(tileKernel("pass", {}, "arch=\"a3\""));
-        QCOMPARE(platformFor(older, nullptr).capacityOf(Space::Ub), 196608);
-        CHECK_HAS(platformFor(older, nullptr).describe(), "unconfirmed");
-        const auto given =
-            parsePlatform("[SoCInfo]\nub_size=1\n[AICoreSpec]\nub_size = 4096\nl0_a_size=512\n", "chip.ini");
-        CHECK_OK(given);
-        QCOMPARE(platformFor(older, &*given).capacityOf(Space::Ub), 4096);
-        QVERIFY(!given->capacityOf(Space::L1));
-        CHECK_HAS(parsePlatform("[AICoreSpec]\nub_size=big\n", "chip.ini").error().message(), "chip.ini:2");
-        CHECK_HAS(parsePlatform("nothing", "chip.ini").error().message(), "AICoreSpec");
+    void capacitiesFollowTheArch() {
+        const Anatomy older = anatomyOf(tileKernel("a = pl.make_tile(T, addr=0)", {}, "arch=\"a3\""));
+        QCOMPARE(memoryOf(*older.function, ir::targetFor(older.function->arch(), nullptr)).at(0).capacity, 196608);
     }
 
     void theMarkdownTableHasEverySlot() {
         const std::string table =
-            memoryMarkdown(anatomyOf(tileKernel("a = pl.make_tile_group(type=T, addrs=0, mutex_ids=[5, 6])")),
-                           builtInPlatforms().front());
+            memoryMarkdown(*anatomyOf(tileKernel("a = pl.make_tile_group(type=T, addrs=0, mutex_ids=[5, 6])")).function,
+                           ir::builtInTargets().front());
         for (const char* part : {"unconfirmed", "a[0]", "a[1]", "4096 of 253952"})
             CHECK_HAS(table, part);
     }

@@ -1,14 +1,15 @@
 #include "tests/fuzz/targets.h"
 
-#include "core/checks/tiles/tile_checks.h"
+#include "core/anatomy/anatomy.h"
+#include "core/anatomy/dataflow.h"
+#include "core/anatomy/memory_table.h"
+#include "core/checks/kernel/kernel_checks.h"
 #include "core/deliver/audit/package_audit.h"
 #include "core/deliver/audit/wrapper_audit.h"
 #include "core/deliver/origin_line.h"
 #include "core/deliver/scaffold/scaffold.h"
 #include "core/kb/snapshot.h"
 #include "core/kb/stamp.h"
-#include "core/kernel/anatomy/dataflow.h"
-#include "core/kernel/anatomy/memory_table.h"
 #include "core/read/search.h"
 #include "core/select/query.h"
 
@@ -68,10 +69,10 @@ void exportAll(const SourcePtr& file) {
         if (const auto made =
                 planScaffold(sample, kernel, {.op = "op", .kernelType = needsKernelType(kernel) ? "mix" : ""}))
             require(!made->gaps.empty(), "a scaffold leaves the reference to its author");
-        if (kernel.anatomy) {
-            dataflowOf(*kernel.anatomy);
-            memoryMarkdown(*kernel.anatomy, builtInPlatforms().front());
-            tileFindings(file->path(), kernel, nullptr);
+        if (const AnatomyPtr& anatomy = file->anatomyOf(kernel)) {
+            dataflowOf(*anatomy->function);
+            memoryMarkdown(*anatomy->function, ir::builtInTargets().front());
+            kernelFindings(*file, kernel, nullptr);
         }
     }
 }

@@ -1,6 +1,6 @@
 #pragma once
 
-#include "core/kernel/anatomy/anatomy.h"
+#include "core/anatomy/anatomy.h"
 #include "tests/support/exporting.h"
 
 namespace kshelf::test {
@@ -19,7 +19,8 @@ inline std::string tileKernel(const std::string& body, const std::string& before
 }
 
 inline Anatomy anatomyOf(const std::string& text) {
-    return *sampleWith(text).kernels.at(0)->anatomy;
+    const Sample sample = sampleWith(text);
+    return *sample.source->anatomyOf(*sample.kernels.at(0));
 }
 
 } // namespace kshelf::test

@@ -80,7 +80,7 @@ private slots:
         showTab(desk, "elementwise add", 3);
         TRY_HAS(desk.wordsIn("memorySheet"), "98304 of 253952");
         desk.click("tryValues");
-        desk.find<QLineEdit>("knob:TILE_ROWS")->setText("128");
+        desk.find<QLineEdit>("setting:TILE_ROWS")->setText("128");
         TRY_HAS(desk.wordsIn("memorySheet"), "393216 of 253952");
         desk.write("chip.ini", "[AICoreSpec]\nub_size=500000\n");
         desk.settings().set(ui::Settings::platform, shown(desk.path("chip.ini")));

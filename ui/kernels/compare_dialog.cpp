@@ -1,5 +1,6 @@
 #include "ui/kernels/compare_dialog.h"
 
+#include "core/anatomy/anatomy.h"
 #include "ui/widgets/code_view.h"
 #include "ui/widgets/parts.h"
 #include "ui/widgets/say.h"
@@ -13,10 +14,12 @@ namespace {
 
 constexpr int labelWidth = 130;
 
-int likeness(const Kernel& a, const Kernel& b) {
-    const auto shared = std::count_if(a.operations.begin(), a.operations.end(),
-                                      [&](const std::string& each) { return contains(b.operations, each); });
-    return static_cast<int>(3 * shared) - static_cast<int>(b.operations.size());
+int likeness(const Anatomy* a, const Anatomy* b) {
+    if (a == nullptr || b == nullptr)
+        return 0;
+    const auto shared =
+        std::ranges::count_if(a->operations, [&](const std::string& each) { return contains(b->operations, each); });
+    return static_cast<int>(3 * shared) - static_cast<int>(b->operations.size());
 }
 
 QLayout* threeColumns(QWidget* label, QWidget* left, QWidget* right, QMargins margins) {
@@ -33,7 +36,7 @@ QLayout* threeColumns(QWidget* label, QWidget* left, QWidget* right, QMargins ma
 
 } // namespace
 
-CompareDialog::CompareDialog(CataloguePtr catalogue, const Kernel* kernel, std::shared_ptr<const Platform> platform,
+CompareDialog::CompareDialog(CataloguePtr catalogue, const Kernel* kernel, std::shared_ptr<const ir::Target> platform,
                              QWidget* parent)
     : QDialog(parent), m_catalogue(std::move(catalogue)), m_platform(std::move(platform)),
       m_left(choice("compareLeft", say("First kernel"))), m_right(choice("compareRight", say("Second kernel"))),
@@ -48,12 +51,14 @@ CompareDialog::CompareDialog(CataloguePtr catalogue, const Kernel* kernel, std::
     std::pair<int, int> right{INT_MIN, 0}; // likeness, and row
     for (const Sample& sample : m_catalogue->samples) {
         for (const Kernel* each : sample.kernels) {
-            const int at = static_cast<int>(labels.size());
-            left = each == kernel ? at : left;
-            right = each != kernel && likeness(*kernel, *each) > right.first ? std::pair(likeness(*kernel, *each), at)
-                                                                             : right;
+            left = each == kernel ? static_cast<int>(labels.size()) : left;
             labels << qs(printable(m_kernels.emplace_back(ComparedKernel{sample, *each}).label()));
         }
+    }
+    for (int at = 0; at < labels.size(); ++at) {
+        if (const int alike = likeness(m_kernels[left].anatomy(), m_kernels[at].anatomy());
+            at != left && alike > right.first)
+            right = {alike, at};
     }
     for (QComboBox* box : {m_left, m_right}) {
         box->addItems(labels);

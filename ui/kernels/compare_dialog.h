@@ -17,7 +17,7 @@ class Sheet;
 class CompareDialog final : public QDialog {
 public:
     /// Starts with `kernel` on the left, and on the right the kernel that is most like it.
-    CompareDialog(CataloguePtr catalogue, const Kernel* kernel, std::shared_ptr<const Platform> platform,
+    CompareDialog(CataloguePtr catalogue, const Kernel* kernel, std::shared_ptr<const ir::Target> platform,
                   QWidget* parent);
 
 private:
@@ -25,7 +25,7 @@ private:
     void present(const Comparison& comparison);
 
     CataloguePtr m_catalogue;
-    std::shared_ptr<const Platform> m_platform;
+    std::shared_ptr<const ir::Target> m_platform;
     std::vector<ComparedKernel> m_kernels;
     QComboBox* m_left;
     QComboBox* m_right;

@@ -1,6 +1,6 @@
 #include "ui/kernels/detail_pane.h"
 
-#include "core/kernel/anatomy/describe.h"
+#include "core/anatomy/describe.h"
 #include "ui/kernels/anatomy/dataflow_pane.h"
 #include "ui/kernels/anatomy/memory_pane.h"
 #include "ui/kernels/code_pane.h"
@@ -105,7 +105,7 @@ const Kernel* DetailPane::kernel() const {
     return m_sample ? m_chooser->kernel() : nullptr;
 }
 
-void DetailPane::setPlatform(std::shared_ptr<const Platform> platform) {
+void DetailPane::setPlatform(std::shared_ptr<const ir::Target> platform) {
     m_platform = std::move(platform);
     m_memory->setPlatform(m_platform);
     if (m_sample)
@@ -125,8 +125,8 @@ void DetailPane::presentKernel(bool keepPosition, int line) {
     const QString whyNone = kernel != nullptr    ? qs(whyNoAnatomy())
                             : m_sample->analysed ? say("This file holds no kernel.")
                                                  : say("Reading…");
-    m_dataflow->present(kernel != nullptr ? kernel->anatomy : nullptr, kernel != nullptr ? qs(kernel->name) : QString(),
-                        whyNone, false, keepPosition);
+    m_dataflow->present(kernel != nullptr ? m_sample->source->anatomyOf(*kernel) : nullptr,
+                        kernel != nullptr ? qs(kernel->name) : QString(), whyNone, false, keepPosition);
     m_memory->present(m_sample->source, kernel, whyNone);
     m_code->present(*m_sample, kernel, keepPosition, line);
     emit kernelChanged();

@@ -1,6 +1,6 @@
 #pragma once
 
-#include "core/kernel/anatomy/platform.h"
+#include "core/ir/target.h"
 #include "core/read/place.h"
 #include "core/select/sample.h"
 
@@ -36,8 +36,8 @@ public:
     QString kernelReference() const;
     QTabWidget* tabs() const { return m_tabs; }
     const Kernel* kernel() const;
-    void setPlatform(std::shared_ptr<const Platform> platform);
-    const std::shared_ptr<const Platform>& platform() const { return m_platform; }
+    void setPlatform(std::shared_ptr<const ir::Target> platform);
+    const std::shared_ptr<const ir::Target>& platform() const { return m_platform; }
 
 signals:
     void exportRequested();
@@ -62,7 +62,7 @@ private:
     CodePane* m_code;
     DataflowPane* m_dataflow;
     MemoryPane* m_memory;
-    std::shared_ptr<const Platform> m_platform;
+    std::shared_ptr<const ir::Target> m_platform;
 };
 
 } // namespace kshelf::ui

@@ -1,10 +1,10 @@
 #include "ui/kernels/evidence_pane.h"
 
+#include "core/anatomy/signature_text.h"
 #include "core/base/paths.h"
-#include "core/checks/tiles/tile_checks.h"
+#include "core/checks/kernel/kernel_checks.h"
 #include "core/evidence/coverage.h"
 #include "core/kb/locate.h"
-#include "core/kernel/anatomy/signature_text.h"
 #include "ui/kernels/kernel_remarks.h"
 #include "ui/widgets/badge.h"
 #include "ui/widgets/parts.h"
@@ -63,7 +63,7 @@ EvidencePane::EvidencePane() {
     setAccessibleName(say("Evidence"));
 }
 
-void EvidencePane::present(const Sample& sample, const Kernel* kernel, const Platform* platform, bool keepPosition) {
+void EvidencePane::present(const Sample& sample, const Kernel* kernel, const ir::Target* platform, bool keepPosition) {
     rebuild(
         [&] {
             if (!sample.analysed) {
@@ -74,15 +74,15 @@ void EvidencePane::present(const Sample& sample, const Kernel* kernel, const Pla
             addCoverage(sample.evidence);
             if (kernel != nullptr) {
                 const auto goToLine = [this](int line) { emit lineRequested(line); };
-                addFindings(*this, tileFindings(sample.path(), *kernel, platform), goToLine);
-                addLimits(*this, *kernel, goToLine);
+                addFindings(*this, kernelFindings(*sample.source, *kernel, platform), goToLine);
+                addShapeConditions(*this, sample.source->anatomyOf(*kernel).get(), goToLine);
             }
             addHeader(sample.source->header());
             addStamps(sample.evidence);
             addPatterns(sample);
             addTopologies(sample);
             if (kernel != nullptr)
-                addSignature(*kernel);
+                addSignature(*kernel, sample.source->anatomyOf(*kernel).get());
         },
         keepPosition);
 }
@@ -200,14 +200,14 @@ void EvidencePane::addTopologies(const Sample& sample) {
     }
 }
 
-void EvidencePane::addSignature(const Kernel& kernel) {
+void EvidencePane::addSignature(const Kernel& kernel, const Anatomy* anatomy) {
     std::vector<std::pair<QString, QString>> pairs;
-    for (const ParameterText& parameter : parametersOf(kernel, kernel.anatomy.get()))
+    for (const ParameterText& parameter : parametersOf(kernel, anatomy))
         pairs.emplace_back(qs(parameter.name),
                            qs(parameter.type + (parameter.direction.empty() ? "" : ", ") + parameter.direction));
     section(say("Parameters"))->addLayout(facts(pairs, Face::Code));
     std::vector<Trait> traits = usageOf(kernel);
-    std::ranges::copy(kernel.anatomy ? traitsOf(*kernel.anatomy) : std::vector<Trait>(), std::back_inserter(traits));
+    std::ranges::copy(anatomy != nullptr ? traitsOf(*anatomy) : std::vector<Trait>(), std::back_inserter(traits));
     pairs.clear();
     for (const Trait& trait : traits)
         pairs.emplace_back(qs(trait.label), qs(trait.value));

@@ -1,6 +1,6 @@
 #pragma once
 
-#include "core/kernel/anatomy/platform.h"
+#include "core/ir/target.h"
 #include "core/read/place.h"
 #include "core/select/sample.h"
 #include "ui/widgets/sheet.h"
@@ -15,7 +15,7 @@ public:
     EvidencePane();
 
     /// `kernel` and `platform` may be null.
-    void present(const Sample& sample, const Kernel* kernel, const Platform* platform, bool keepPosition);
+    void present(const Sample& sample, const Kernel* kernel, const ir::Target* platform, bool keepPosition);
 
 signals:
     void placeRequested(const kshelf::Place& place);
@@ -28,7 +28,7 @@ private:
     void addStamps(const Evidence& evidence);
     void addPatterns(const Sample& sample);
     void addTopologies(const Sample& sample);
-    void addSignature(const Kernel& kernel);
+    void addSignature(const Kernel& kernel, const Anatomy* anatomy);
 };
 
 /// A labelled note of a header, set off from the rest.

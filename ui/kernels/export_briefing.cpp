@@ -1,6 +1,6 @@
 #include "ui/kernels/export_briefing.h"
 
-#include "core/checks/tiles/tile_checks.h"
+#include "core/checks/kernel/kernel_checks.h"
 #include "core/kb/locate.h"
 #include "ui/kernels/evidence_pane.h"
 #include "ui/kernels/kernel_remarks.h"
@@ -12,7 +12,7 @@
 
 namespace kshelf::ui {
 
-ExportBriefing::ExportBriefing(std::shared_ptr<const Platform> platform)
+ExportBriefing::ExportBriefing(std::shared_ptr<const ir::Target> platform)
     : Sheet({16, 14, 16, 16}), m_platform(std::move(platform)) {
     setObjectName("exportBriefing");
     setAccessibleName(say("About this export"));
@@ -33,8 +33,8 @@ void ExportBriefing::present(const Sample& sample, const Kernel* kernel, const E
             for (const std::string& gap : gaps)
                 todo->addLayout(remark("edit", Tone::Accent, qs(gap)));
             if (plan != nullptr) {
-                addFindings(*this, tileFindings(sample.path(), *kernel, m_platform.get()), {});
-                addLimits(*this, *kernel, {});
+                addFindings(*this, kernelFindings(*sample.source, *kernel, m_platform.get()), {});
+                addShapeConditions(*this, sample.source->anatomyOf(*kernel).get(), {});
                 addPreconditions(*plan);
                 addLeftOut(*plan);
             }

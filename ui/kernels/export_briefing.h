@@ -1,7 +1,7 @@
 #pragma once
 
 #include "core/deliver/export_plan.h"
-#include "core/kernel/anatomy/platform.h"
+#include "core/ir/target.h"
 #include "ui/widgets/sheet.h"
 
 namespace kshelf::ui {
@@ -9,7 +9,7 @@ namespace kshelf::ui {
 /// What the exported file will not tell its reader: the source's state, the driver's steps, and what is left out.
 class ExportBriefing final : public Sheet {
 public:
-    explicit ExportBriefing(std::shared_ptr<const Platform> platform);
+    explicit ExportBriefing(std::shared_ptr<const ir::Target> platform);
 
     /// `plan` is null if the export is refused. `gaps` are a scaffold's.
     void present(const Sample& sample, const Kernel* kernel, const ExportPlan* plan, const Strings& gaps);
@@ -18,7 +18,7 @@ private:
     void addPreconditions(const ExportPlan& plan);
     void addLeftOut(const ExportPlan& plan);
 
-    std::shared_ptr<const Platform> m_platform;
+    std::shared_ptr<const ir::Target> m_platform;
 };
 
 } // namespace kshelf::ui

@@ -26,7 +26,7 @@ constexpr int diffTab = 1;
 } // namespace
 
 ExportDialog::ExportDialog(Sample sample, const QString& kernelReference, const QString& op, const QString& workspace,
-                           std::shared_ptr<const Platform> platform, QWidget* parent)
+                           std::shared_ptr<const ir::Target> platform, QWidget* parent)
     : QDialog(parent), m_sample(std::move(sample)), m_chooser(new KernelChooser("exportKernel")),
       m_name(textField("exportName", {})),
       m_workspace(new FolderField("exportWorkspace", say("The folder to export into"))),

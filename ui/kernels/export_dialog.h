@@ -1,6 +1,6 @@
 #pragma once
 
-#include "core/kernel/anatomy/platform.h"
+#include "core/ir/target.h"
 #include "ui/kernels/export_preview.h"
 #include "ui/widgets/job.h"
 
@@ -26,7 +26,7 @@ class ExportDialog final : public QDialog {
 public:
     /// An `op` that is not empty turns the scaffold on.
     ExportDialog(Sample sample, const QString& kernelReference, const QString& op, const QString& workspace,
-                 std::shared_ptr<const Platform> platform, QWidget* parent);
+                 std::shared_ptr<const ir::Target> platform, QWidget* parent);
 
 signals:
     void exported(const QString& path, const QString& workspace);

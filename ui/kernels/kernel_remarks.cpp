@@ -1,6 +1,6 @@
 #include "ui/kernels/kernel_remarks.h"
 
-#include "core/kernel/anatomy/describe.h"
+#include "core/anatomy/describe.h"
 #include "ui/widgets/findings_list.h"
 #include "ui/widgets/parts.h"
 #include "ui/widgets/say.h"
@@ -31,14 +31,14 @@ void addFindings(Sheet& sheet, const Findings& findings, const LineOpener& open)
     }
 }
 
-void addLimits(Sheet& sheet, const Kernel& kernel, const LineOpener& open) {
-    if (!kernel.anatomy || kernel.anatomy->limits.empty())
+void addShapeConditions(Sheet& sheet, const Anatomy* anatomy, const LineOpener& open) {
+    if (anatomy == nullptr || anatomy->shapes.conditions.empty())
         return;
     QVBoxLayout* list = sheet.section(say("Limits of this sample"), 4);
-    for (const Limit& limit : kernel.anatomy->limits)
-        list->addLayout(remarkAt(limit.line,
-                                 column({new TextBlock(qs(describeLimit(*kernel.anatomy, limit))),
-                                         new TextBlock(qs(explainLimit(limit)), Face::Small, Ink::Muted)},
+    for (const ShapeCondition& condition : anatomy->shapes.conditions)
+        list->addLayout(remarkAt(condition.line,
+                                 column({new TextBlock(qs(describeCondition(*anatomy->function, condition))),
+                                         new TextBlock(qs(explainCondition(condition)), Face::Small, Ink::Muted)},
                                         1),
                                  open));
 }

@@ -1,7 +1,7 @@
 #pragma once
 
+#include "core/anatomy/anatomy.h"
 #include "core/base/finding.h"
-#include "core/kernel/kernel_file.h"
 
 #include <functional>
 
@@ -19,6 +19,6 @@ using LineOpener = std::function<void(int line)>;
 /// `content` with its line number beside it.
 QLayout* remarkAt(int line, QLayout* content, const LineOpener& open);
 void addFindings(Sheet& sheet, const Findings& findings, const LineOpener& open);
-void addLimits(Sheet& sheet, const Kernel& kernel, const LineOpener& open);
+void addShapeConditions(Sheet& sheet, const Anatomy* anatomy, const LineOpener& open);
 
 } // namespace kshelf::ui

@@ -88,7 +88,7 @@ void KernelsView::addDetailCommands(QWidget* facets, QWidget* results) {
         connect(m_enlarging, &QAction::toggled, pane, &QWidget::setHidden);
 }
 
-void KernelsView::setPlatform(const std::shared_ptr<const Platform>& platform) {
+void KernelsView::setPlatform(const std::shared_ptr<const ir::Target>& platform) {
     m_detail->setPlatform(platform);
 }
 

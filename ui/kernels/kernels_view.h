@@ -25,7 +25,7 @@ public:
     /// A newer reading of the same knowledge base keeps the query, the selection and the scroll position.
     void present(CataloguePtr catalogue) override;
     void focusSearch() override;
-    void setPlatform(const std::shared_ptr<const Platform>& platform) override;
+    void setPlatform(const std::shared_ptr<const ir::Target>& platform) override;
     QVariantMap state() const override;
     /// Does nothing while `isInUse`.
     void restore(const QVariantMap& state) override;

@@ -75,7 +75,7 @@ void ReviewView::present(CataloguePtr catalogue) {
         [this](Review review) { presentReview(std::move(review)); });
 }
 
-void ReviewView::setPlatform(const std::shared_ptr<const Platform>& platform) {
+void ReviewView::setPlatform(const std::shared_ptr<const ir::Target>& platform) {
     m_platform = platform;
     present(m_latest);
 }

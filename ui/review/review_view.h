@@ -22,7 +22,7 @@ public:
 
     void present(CataloguePtr catalogue) override;
     void focusSearch() override;
-    void setPlatform(const std::shared_ptr<const Platform>& platform) override;
+    void setPlatform(const std::shared_ptr<const ir::Target>& platform) override;
     QVariantMap state() const override;
     void restore(const QVariantMap& state) override;
 
@@ -40,7 +40,7 @@ private:
     void chooseReportFile();
 
     CataloguePtr m_latest;
-    std::shared_ptr<const Platform> m_platform;
+    std::shared_ptr<const ir::Target> m_platform;
     Review m_review;
     QTabWidget* m_tabs;
     Sheet* m_overview;

@@ -1,8 +1,8 @@
 #include "ui/shell/main_window.h"
 
+#include "core/ir/target.h"
 #include "core/kb/links.h"
 #include "core/kb/locate.h"
-#include "core/kernel/anatomy/platform.h"
 #include "core/select/sample_ref.h"
 #include "ui/kernels/detail_pane.h"
 #include "ui/kernels/export_dialog.h"
@@ -99,10 +99,10 @@ MainWindow::MainWindow(Settings& settings, const QString& path)
 }
 
 void MainWindow::loadPlatform() {
-    using Loaded = Result<std::shared_ptr<const Platform>>;
+    using Loaded = Result<std::shared_ptr<const ir::Target>>;
     const auto read = [path = m_settings.text(Settings::platform).toStdString()](Progress&) {
-        return path.empty() ? Loaded() : readPlatform(path).map([](const Platform& found) {
-            return std::make_shared<const Platform>(found);
+        return path.empty() ? Loaded() : ir::readTarget(path).map([](const ir::Target& found) {
+            return std::make_shared<const ir::Target>(found);
         });
     };
     m_readingPlatform.start(read, [this](const Loaded& platform) {

@@ -1,6 +1,6 @@
 #pragma once
 
-#include "core/kernel/anatomy/platform.h"
+#include "core/ir/target.h"
 #include "core/read/place.h"
 #include "ui/shell/library.h"
 #include "ui/shell/views.h"
@@ -60,7 +60,7 @@ private:
     Library m_library;
     Job m_readingFile;
     Job m_readingPlatform;
-    std::shared_ptr<const Platform> m_platform;
+    std::shared_ptr<const ir::Target> m_platform;
     QPushButton* m_switcher;
     Notices* m_notices;
     Views m_views;

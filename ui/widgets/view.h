@@ -15,7 +15,9 @@ class QActionGroup;
 namespace kshelf {
 class Corpus;
 struct Catalogue;
-struct Platform;
+namespace ir {
+struct Target;
+}
 } // namespace kshelf
 
 namespace kshelf::ui {
@@ -35,7 +37,7 @@ public:
     /// The text of that reading, a little later.
     virtual void presentText(const std::shared_ptr<const Corpus>&) {}
     /// The user's platform file, or null for the built-in capacities.
-    virtual void setPlatform(const std::shared_ptr<const Platform>&) {}
+    virtual void setPlatform(const std::shared_ptr<const ir::Target>&) {}
     /// What Find does here.
     virtual void focusSearch() = 0;
     /// Texts, numbers and lists of texts, to be restored after the first reading of the same knowledge base.

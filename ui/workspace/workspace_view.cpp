@@ -81,7 +81,7 @@ void WorkspaceView::present(CataloguePtr catalogue) {
     look(true);
 }
 
-void WorkspaceView::setPlatform(const std::shared_ptr<const Platform>& platform) {
+void WorkspaceView::setPlatform(const std::shared_ptr<const ir::Target>& platform) {
     m_platform = platform;
     look(true);
 }

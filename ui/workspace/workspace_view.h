@@ -26,7 +26,7 @@ public:
     explicit WorkspaceView(Settings& settings);
 
     void present(CataloguePtr catalogue) override;
-    void setPlatform(const std::shared_ptr<const Platform>& platform) override;
+    void setPlatform(const std::shared_ptr<const ir::Target>& platform) override;
     void focusSearch() override;
     QVariantMap state() const override;
     void restore(const QVariantMap& state) override;
@@ -39,7 +39,7 @@ private:
 
     Settings& m_settings;
     SnapshotPtr m_snapshot;
-    std::shared_ptr<const Platform> m_platform;
+    std::shared_ptr<const ir::Target> m_platform;
     WorkspaceStatus m_status;
     std::string m_version;
     std::string m_current; ///< The chosen operator's name.

@@ -2,7 +2,6 @@
 
 #include "core/base/work.h"
 #include "core/checks/kernel/kernel_subject.h"
-#include "core/ir/lower.h"
 
 #include <set>
 
@@ -61,11 +60,8 @@ Outcomes checkKernels(const std::vector<SourcePtr>& files, const ir::Target* tar
     const Checks checks = kernelChecks();
     std::vector<Outcomes> byFile(files.size());
     forEachInParallel(files.size(), [&](std::size_t index) {
-        if (!files[index]->code())
-            return;
-        const auto functions = ir::lowerKernels(*files[index]->code());
         std::vector<const ir::Function*> kernels;
-        for (const auto& function : functions) {
+        for (const auto& function : files[index]->functions()) {
             if (function)
                 kernels.push_back(function.get());
         }
@@ -82,6 +78,11 @@ Outcomes checkKernels(const std::vector<SourcePtr>& files, const ir::Target* tar
 
 Findings kernelFindings(const std::string& path, const ir::Function& function, const ir::Target* target) {
     return findingsOf(examine(kernelChecks(), path, {&function}, target));
+}
+
+Findings kernelFindings(const SourceFile& file, const Kernel& kernel, const ir::Target* target) {
+    const auto& function = file.functions().at(file.indexOf(kernel));
+    return function ? kernelFindings(file.path(), *function, target) : Findings();
 }
 
 } // namespace kshelf

@@ -16,5 +16,7 @@ Outcomes checkKernels(const std::vector<SourcePtr>& files, const ir::Target* tar
 
 /// What the rules find in one kernel.
 Findings kernelFindings(const std::string& path, const ir::Function& function, const ir::Target* target);
+/// The same for a kernel of that file, as it is written. Nothing for one of another dialect.
+Findings kernelFindings(const SourceFile& file, const Kernel& kernel, const ir::Target* target);
 
 } // namespace kshelf

@@ -4,7 +4,7 @@
 #include "core/base/paths.h"
 #include "core/base/phrase.h"
 #include "core/base/work.h"
-#include "core/checks/tiles/tile_checks.h"
+#include "core/checks/kernel/kernel_checks.h"
 #include "core/deliver/audit/package_audit.h"
 #include "core/deliver/project_files.h"
 #include "core/kernel/languages.h"
@@ -111,7 +111,7 @@ std::size_t Audit::wrapperCount() const {
 
 Rules auditRules() {
     Rules rules = wrapperRules();
-    std::ranges::copy(tileRules(), std::back_inserter(rules));
+    std::ranges::copy(kernelRules(), std::back_inserter(rules));
     std::ranges::copy(packageRules(), std::back_inserter(rules));
     rules.push_back(unreadableSource());
     return rules;
@@ -152,7 +152,7 @@ Audit auditPaths(const Strings& paths, const std::string& folder, const AuditOpt
         if (task.result && *task.result)
             (isPackageFile(task.path) ? packageFiles : pythonFiles).push_back(task.source);
     }
-    std::ranges::copy(checkTiles(pythonFiles, options.platform.get()), std::back_inserter(audit.outcomes));
+    std::ranges::copy(checkKernels(pythonFiles, options.platform.get()), std::back_inserter(audit.outcomes));
     std::ranges::copy(auditPackageFiles(packageFiles), std::back_inserter(audit.outcomes));
     audit.outcomes.push_back(std::move(unreadable));
     return audit;

@@ -6,12 +6,14 @@
 
 namespace kshelf {
 
-struct Platform;
+namespace ir {
+struct Target;
+}
 struct Progress;
 
 struct AuditOptions {
     Profile profile = Profile::Strict;
-    std::shared_ptr<const Platform> platform; ///< Null for the built-in capacities.
+    std::shared_ptr<const ir::Target> platform; ///< Null for the built-in capacities.
 };
 
 struct AuditedFile {

@@ -8,7 +8,7 @@ namespace kshelf::scaffold {
 
 // Each dialect's generator, and what they share. Generated text is English, so one kernel always gives one scaffold.
 
-void addPyptoFiles(const Kernel& kernel, const std::string& op, Scaffold& made);
+void addPyptoFiles(const Kernel& kernel, const Anatomy& anatomy, const std::string& op, Scaffold& made);
 void addPyascFile(const Kernel& kernel, const std::string& op, Scaffold& made);
 void addTritonFile(const Kernel& kernel, const std::string& op, Scaffold& made);
 Result<Scaffold> ascendPackage(const Sample& sample, const Kernel& kernel, const ScaffoldOptions& options);

@@ -1,6 +1,6 @@
+#include "core/anatomy/anatomy.h"
 #include "core/deliver/project_files.h"
 #include "core/deliver/scaffold/dialects.h"
-#include "core/kernel/anatomy/anatomy.h"
 
 #include <boost/algorithm/string/join.hpp>
 #include <boost/algorithm/string/predicate.hpp>
@@ -14,22 +14,25 @@ namespace {
 /// Writes a wrapper that does only what the boundary allows: check, allocate, launch once.
 class WrapperWriter final {
 public:
-    WrapperWriter(const Kernel& kernel, const std::string& op, Strings& gaps)
-        : m_kernel(kernel), m_anatomy(*kernel.anatomy), m_op(op), m_gaps(gaps) {
-        for (const Port& port : m_anatomy.ports) {
-            if (port.isMemory() && port.direction != Direction::Out)
-                addChecks(port);
+    WrapperWriter(const Kernel& kernel, const Anatomy& anatomy, const std::string& op, Strings& gaps)
+        : m_kernel(kernel), m_anatomy(anatomy), m_op(op), m_gaps(gaps) {
+        for (const ir::Parameter& tensor : m_anatomy.function->parameters) {
+            if (tensor.isMemory() && m_anatomy.useOf(tensor).direction != Direction::Out)
+                addChecks(tensor);
         }
         Strings arguments;
         Strings unclear;
-        for (const Port& port : m_anatomy.ports) {
-            if (port.direction == Direction::Out)
-                allocate(port);
-            if (port.kind == Port::Kind::Tiling)
-                gap(port.name, "the tiling object " + port.name + ", built from the inputs' shapes");
-            if (port.isMemory() && port.direction != Direction::In)
-                (port.direction == Direction::Out || port.accumulated ? m_results : unclear).push_back(port.name);
-            arguments.push_back(port.name);
+        for (const ir::Parameter& tensor : m_anatomy.function->parameters) {
+            if (m_anatomy.useOf(tensor).direction == Direction::Out)
+                allocate(tensor);
+            if (tensor.kind == ir::Parameter::Kind::Tiling)
+                gap(tensor.name, "the tiling object " + tensor.name + ", built from the inputs' shapes");
+            if (tensor.isMemory() && m_anatomy.useOf(tensor).direction != Direction::In)
+                (m_anatomy.useOf(tensor).direction == Direction::Out || m_anatomy.useOf(tensor).isAccumulated
+                     ? m_results
+                     : unclear)
+                    .push_back(tensor.name);
+            arguments.push_back(tensor.name);
         }
         // One that is read back may be scratch, and one that was not followed may be anything.
         if (!unclear.empty())
@@ -66,40 +69,47 @@ private:
         return name;
     }
 
-    void addChecks(const Port& port) {
-        const std::string& name = port.name;
-        if (port.accumulated)
+    void addChecks(const ir::Parameter& tensor) {
+        const std::string& name = tensor.name;
+        if (m_anatomy.useOf(tensor).isAccumulated)
             line("# The kernel adds to " + name +
                  ", and a wrapper may not fill a tensor: the caller passes it zeroed.");
-        if (const std::string dtype = torchDtype(port.dtype); !dtype.empty())
+        if (const std::string dtype = torchDtype(tensor.dtype); !dtype.empty())
             refuseIf(name + ".dtype != " + dtype, name + " must be " + dtype);
-        if (isOneOf(port.layout, {"", "ND"}))
+        if (isOneOf(tensor.layout, {"", "ND"}))
             refuseIf("not " + name + ".is_contiguous()", name + " must be contiguous");
-        if (port.kind != Port::Kind::Tensor ||
-            std::ranges::any_of(port.shape, [](const Dimension& each) { return each.kind == Dimension::Kind::Rest; }))
+        if (tensor.kind != ir::Parameter::Kind::Tensor ||
+            std::ranges::any_of(tensor.shape,
+                                [](const ir::Dimension& each) { return each.kind == ir::Dimension::Kind::Rest; }))
             return;
-        refuseIf(fmt::format("{}.dim() != {}", name, port.shape.size()),
-                 fmt::format("{} must have {} dimensions", name, port.shape.size()));
-        for (std::size_t axis = 0; axis < port.shape.size(); ++axis) {
+        refuseIf(fmt::format("{}.dim() != {}", name, tensor.shape.size()),
+                 fmt::format("{} must have {} dimensions", name, tensor.shape.size()));
+        for (std::size_t axis = 0; axis < tensor.shape.size(); ++axis) {
             const std::string size = fmt::format("{}.shape[{}]", name, axis);
-            if (port.shape[axis].kind == Dimension::Kind::Fixed)
-                refuseIf(fmt::format("{} != {}", size, port.shape[axis].size),
-                         fmt::format("{} must be {}", size, port.shape[axis].size));
-            if (const std::string first = inputSizeOf(port.shape[axis]); !first.empty() && first != size)
+            if (tensor.shape[axis].kind == ir::Dimension::Kind::Fixed)
+                refuseIf(fmt::format("{} != {}", size, tensor.shape[axis].size),
+                         fmt::format("{} must be {}", size, tensor.shape[axis].size));
+            if (const std::string first = inputSizeOf(m_anatomy.axesOf(tensor)[axis]); !first.empty() && first != size)
                 refuseIf(fmt::format("{} != {}", size, first),
                          fmt::format("{} must equal {}: the kernel goes through them in step", size, first));
-            for (const Limit& limit : m_anatomy.limits) {
-                if (&m_anatomy.ports[limit.port] == &port && limit.axis == axis)
+            for (const ShapeCondition& limit : m_anatomy.shapes.conditions) {
+                if (&m_anatomy.function->parameters[limit.parameter] == &tensor && limit.axis == axis)
                     addLimit(size, limit);
             }
         }
     }
 
-    void addLimit(const std::string& size, const Limit& limit) {
-        if (limit.kind == Limit::Kind::MultipleOf)
+    void addLimit(const std::string& size, const ShapeCondition& limit) {
+        if (limit.kind == ShapeCondition::Kind::MultipleOf)
             refuseIf(fmt::format("{} % {} != 0", size, limit.size),
                      fmt::format("{} must be a multiple of {}: the kernel handles no tail there", size, limit.size));
-        else if (limit.kind == Limit::Kind::AtMost)
+        else if (limit.kind == ShapeCondition::Kind::AtLeast)
+            refuseIf(fmt::format("{} < {}", size, limit.size),
+                     fmt::format("{} must be at least {}: with less, no matmul is final", size, limit.size));
+        else if (limit.unlessMeant)
+            refuseIf(fmt::format("{} != {}", size, limit.size),
+                     fmt::format("{} must be {}: the kernel scales a sum by that constant", size, limit.size));
+        else if (limit.kind == ShapeCondition::Kind::AtMost)
             refuseIf(fmt::format("{} > {}", size, limit.size),
                      fmt::format("{} must be at most {}: it is loaded into one tile", size, limit.size));
         else
@@ -108,48 +118,50 @@ private:
     }
 
     /// The first size of an input that is known to equal this one. Empty if there is none.
-    std::string inputSizeOf(const Dimension& wanted) const {
-        for (const Port& input : m_anatomy.ports) {
-            for (std::size_t at = 0; input.direction != Direction::Out && wanted.walk != 0 && at < input.shape.size();
+    std::string inputSizeOf(const Axis& wanted) const {
+        for (const ir::Parameter& input : m_anatomy.function->parameters) {
+            for (std::size_t at = 0;
+                 m_anatomy.useOf(input).direction != Direction::Out && wanted.group != 0 && at < input.shape.size();
                  ++at) {
-                if (input.shape[at].walk == wanted.walk)
+                if (m_anatomy.axesOf(input)[at].group == wanted.group)
                     return fmt::format("{}.shape[{}]", input.name, at);
             }
         }
         return {};
     }
 
-    std::string sizeOf(const Port& output, std::size_t axis) {
-        const Dimension& wanted = output.shape[axis];
-        if (wanted.kind == Dimension::Kind::Fixed)
+    std::string sizeOf(const ir::Parameter& output, std::size_t axis) {
+        const ir::Dimension& wanted = output.shape[axis];
+        if (wanted.kind == ir::Dimension::Kind::Fixed)
             return std::to_string(wanted.size);
-        if (std::string size = inputSizeOf(wanted); !size.empty())
+        if (std::string size = inputSizeOf(m_anatomy.axesOf(output)[axis]); !size.empty())
             return size;
         return gap(freeName(fmt::format("{}_size_{}", output.name, axis), m_kernel),
                    fmt::format("the size of axis {} of {}", axis, output.name));
     }
 
-    void allocate(const Port& port) {
-        const bool hasRank = !port.shape.empty() && port.shape.back().kind != Dimension::Kind::Rest;
+    void allocate(const ir::Parameter& tensor) {
+        const bool hasRank = !tensor.shape.empty() && tensor.shape.back().kind != ir::Dimension::Kind::Rest;
         Strings sizes;
-        for (std::size_t axis = 0; hasRank && axis < port.shape.size(); ++axis)
-            sizes.push_back(sizeOf(port, axis));
+        for (std::size_t axis = 0; hasRank && axis < tensor.shape.size(); ++axis)
+            sizes.push_back(sizeOf(tensor, axis));
         const std::string shape =
-            hasRank ? tupleOf(sizes) : gap(freeName(port.name + "_shape", m_kernel), "the shape of " + port.name);
-        const std::string dtype = torchDtype(port.dtype).empty()
-                                      ? gap(freeName(port.name + "_dtype", m_kernel), "the torch dtype of " + port.name)
-                                      : torchDtype(port.dtype);
-        const auto input = std::ranges::find_if(
-            m_anatomy.ports, [](const Port& each) { return each.isMemory() && each.direction != Direction::Out; });
-        line(fmt::format("{} = torch.empty({}, dtype={}, device={})", port.name, shape, dtype,
-                         input != m_anatomy.ports.end() ? input->name + ".device" : "\"npu\""));
+            hasRank ? tupleOf(sizes) : gap(freeName(tensor.name + "_shape", m_kernel), "the shape of " + tensor.name);
+        const std::string dtype = torchDtype(tensor.dtype).empty() ? gap(freeName(tensor.name + "_dtype", m_kernel),
+                                                                         "the torch dtype of " + tensor.name)
+                                                                   : torchDtype(tensor.dtype);
+        const auto input = std::ranges::find_if(m_anatomy.function->parameters, [&](const ir::Parameter& each) {
+            return each.isMemory() && m_anatomy.useOf(each).direction != Direction::Out;
+        });
+        line(fmt::format("{} = torch.empty({}, dtype={}, device={})", tensor.name, shape, dtype,
+                         input != m_anatomy.function->parameters.end() ? input->name + ".device" : "\"npu\""));
     }
 
     std::string cores() {
         std::string name = freeName("cores", m_kernel);
-        if (!m_anatomy.multiCore && m_anatomy.followedAll)
+        if (!m_anatomy.isMultiCore() && m_anatomy.isComplete)
             line(name + " = 1  # The kernel never reads its block index.");
-        else if (contains(m_kernel.operations, "get_block_num") && m_anatomy.kind != CoreKind::Unknown)
+        else if (contains(m_anatomy.operations, "get_block_num") && m_anatomy.kind != CoreKind::Unknown)
             line(fmt::format("{} = get_platform_info().{}_core_num", name,
                              m_anatomy.kind == CoreKind::Vector ? "vector" : "cube"));
         else
@@ -166,23 +178,25 @@ private:
 };
 
 std::string accumulatorOf(const Anatomy& anatomy) {
-    const auto accumulator = std::ranges::find_if(
-        anatomy.tiles, [](const Tile& tile) { return tile.space == Space::L0C && !torchDtype(tile.dtype).empty(); });
-    if (accumulator != anatomy.tiles.end())
+    const auto accumulator = std::ranges::find_if(anatomy.function->tiles, [](const ir::Tile& tile) {
+        return tile.space == ir::Space::L0C && !torchDtype(tile.dtype).empty();
+    });
+    if (accumulator != anatomy.function->tiles.end())
         return torchDtype(accumulator->dtype) + ", as the kernel's L0C tile does";
-    const bool widens = std::ranges::any_of(anatomy.tiles, [](const Tile& tile) { return tile.dtype == "fp32"; });
+    const bool widens =
+        std::ranges::any_of(anatomy.function->tiles, [](const ir::Tile& tile) { return tile.dtype == "fp32"; });
     return widens ? "torch.float32, the widest that the kernel's tiles have"
                   : "the dtype in which the kernel accumulates";
 }
 
 } // namespace
 
-void addPyptoFiles(const Kernel& kernel, const std::string& op, Scaffold& made) {
-    const WrapperWriter wrapper(kernel, op, made.gaps);
+void addPyptoFiles(const Kernel& kernel, const Anatomy& anatomy, const std::string& op, Scaffold& made) {
+    const WrapperWriter wrapper(kernel, anatomy, op, made.gaps);
     Strings inputs;
-    for (const Port& port : kernel.anatomy->ports) {
-        if (port.direction != Direction::Out && port.kind != Port::Kind::Tiling)
-            inputs.push_back(port.name);
+    for (const ir::Parameter& tensor : anatomy.function->parameters) {
+        if (anatomy.useOf(tensor).direction != Direction::Out && tensor.kind != ir::Parameter::Kind::Tiling)
+            inputs.push_back(tensor.name);
     }
     const Fields fields{
         {"op", op},
@@ -190,8 +204,8 @@ void addPyptoFiles(const Kernel& kernel, const std::string& op, Scaffold& made) 
         {"wrapper", wrapper.body()},
         {"platform", wrapper.asksPlatform() ? "from pypto_pro.runtime.platform import get_platform_info\n" : ""},
         {"results", wrapper.results().empty() ? "its results" : boost::join(wrapper.results(), ", ")},
-        {"accumulator", accumulatorOf(*kernel.anatomy)},
-        {"tests", pyptoTests(*kernel.anatomy, op, made.gaps)}};
+        {"accumulator", accumulatorOf(anatomy)},
+        {"tests", pyptoTests(anatomy, op, made.gaps)}};
     const std::string folder = std::string(operatorsFolder) + '/' + op + '/';
     made.files = {{folder + "test_" + op + ".py", afterKernel(made.kernel, filled("pypto-deliverable.txt", fields))},
                   {folder + op + "_golden.py", filled("pypto-golden.txt", fields)}};

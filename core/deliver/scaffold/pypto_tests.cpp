@@ -1,5 +1,5 @@
+#include "core/anatomy/anatomy.h"
 #include "core/deliver/scaffold/dialects.h"
-#include "core/kernel/anatomy/anatomy.h"
 
 #include <fmt/format.h>
 
@@ -17,8 +17,8 @@ constexpr std::array testCases{TestCase{"aligned", 0, 1, ""}, TestCase{"tail", 1
                                TestCase{"tail2d", 2, 1, "no two axes may have tails"},
                                TestCase{"multitile", 2, 3, "no open axis is walked in tiles"}};
 
-bool isInput(const Port& port) {
-    return port.direction != Direction::Out && port.kind != Port::Kind::Tiling;
+bool isInput(const Anatomy& anatomy, const ir::Parameter& tensor) {
+    return anatomy.useOf(tensor).direction != Direction::Out && tensor.kind != ir::Parameter::Kind::Tiling;
 }
 
 /// The axes that have one size.
@@ -30,17 +30,21 @@ struct SharedAxis {
 
 std::map<int, SharedAxis> axesOf(const Anatomy& anatomy) {
     std::map<int, SharedAxis> axes;
-    for (const Port& port : anatomy.ports) {
-        for (const Dimension& dimension : isInput(port) ? port.shape : std::vector<Dimension>()) {
-            if (dimension.walk != 0)
-                axes.emplace(dimension.walk,
-                             SharedAxis{dimension.step, dimension.isTiled, anatomy.handlesTails && dimension.step > 1});
+    for (const ir::Parameter& tensor : anatomy.function->parameters) {
+        for (const Axis& axis : isInput(anatomy, tensor) ? anatomy.axesOf(tensor) : std::vector<Axis>()) {
+            if (axis.group != 0)
+                axes.emplace(axis.group, SharedAxis{axis.step, axis.isTiled, axis.takesTail});
         }
     }
-    for (const Limit& limit : anatomy.limits) {
-        if (const auto axis = axes.find(anatomy.ports[limit.port].shape[limit.axis].walk); axis != axes.end())
-            axis->second = {limit.size, limit.kind == Limit::Kind::MultipleOf,
-                            axis->second.takesTail && limit.kind == Limit::Kind::AtMost};
+    for (const ShapeCondition& limit : anatomy.shapes.conditions) {
+        const auto axis = axes.find(anatomy.shapes.axes[limit.parameter][limit.axis].group);
+        if (axis == axes.end())
+            continue;
+        if (limit.kind == ShapeCondition::Kind::AtLeast)
+            axis->second.step *= (limit.size + axis->second.step - 1) / axis->second.step;
+        else
+            axis->second = {limit.size, limit.kind == ShapeCondition::Kind::MultipleOf,
+                            axis->second.takesTail && limit.kind == ShapeCondition::Kind::AtMost};
     }
     return axes;
 }
@@ -60,24 +64,27 @@ std::optional<std::map<int, long long>> sizesFor(const TestCase& test, const std
     return (test.tiles > 1 ? tiled : tails == test.tails) ? std::optional(sizes) : std::nullopt;
 }
 
-std::string inputFor(const Port& port, const std::map<int, long long>& sizes, Strings& gaps) {
+std::string inputFor(const Anatomy& anatomy, const ir::Parameter& tensor, const std::map<int, long long>& sizes,
+                     Strings& gaps) {
     const auto gap = [&](const std::string& what) {
         appendOnce(gaps, what + " in the tests");
         return "_todo(\"" + what + "\")";
     };
-    if (!port.isMemory())
-        return gap("a value for " + port.name);
+    if (!tensor.isMemory())
+        return gap("a value for " + tensor.name);
     Strings shape;
-    for (const Dimension& dimension : port.shape) {
-        shape.push_back(dimension.kind == Dimension::Kind::Fixed ? std::to_string(dimension.size)
-                        : sizes.contains(dimension.walk)
-                            ? std::to_string(sizes.at(dimension.walk))
-                            : gap(fmt::format("the size of axis {} of {}", shape.size(), port.name)));
+    for (const ir::Dimension& dimension : tensor.shape) {
+        const int group = anatomy.axesOf(tensor)[shape.size()].group;
+        shape.push_back(dimension.kind == ir::Dimension::Kind::Fixed ? std::to_string(dimension.size)
+                        : sizes.contains(group)
+                            ? std::to_string(sizes.at(group))
+                            : gap(fmt::format("the size of axis {} of {}", shape.size(), tensor.name)));
     }
     const std::string dtype =
-        torchDtype(port.dtype).empty() ? gap("the torch dtype of " + port.name) : torchDtype(port.dtype);
-    return fmt::format(fmt::runtime(port.accumulated ? "torch.zeros({}, dtype={})" : "_random({}, {})"),
-                       shape.empty() ? gap("the shape of " + port.name) : tupleOf(shape), dtype);
+        torchDtype(tensor.dtype).empty() ? gap("the torch dtype of " + tensor.name) : torchDtype(tensor.dtype);
+    return fmt::format(
+        fmt::runtime(anatomy.useOf(tensor).isAccumulated ? "torch.zeros({}, dtype={})" : "_random({}, {})"),
+        shape.empty() ? gap("the shape of " + tensor.name) : tupleOf(shape), dtype);
 }
 
 } // namespace
@@ -95,9 +102,9 @@ std::string pyptoTests(const Anatomy& anatomy, const std::string& op, Strings& g
             continue;
         }
         text += fmt::format("def test_{}_{}():\n    torch.manual_seed(0)\n    inputs = (\n", op, test.name);
-        for (const Port& port : anatomy.ports) {
-            if (isInput(port))
-                text += fmt::format("        {},  # {}\n", inputFor(port, *sizes, gaps), port.name);
+        for (const ir::Parameter& tensor : anatomy.function->parameters) {
+            if (isInput(anatomy, tensor))
+                text += fmt::format("        {},  # {}\n", inputFor(anatomy, tensor, *sizes, gaps), tensor.name);
         }
         text +=
             fmt::format("    )\n    _assert_precision({0}_wrapper(*_on_device(inputs)), *inputs, label=\"{1}\")\n\n\n",

@@ -26,7 +26,7 @@ bool needsKernelType(const Kernel& kernel) {
 }
 
 bool isNamedAfterOperator(const Kernel& kernel) {
-    return kernel.anatomy != nullptr;
+    return kernel.dialect == "pypto" && kernel.kind == Kernel::Kind::Kernel;
 }
 
 Result<Scaffold> planScaffold(const Sample& sample, const Kernel& kernel, const ScaffoldOptions& options) {
@@ -48,9 +48,10 @@ Result<Scaffold> planScaffold(const Sample& sample, const Kernel& kernel, const 
     if (!plan)
         return Failure(plan.error());
     Scaffold made{std::move(*plan)};
-    (kernel.anatomy              ? scaffold::addPyptoFiles
-     : kernel.dialect == "pyasc" ? scaffold::addPyascFile
-                                 : scaffold::addTritonFile)(kernel, options.op, made);
+    if (const auto& anatomy = sample.source->anatomyOf(kernel))
+        scaffold::addPyptoFiles(kernel, *anatomy, options.op, made);
+    else
+        (kernel.dialect == "pyasc" ? scaffold::addPyascFile : scaffold::addTritonFile)(kernel, options.op, made);
     return made;
 }
 

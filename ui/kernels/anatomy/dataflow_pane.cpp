@@ -1,6 +1,6 @@
 #include "ui/kernels/anatomy/dataflow_pane.h"
 
-#include "core/kernel/anatomy/describe.h"
+#include "core/anatomy/describe.h"
 #include "ui/kernels/anatomy/flow_view.h"
 #include "ui/widgets/empty_state.h"
 #include "ui/widgets/parts.h"
@@ -36,24 +36,26 @@ DataflowPane::DataflowPane()
     connect(m_view, &FlowView::lineRequested, this, &DataflowPane::lineRequested);
 }
 
-void DataflowPane::present(std::shared_ptr<const Anatomy> anatomy, const QString& kernel, const QString& whyNone,
-                           bool tried, bool keepPosition) {
+void DataflowPane::present(AnatomyPtr anatomy, const QString& kernel, const QString& whyNone, bool tried,
+                           bool keepPosition) {
     m_anatomy = std::move(anatomy);
-    const bool isEmpty = !m_anatomy || (m_anatomy->tiles.empty() && m_anatomy->operations.empty());
+    const ir::Function* function = m_anatomy ? m_anatomy->function.get() : nullptr;
+    const auto gaps = function != nullptr ? gapsOf(*function) : std::vector<ir::Gap>();
+    const bool isEmpty = function == nullptr || (function->tiles.empty() && stepsOf(*function).empty());
     m_keepPosition = keepPosition && m_kernel == kernel && m_drawn;
     m_kernel = kernel;
     m_drawn = isEmpty;
     setCurrentIndex(isEmpty ? 1 : 0);
     if (isEmpty)
         return m_empty->explain(say("There is no dataflow to draw"),
-                                !m_anatomy                      ? whyNone
-                                : m_anatomy->unresolved.empty() ? say("This kernel declares no tile and moves no data.")
-                                                                : say("Line {}: {}", m_anatomy->unresolved.front().line,
-                                                                      m_anatomy->unresolved.front().what));
+                                function == nullptr ? whyNone
+                                : gaps.empty()
+                                    ? say("This kernel declares no tile and moves no data.")
+                                    : say("Line {}: {}", function->lineOf(gaps.front().span), gaps.front().reason));
     QStringList words{qs(traitsOf(*m_anatomy).front().value)};
     if (tried)
         words << say("with the values tried under Memory");
-    if (!m_anatomy->unresolved.empty())
+    if (!gaps.empty())
         words << say("incomplete: see Unknown under Memory");
     m_summary->setText(words.join(" · "));
     m_summary->setInk(words.size() > 1 ? Ink::Warning : Ink::Muted);

@@ -1,6 +1,6 @@
 #pragma once
 
-#include "core/kernel/anatomy/anatomy.h"
+#include "core/anatomy/anatomy.h"
 
 #include <QStackedWidget>
 
@@ -16,8 +16,7 @@ public:
     DataflowPane();
 
     /// With a null `anatomy`, `whyNone` is shown. `tried` says that it has other values than the source's.
-    void present(std::shared_ptr<const Anatomy> anatomy, const QString& kernel, const QString& whyNone, bool tried,
-                 bool keepPosition);
+    void present(AnatomyPtr anatomy, const QString& kernel, const QString& whyNone, bool tried, bool keepPosition);
 
 signals:
     void lineRequested(int line);
@@ -30,7 +29,7 @@ private:
     void draw();
     void save();
 
-    std::shared_ptr<const Anatomy> m_anatomy;
+    AnatomyPtr m_anatomy;
     QString m_kernel;
     bool m_drawn = true;
     bool m_keepPosition = false;

@@ -1,6 +1,7 @@
 #include "ui/kernels/anatomy/flow_drawing.h"
 
-#include "core/kernel/anatomy/describe.h"
+#include "core/anatomy/describe.h"
+#include "core/anatomy/memory_table.h"
 #include "ui/kernels/anatomy/graph_layout.h"
 #include "ui/kernels/anatomy/space_colour.h"
 #include "ui/widgets/say.h"
@@ -11,6 +12,7 @@
 #include <QSvgGenerator>
 
 #include <boost/algorithm/string/join.hpp>
+#include <fmt/ranges.h>
 
 #include <algorithm>
 #include <cmath>
@@ -38,8 +40,8 @@ void write(QPainter& painter, const QRectF& rect, const QString& text, Face face
     painter.drawText(rect, static_cast<int>(side | Qt::AlignVCenter) | Qt::TextDontClip, text);
 }
 
-QString sectionTitle(Section section) {
-    return section == Section::Cube ? say("cube") : section == Section::Vector ? say("vector") : QString();
+QString sectionTitle(ir::Section section) {
+    return section == ir::Section::Cube ? say("cube") : section == ir::Section::Vector ? say("vector") : QString();
 }
 
 QPen penOf(const FlowEdge& edge) {
@@ -62,35 +64,37 @@ QPainterPath curveThrough(const QList<QPointF>& points) {
 
 } // namespace
 
-FlowDrawing::Card FlowDrawing::cardOf(const Anatomy& anatomy, const FlowNode& node) {
-    const Buffer first = node.members.front();
-    Card card{.space = node.space, .name = qs(shorten(anatomy.nameOf(first), 32)), .handoff = node.handoff};
+FlowDrawing::Card FlowDrawing::cardOf(const Anatomy& anatomy, const Dataflow& flow, const FlowNode& node) {
+    const ir::Function& function = *anatomy.function;
+    const ir::Buffer first = node.members.front();
+    Card card{.space = node.space, .name = qs(shorten(ir::nameOf(function, first), 32)), .handoff = node.handoff};
     if (first.isTile) {
-        const Tile& tile = anatomy.tiles[first.index];
-        card.line = tile.line;
+        const ir::Tile& tile = function.tiles[first.index];
+        card.line = function.lineOf(function.operations[tile.declaration].span);
         card.depth = tile.slotList.size();
         card.details << qs(describeType(tile)) + (card.depth > 1 ? " · " + say("{} slots", card.depth) : QString());
     } else {
-        const Port& port = anatomy.ports[first.index];
-        card.line = port.line;
-        card.details << qs(shorten(describeType(port), 44)) << qs(describeDirection(port));
+        const ir::Parameter& tensor = function.parameters[first.index];
+        card.line = function.lineOf(tensor.span);
+        card.details << qs(shorten(describeType(tensor), 44)) << qs(describeDirection(anatomy.uses[first.index]));
     }
-    for (const Buffer& alias : Buffers(node.members.begin() + 1, node.members.end()))
-        card.details << say("alias {}: {}", shorten(anatomy.nameOf(alias), 24),
-                            describeType(anatomy.tiles[alias.index]));
+    for (const ir::Buffer& alias : ir::Buffers(node.members.begin() + 1, node.members.end()))
+        card.details << say("alias {}: {}", shorten(ir::nameOf(function, alias), 24),
+                            describeType(function.tiles[alias.index]));
     if (!node.mutexIds.empty())
-        card.details << say("mutex {}", shorten(joinNumbers(node.mutexIds), 24));
+        card.details << say("mutex {}", shorten(fmt::to_string(fmt::join(node.mutexIds, ", ")), 24));
     if (node.handoff)
         card.details << say("cross-core handoff");
-    for (const std::size_t index : node.operations) {
-        const Operation& operation = anatomy.operations[index];
+    for (const std::size_t index : node.steps) {
+        const FlowStep& operation = flow.steps[index];
         const QString name = qs(shorten(operation.name, 32));
         if (std::ranges::any_of(card.steps,
                                 [&](const Step& step) { return step.line == operation.line && step.text == name; }))
             continue;
-        const std::string steps = operation.steps.empty() ? "" : '\n' + boost::join(operation.steps, ", ");
-        card.steps.push_back({name, operation.section, operation.line,
-                              qs(operation.name + ": " + describeOperands(anatomy, operation) + steps)});
+        const std::string steps = operation.inner.empty() ? "" : '\n' + boost::join(operation.inner, ", ");
+        card.steps.push_back(
+            {name, operation.section, operation.line,
+             qs(fmt::format("{}: {}{}", operation.name, describeOperands(function, operation), steps))});
     }
     if (const std::size_t count = card.steps.size(); count > mostSteps) {
         card.steps.resize(mostSteps);
@@ -104,7 +108,7 @@ qreal FlowDrawing::Card::headHeight() const {
 }
 
 QSizeF FlowDrawing::Card::measured() const {
-    qreal width = std::max(124.0, widthOf(name, Face::Strong) + widthOf(spaceName(space), Face::Caption) + 22);
+    qreal width = std::max(124.0, widthOf(name, Face::Strong) + widthOf(ir::spaceName(space), Face::Caption) + 22);
     for (const QString& detail : details)
         width = std::max(width, widthOf(detail, Face::Small));
     for (const Step& step : steps)
@@ -115,10 +119,10 @@ QSizeF FlowDrawing::Card::measured() const {
 }
 
 FlowDrawing::FlowDrawing(const Anatomy& anatomy) {
-    const Dataflow flow = dataflowOf(anatomy);
+    const Dataflow flow = dataflowOf(*anatomy.function);
     std::vector<QSizeF> sizes;
     for (const FlowNode& node : flow.nodes)
-        sizes.push_back(m_cards.emplace_back(cardOf(anatomy, node)).measured());
+        sizes.push_back(m_cards.emplace_back(cardOf(anatomy, flow, node)).measured());
     std::vector<GraphLayout::Arrow> arrows;
     for (const FlowEdge& edge : flow.edges) {
         arrows.push_back({edge.from, edge.to});
@@ -155,7 +159,7 @@ void FlowDrawing::listSpots() {
     });
     for (const Card& card : cards) {
         QRectF rect(card.box.topLeft(), QSizeF(card.box.width(), card.headHeight()));
-        add(rect, card.line, card.name + " (" + spaceName(card.space) + ")\n" + card.details.join('\n'));
+        add(rect, card.line, card.name + " (" + ir::spaceName(card.space) + ")\n" + card.details.join('\n'));
         for (const Step& step : card.steps) {
             rect = {rect.left(), rect.bottom(), rect.width(), stepHeight};
             add(rect, step.line, step.description);
@@ -185,7 +189,7 @@ void FlowDrawing::paintCard(QPainter& painter, const Card& card) {
         painter.drawRoundedRect(box.adjusted(2, card.headHeight(), -2, -2), 5, 5);
     QRectF line(box.left() + inset, box.top() + 2, box.width() - 2 * inset, titleHeight - 2);
     write(painter, line, card.name, Face::Strong, theme().text);
-    write(painter, line, spaceName(card.space), Face::Caption, ink, Qt::AlignRight);
+    write(painter, line, ir::spaceName(card.space), Face::Caption, ink, Qt::AlignRight);
     for (const QString& detail : card.details) {
         line = {line.left(), line.bottom(), line.width(), detailHeight};
         write(painter, line, detail, Face::Small,
@@ -194,8 +198,8 @@ void FlowDrawing::paintCard(QPainter& painter, const Card& card) {
     line.translate(0, 6);
     for (const Step& step : card.steps) {
         line = {line.left(), line.bottom(), line.width(), stepHeight};
-        const QColor section = colourOf(step.section == Section::Cube ? Space::L0C : Space::Ub);
-        if (step.section != Section::None)
+        const QColor section = colourOf(step.section == ir::Section::Cube ? ir::Space::L0C : ir::Space::Ub);
+        if (step.section != ir::Section::None)
             painter.fillRect(QRectF(box.left() + 4, line.top() + 3, 2.5, stepHeight - 6), section);
         write(painter, line, step.text, Face::Code, theme().text);
         write(painter, line, sectionTitle(step.section), Face::Small, section, Qt::AlignRight);

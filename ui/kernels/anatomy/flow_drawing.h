@@ -1,6 +1,7 @@
 #pragma once
 
-#include "core/kernel/anatomy/dataflow.h"
+#include "core/anatomy/anatomy.h"
+#include "core/anatomy/dataflow.h"
 
 #include <QPainterPath>
 #include <QString>
@@ -33,12 +34,12 @@ public:
 private:
     struct Step {
         QString text;
-        Section section = Section::None;
+        ir::Section section = ir::Section::None;
         int line = 0;
         QString description;
     };
     struct Card {
-        Space space = Space::Unknown;
+        ir::Space space = ir::Space::Unknown;
         QString name;
         QStringList details;
         std::size_t depth = 1;
@@ -55,7 +56,7 @@ private:
         QPainterPath path;
         QPolygonF head;
     };
-    static Card cardOf(const Anatomy& anatomy, const FlowNode& node);
+    static Card cardOf(const Anatomy& anatomy, const Dataflow& flow, const FlowNode& node);
     static void paintCard(QPainter& painter, const Card& card);
     void listSpots();
     void paintLegend(QPainter& painter) const;

@@ -1,9 +1,9 @@
 #include "ui/kernels/anatomy/memory_pane.h"
 
-#include "core/checks/tiles/tile_checks.h"
-#include "core/kernel/anatomy/dissector.h"
-#include "core/kernel/anatomy/platform.h"
-#include "ui/kernels/anatomy/knob_panel.h"
+#include "core/anatomy/dataflow.h"
+#include "core/checks/kernel/kernel_checks.h"
+#include "core/ir/target.h"
+#include "ui/kernels/anatomy/settings_panel.h"
 #include "ui/kernels/anatomy/space_bar.h"
 #include "ui/kernels/kernel_remarks.h"
 #include "ui/widgets/empty_state.h"
@@ -21,38 +21,39 @@ namespace kshelf::ui {
 
 MemoryPane::MemoryPane()
     : m_target(choice("memoryTarget", say("Capacities"))),
-      m_trying(button(say("Try other values"), "tryValues", "link")), m_knobs(new KnobPanel), m_sheet(new Sheet),
+      m_trying(button(say("Try other values"), "tryValues", "link")), m_settings(new SettingsPanel), m_sheet(new Sheet),
       m_empty(new EmptyState("kernel", "noMemory")) {
     m_sheet->setObjectName("memorySheet");
     m_sheet->setAccessibleName(say("Memory"));
     m_trying->setCheckable(true);
-    m_knobs->hide();
+    m_settings->hide();
     m_target->setSizeAdjustPolicy(QComboBox::AdjustToContents);
     auto* copying = new QAction(say("Copy the table as Markdown"), this);
     copying->setObjectName("copyMemory");
-    QVBoxLayout* body = column({panel(
-        "bar", column({row({m_target, stretch, m_trying, toolButton(copying, "copy")}, 6, {20, 6, 10, 6}), m_knobs}))});
+    QVBoxLayout* body =
+        column({panel("bar", column({row({m_target, stretch, m_trying, toolButton(copying, "copy")}, 6, {20, 6, 10, 6}),
+                                     m_settings}))});
     body->addWidget(m_sheet, 1);
     addWidget(panel("page", body));
     addWidget(m_empty);
     setPlatform(nullptr);
 
     connect(copying, &QAction::triggered, this,
-            [this] { QGuiApplication::clipboard()->setText(qs(memoryMarkdown(*m_anatomy, platform()))); });
+            [this] { QGuiApplication::clipboard()->setText(qs(memoryMarkdown(*m_anatomy->function, platform()))); });
     connect(m_target, &QComboBox::activated, this, [this] { refresh(true); });
-    connect(m_knobs, &KnobPanel::changed, this, &MemoryPane::retry);
+    connect(m_settings, &SettingsPanel::changed, this, &MemoryPane::retry);
     connect(m_trying, &QPushButton::toggled, this, [this](bool trying) {
         m_trying->setText(trying ? say("Back to the source's values") : say("Try other values"));
-        m_knobs->setVisible(trying);
-        m_knobs->present(trying ? m_kernel->anatomy->knobs : std::vector<Knob>());
+        m_settings->setVisible(trying);
+        m_settings->present(trying ? m_own->function->settings : std::vector<ir::Setting>());
         retry();
     });
 }
 
-void MemoryPane::setPlatform(std::shared_ptr<const Platform> platform) {
+void MemoryPane::setPlatform(std::shared_ptr<const ir::Target> platform) {
     m_platform = std::move(platform);
     m_target->clear();
-    for (const Platform& builtIn : builtInPlatforms())
+    for (const ir::Target& builtIn : ir::builtInTargets())
         m_target->addItem(qs(builtIn.describe()));
     if (m_platform)
         m_target->addItem(qs(printable(m_platform->describe())));
@@ -60,9 +61,9 @@ void MemoryPane::setPlatform(std::shared_ptr<const Platform> platform) {
     refresh(true);
 }
 
-const Platform& MemoryPane::platform() const {
+const ir::Target& MemoryPane::platform() const {
     const auto chosen = static_cast<std::size_t>(m_target->currentIndex());
-    return chosen < builtInPlatforms().size() ? builtInPlatforms()[chosen] : *m_platform;
+    return chosen < ir::builtInTargets().size() ? ir::builtInTargets()[chosen] : *m_platform;
 }
 
 void MemoryPane::present(SourcePtr source, const Kernel* kernel, const QString& whyNone) {
@@ -73,27 +74,31 @@ void MemoryPane::present(SourcePtr source, const Kernel* kernel, const QString& 
     m_job.cancel();
     m_source = std::move(source);
     m_kernel = kernel;
-    m_anatomy = kernel != nullptr ? kernel->anatomy : nullptr;
+    m_anatomy = m_own = kernel != nullptr ? m_source->anatomyOf(*kernel) : nullptr;
     m_trying->setChecked(false);
-    m_trying->setVisible(m_anatomy && !m_anatomy->knobs.empty());
-    setCurrentIndex(m_anatomy && (!m_anatomy->tiles.empty() || !m_anatomy->unresolved.empty()) ? 0 : 1);
+    m_trying->setVisible(m_anatomy && !m_anatomy->function->settings.empty());
+    setCurrentIndex(m_anatomy && (!m_anatomy->function->tiles.empty() || !gapsOf(*m_anatomy->function).empty()) ? 0
+                                                                                                                : 1);
     m_empty->explain(say("There is no memory map"), m_anatomy ? say("This kernel declares no tile.") : whyNone);
     if (m_anatomy && !m_platform && !sameKernel)
-        m_target->setCurrentIndex(static_cast<int>(&platformFor(*m_anatomy, nullptr) - builtInPlatforms().data()));
+        m_target->setCurrentIndex(
+            static_cast<int>(&ir::targetFor(m_anatomy->function->arch(), nullptr) - ir::builtInTargets().data()));
     refresh(sameKernel);
 }
 
 void MemoryPane::retry() {
-    if (m_kernel == nullptr || !m_kernel->anatomy)
+    if (!m_own)
         return;
     m_job.start(
-        [trial = m_knobs->trial(), source = m_source, kernel = m_kernel](Progress&) {
-            return anatomyWith(trial, *kernel, source->text(), source->path()).value_or(kernel->anatomy);
+        [overrides = m_settings->overrides(), source = m_source, kernel = m_kernel, own = m_own](Progress&) {
+            return overrides.empty() ? own
+                                     : std::make_shared<const Anatomy>(
+                                           ir::lowerKernels(*source->code(), overrides).at(source->indexOf(*kernel)));
         },
-        [this](std::shared_ptr<const Anatomy> anatomy) {
+        [this](AnatomyPtr anatomy) {
             m_anatomy = std::move(anatomy);
             refresh(true);
-            emit anatomyChanged(m_anatomy, m_anatomy != m_kernel->anatomy);
+            emit anatomyChanged(m_anatomy, m_anatomy != m_own);
         });
 }
 
@@ -108,26 +113,29 @@ void MemoryPane::refresh(bool keepPosition) {
         return;
     m_sheet->rebuild(
         [&] {
-            const Findings findings = tileFindings(m_source->path(), m_kernel->name, *m_anatomy, &platform());
-            if (m_anatomy != m_kernel->anatomy)
+            const ir::Function& function = *m_anatomy->function;
+            const Findings findings = kernelFindings(m_source->path(), function, &platform());
+            if (m_anatomy != m_own)
                 m_sheet->section({})->addLayout(
                     remark("info", Tone::Accent,
                            say("These are not the source's values. The sample's evidence does not cover them.")));
             const auto goToLine = [this](int line) { emit lineRequested(line); };
-            for (const SpaceMap& map : memoryOf(*m_anatomy, platform()))
+            for (const SpaceMap& map : memoryOf(function, platform()))
                 addSpace(map);
             addFindings(*m_sheet, findings, goToLine);
-            QVBoxLayout* unknown = m_anatomy->unresolved.empty() ? nullptr : m_sheet->section(say("Unknown"));
-            for (const Unresolved& item : m_anatomy->unresolved)
-                unknown->addLayout(remarkAt(item.line, remark("unproven", Tone::Warning, qs(item.what)), goToLine));
+            const std::vector<ir::Gap> gaps = gapsOf(function);
+            QVBoxLayout* unknown = gaps.empty() ? nullptr : m_sheet->section(say("Unknown"));
+            for (const ir::Gap& gap : gaps)
+                unknown->addLayout(
+                    remarkAt(function.lineOf(gap.span), remark("unproven", Tone::Warning, qs(gap.reason)), goToLine));
         },
         keepPosition);
 }
 
 void MemoryPane::addSpace(const SpaceMap& map) {
     QVBoxLayout* space = m_sheet->section({}, 6);
-    QHBoxLayout* title =
-        row({new TextBlock(map.space == Space::Unknown ? say("Unknown") : spaceName(map.space), Face::Strong)}, 10);
+    QHBoxLayout* title = row(
+        {new TextBlock(map.space == ir::Space::Unknown ? say("Unknown") : ir::spaceName(map.space), Face::Strong)}, 10);
     title->addWidget(new TextBlock(qs(describeUse(map)), Face::Body,
                                    map.overflows() ? Ink::Bad
                                    : map.complete  ? Ink::Muted
@@ -135,7 +143,7 @@ void MemoryPane::addSpace(const SpaceMap& map) {
                      1);
     space->addLayout(title);
     if (!map.regions.empty()) {
-        auto* bar = new SpaceBar(*m_anatomy, map);
+        auto* bar = new SpaceBar(*m_anatomy->function, map);
         connect(bar, &SpaceBar::lineRequested, this, &MemoryPane::lineRequested);
         space->addWidget(bar);
     }
@@ -147,8 +155,8 @@ QWidget* MemoryPane::tableOf(const SpaceMap& map) {
     constexpr int rowHeight = 22;
     constexpr int mostRowsShown = 40;
     auto* table = new QTreeWidget;
-    table->setObjectName(QString("slots:") + spaceName(map.space));
-    table->setAccessibleName(spaceName(map.space));
+    table->setObjectName(QString("slots:") + ir::spaceName(map.space));
+    table->setAccessibleName(ir::spaceName(map.space));
     table->setProperty("compact", true);
     table->setFont(fontFor(Face::SmallCode));
     table->setRootIsDecorated(false);
@@ -159,7 +167,7 @@ QWidget* MemoryPane::tableOf(const SpaceMap& map) {
         titles << qs(title);
     table->setHeaderLabels(titles);
     table->header()->setFont(fontFor(Face::Small));
-    for (const MemoryRow& row : rowsOf(*m_anatomy, map)) {
+    for (const MemoryRow& row : rowsOf(*m_anatomy->function, map)) {
         auto* item = new QTreeWidgetItem(table);
         item->setData(0, Qt::UserRole, row.line);
         item->setSizeHint(table->columnCount() - 1, {0, rowHeight});

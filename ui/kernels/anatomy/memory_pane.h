@@ -1,7 +1,8 @@
 #pragma once
 
+#include "core/anatomy/anatomy.h"
+#include "core/anatomy/memory_map.h"
 #include "core/kb/source_file.h"
-#include "core/kernel/anatomy/memory_map.h"
 #include "ui/widgets/job.h"
 
 #include <QStackedWidget>
@@ -12,7 +13,7 @@ class QPushButton;
 namespace kshelf::ui {
 
 class EmptyState;
-class KnobPanel;
+class SettingsPanel;
 class Sheet;
 
 /// Each on-chip space as a bar and a table, for the source's values or for others that the user tries.
@@ -24,7 +25,7 @@ public:
     /// With no kernel or no anatomy, `whyNone` is shown.
     void present(SourcePtr source, const Kernel* kernel, const QString& whyNone);
     /// Null for none.
-    void setPlatform(std::shared_ptr<const Platform> platform);
+    void setPlatform(std::shared_ptr<const ir::Target> platform);
 
 signals:
     void lineRequested(int line);
@@ -34,7 +35,7 @@ protected:
     void showEvent(QShowEvent* event) override;
 
 private:
-    const Platform& platform() const;
+    const ir::Target& platform() const;
     void retry();
     void refresh(bool keepPosition);
     void addSpace(const SpaceMap& map);
@@ -42,12 +43,13 @@ private:
 
     SourcePtr m_source;
     const Kernel* m_kernel = nullptr;
-    std::shared_ptr<const Anatomy> m_anatomy;
-    std::shared_ptr<const Platform> m_platform;
+    AnatomyPtr m_own;     ///< With the source's values.
+    AnatomyPtr m_anatomy; ///< With those being tried.
+    std::shared_ptr<const ir::Target> m_platform;
     bool m_shown = true;
     QComboBox* m_target;
     QPushButton* m_trying;
-    KnobPanel* m_knobs;
+    SettingsPanel* m_settings;
     Sheet* m_sheet;
     EmptyState* m_empty;
     Job m_job;

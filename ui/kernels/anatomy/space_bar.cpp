@@ -19,13 +19,13 @@ constexpr std::size_t mostLanes = 8;
 
 } // namespace
 
-SpaceBar::SpaceBar(const Anatomy& anatomy, SpaceMap map) : m_map(std::move(map)) {
+SpaceBar::SpaceBar(const ir::Function& function, SpaceMap map) : m_map(std::move(map)) {
     for (const Region& region : m_map.regions) {
-        m_rows.push_back(rowOf(anatomy, m_map, region));
+        m_rows.push_back(rowOf(function, m_map, region));
         m_lanes = std::clamp(region.lane + 1, m_lanes, mostLanes);
     }
-    setObjectName(QString("bar:") + spaceName(m_map.space));
-    setAccessibleName(qs(std::string(spaceName(m_map.space)) + ": " + describeUse(m_map)));
+    setObjectName(QString("bar:") + ir::spaceName(m_map.space));
+    setAccessibleName(qs(std::string(ir::spaceName(m_map.space)) + ": " + describeUse(m_map)));
     setFixedHeight(qRound(detailStrip().rect.bottom() + axisHeight));
     setCursor(Qt::PointingHandCursor);
 }

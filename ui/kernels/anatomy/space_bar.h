@@ -1,6 +1,6 @@
 #pragma once
 
-#include "core/kernel/anatomy/memory_table.h"
+#include "core/anatomy/memory_table.h"
 
 #include <QWidget>
 
@@ -10,7 +10,7 @@ namespace kshelf::ui {
 class SpaceBar final : public QWidget {
     Q_OBJECT
 public:
-    SpaceBar(const Anatomy& anatomy, SpaceMap map);
+    SpaceBar(const ir::Function& function, SpaceMap map);
 
 signals:
     void lineRequested(int line);

@@ -1,0 +1,234 @@
+#include "core/anatomy/dataflow.h"
+
+#include "core/anatomy/memory_map.h"
+#include "core/base/phrase.h"
+#include "core/ir/operation_table.h"
+
+#include <algorithm>
+#include <map>
+#include <set>
+
+namespace kshelf {
+namespace {
+
+using ir::Buffer;
+using ir::Buffers;
+using ir::Role;
+using ir::Section;
+
+/// The outermost `vf` or SIMT helper that the operation stands in.
+std::optional<std::size_t> helperOf(const ir::Function& function, const ir::Operation& operation) {
+    std::optional<std::size_t> helper;
+    for (auto call = operation.call; call; call = function.calls[*call].parent) {
+        const ir::Call::Kind kind = function.calls[*call].kind;
+        if (kind == ir::Call::Kind::VectorFunction || kind == ir::Call::Kind::SimtFunction)
+            helper = call;
+    }
+    return helper;
+}
+
+void addOperands(const ir::Function& function, const ir::Operation& operation, FlowStep& step) {
+    const auto add = [&](Buffers& buffers, ir::Value value) {
+        for (const Buffer buffer : ir::referentsOf(function, value).buffers) {
+            if (const auto place = std::ranges::lower_bound(buffers, buffer);
+                place == buffers.end() || *place != buffer)
+                buffers.insert(place, buffer);
+        }
+    };
+    for (const ir::Argument& argument : operation.arguments) {
+        if (argument.role == Role::Read || argument.role == Role::ReadWrite)
+            add(step.reads, argument.value);
+        if (argument.role == Role::Write || argument.role == Role::ReadWrite)
+            add(step.writes, argument.value);
+        if (argument.role == Role::Scratch || argument.role == Role::Unknown)
+            add(argument.role == Role::Scratch ? step.scratch : step.unclear, argument.value);
+    }
+}
+
+bool areAliases(const ir::Tile& a, const ir::Tile& b) {
+    return a.isPlaced() && a.space == b.space && a.bytes == b.bytes &&
+           std::is_permutation(
+               a.slotList.begin(), a.slotList.end(), b.slotList.begin(), b.slotList.end(),
+               [](const ir::Slot& first, const ir::Slot& second) { return first.address == second.address; });
+}
+
+class Builder final {
+public:
+    explicit Builder(const ir::Function& function) : m_function(function), m_flow{stepsOf(function)} {}
+
+    Dataflow build() {
+        for (std::size_t index = 0; index < m_flow.steps.size(); ++index)
+            addStep(index);
+        for (std::size_t index = 0; index < m_function.tiles.size(); ++index)
+            nodeOf({true, index});
+        markHandoffs();
+        addViews();
+        return std::move(m_flow);
+    }
+
+private:
+    std::size_t nodeOf(Buffer buffer) {
+        if (const auto found = m_nodes.find(buffer); found != m_nodes.end())
+            return found->second;
+        FlowNode node{.space = ir::spaceOf(m_function, buffer)};
+        for (std::size_t index = 0; buffer.isTile && index < m_function.tiles.size(); ++index) {
+            const ir::Tile& tile = m_function.tiles[index];
+            if (index != buffer.index && !areAliases(tile, m_function.tiles[buffer.index]))
+                continue;
+            node.members.push_back({true, index});
+            const ir::Operation& declaration = m_function.operations[tile.declaration];
+            node.handoff =
+                node.handoff || declaration.find("fwd_ids") != nullptr || declaration.find("bwd_ids") != nullptr;
+            for (const ir::Slot& slot : tile.slotList)
+                std::ranges::copy(slot.mutexIds, std::back_inserter(node.mutexIds));
+        }
+        if (!buffer.isTile)
+            node.members.push_back(buffer);
+        std::ranges::sort(node.mutexIds);
+        node.mutexIds.erase(std::unique(node.mutexIds.begin(), node.mutexIds.end()), node.mutexIds.end());
+        for (const Buffer& member : node.members)
+            m_nodes[member] = m_flow.nodes.size();
+        m_flow.nodes.push_back(std::move(node));
+        return m_flow.nodes.size() - 1;
+    }
+
+    void connect(FlowEdge edge) {
+        if (edge.from != edge.to && m_edges.insert({edge.from, edge.to}).second)
+            m_flow.edges.push_back(std::move(edge));
+    }
+
+    void addStep(std::size_t index) {
+        const FlowStep& step = m_flow.steps[index];
+        for (const Buffer& source : step.reads)
+            nodeOf(source);
+        for (const Buffer& owner : step.writes.empty() ? step.reads : step.writes) {
+            auto& listed = m_flow.nodes[nodeOf(owner)].steps;
+            if (listed.empty() || listed.back() != index)
+                listed.push_back(index);
+        }
+        for (const Buffer& operand : step.unclear)
+            m_flow.nodes[nodeOf(operand)].steps.push_back(index);
+        for (const Buffer& target : step.writes) {
+            const std::size_t to = nodeOf(target);
+            m_flow.nodes[to].written = true;
+            m_writers[to].insert(step.section);
+            for (const Buffer& source : step.reads)
+                connect({.from = nodeOf(source), .to = to, .label = std::string(step.name), .line = step.line});
+        }
+    }
+
+    void markHandoffs() {
+        std::set<std::pair<std::size_t, std::size_t>> crossings;
+        for (const FlowStep& step : m_flow.steps) {
+            const Section other = step.section == Section::Cube ? Section::Vector : Section::Cube;
+            for (const Buffer& source : step.reads) {
+                if (step.section == Section::None || !m_writers[nodeOf(source)].contains(other))
+                    continue;
+                m_flow.nodes[nodeOf(source)].handoff = true;
+                for (const Buffer& target : step.writes)
+                    crossings.insert({nodeOf(source), nodeOf(target)});
+            }
+        }
+        for (FlowEdge& edge : m_flow.edges)
+            edge.handoff = crossings.contains({edge.from, edge.to});
+    }
+
+    /// After the data edges, which they must not displace.
+    void addViews() {
+        for (const FlowStep& step : m_flow.steps) {
+            for (const Buffer& scratch : step.writes.empty() ? Buffers() : step.scratch)
+                connect({nodeOf(scratch), nodeOf(step.writes.front()), FlowEdge::Kind::Scratch, false,
+                         std::string(step.name), step.line});
+        }
+        for (const SpaceMap& map : memoryOf(m_function, {})) {
+            for (const Region& region : map.regions) {
+                if (region.relation == Region::Relation::Own)
+                    continue;
+                const std::size_t from = nodeOf({true, map.regions[region.other].tile});
+                const std::size_t to = nodeOf({true, region.tile});
+                if (!m_edges.contains({to, from}))
+                    connect({.from = from,
+                             .to = to,
+                             .kind = FlowEdge::Kind::View,
+                             .line = m_function.lineOf(
+                                 m_function.operations[m_function.tiles[region.tile].declaration].span)});
+            }
+        }
+    }
+
+    const ir::Function& m_function;
+    Dataflow m_flow;
+    std::map<Buffer, std::size_t> m_nodes;
+    std::set<std::pair<std::size_t, std::size_t>> m_edges;
+    std::map<std::size_t, std::set<Section>> m_writers;
+};
+
+} // namespace
+
+std::vector<FlowStep> stepsOf(const ir::Function& function) {
+    std::vector<FlowStep> steps;
+    std::optional<std::size_t> lastHelper;
+    for (const ir::Operation& operation : function.operations) {
+        const auto helper = helperOf(function, operation);
+        if (!helper)
+            steps.push_back({operation.name, function.lineOf(operation.span), operation.section, operation.pipe});
+        else if (const ir::Call& call = function.calls[*helper]; helper != lastHelper)
+            steps.push_back({call.name, function.lineOf(call.span), operation.section, ir::Pipe::Vector});
+        lastHelper = helper;
+        addOperands(function, operation, steps.back());
+        if (helper && (operation.name.starts_with("vf.") || operation.name.starts_with("simt.")))
+            appendOnce(steps.back().inner, operation.name);
+    }
+    std::set<std::tuple<int, std::string_view, Section, Buffers, Buffers, Buffers, Buffers>> seen;
+    std::erase_if(steps, [&](const FlowStep& step) {
+        return (step.reads.empty() && step.writes.empty() && step.unclear.empty()) ||
+               !seen.emplace(step.line, step.name, step.section, step.reads, step.writes, step.scratch, step.unclear)
+                    .second;
+    });
+    return steps;
+}
+
+Dataflow dataflowOf(const ir::Function& function) {
+    return Builder(function).build();
+}
+
+std::vector<std::pair<ir::Space, ir::Space>> flowsOf(const ir::Function& function) {
+    std::vector<std::pair<ir::Space, ir::Space>> flows;
+    const auto add = [&](ir::Space from, ir::Space to) {
+        if (std::ranges::count(flows, std::pair(from, to)) == 0)
+            flows.emplace_back(from, to);
+    };
+    for (const FlowStep& step : stepsOf(function)) {
+        for (const Buffer& source : step.reads) {
+            for (const Buffer& target : step.writes)
+                add(ir::spaceOf(function, source), ir::spaceOf(function, target));
+        }
+        if (!step.unclear.empty())
+            add(ir::Space::Unknown, ir::Space::Unknown);
+    }
+    return flows;
+}
+
+std::vector<ir::Gap> gapsOf(const ir::Function& function) {
+    std::vector<ir::Gap> gaps = function.gaps;
+    const auto isUntraced = [&](const ir::Argument& argument) {
+        return (argument.role == Role::Read || argument.role == Role::Write || argument.role == Role::ReadWrite) &&
+               !ir::referentsOf(function, argument.value).isCertain;
+    };
+    for (const ir::Operation& operation : function.operations) {
+        if (operation.info == nullptr)
+            gaps.push_back(
+                {operation.span,
+                 phrase("`{}` is no known operation, so what it reads and writes is not known.", operation.name)});
+        else if (std::ranges::any_of(operation.arguments, isUntraced))
+            gaps.push_back(
+                {operation.span, phrase("An operand of `{}` cannot be traced to a tile or a tensor.", operation.name)});
+    }
+    std::ranges::stable_sort(gaps, {}, [](const ir::Gap& gap) { return gap.span.begin; });
+    std::set<std::pair<int, std::string>> seen;
+    std::erase_if(gaps,
+                  [&](const ir::Gap& gap) { return !seen.emplace(function.lineOf(gap.span), gap.reason).second; });
+    return gaps;
+}
+
+} // namespace kshelf
