@@ -128,6 +128,11 @@ void creditKernels(const Sentence& sentence, const QString& present, const Kerne
         const Reported reported = isSubject || isObject ? reportedBy(present.mid(start, length)) : Reported::Nothing;
         for (const std::string& kernel : lists[at].kernels) {
             KernelMention& mention = reading.kernels[kernel];
+            // Once there is a result, passing mentions would only bury it.
+            if (reported == Reported::Nothing && mention.reported != Reported::Nothing)
+                continue;
+            if (reported != Reported::Nothing && mention.reported == Reported::Nothing)
+                mention.words.clear();
             mention.reported = std::max(mention.reported, reported);
             appendOnce(mention.words,
                        quoted(reported == Reported::Nothing ? sentence.text : sentence.text.mid(start, length)));
