@@ -128,13 +128,19 @@ void run(const KernelSubject& subject, Outcome& outcome) {
     markUseful(subject, *all);
     if (!subject.layout.openSpaces.empty())
         subject.countPlaced(outcome);
+    // A helper's work is sound if any of its calls uses the result.
+    std::set<std::size_t> usedSomewhere;
+    for (const Work& work : *all) {
+        if (work.isUseful)
+            usedSomewhere.insert(subject.function.operations[work.index].span.begin);
+    }
     // Of a chain of useless work, only the end is reported.
     Reads later(subject);
     std::set<std::size_t> reported;
     for (const Work& work : std::views::reverse(*all)) {
         outcome.examined += work.outputs.empty() ? 0 : 1;
-        if (!work.isUseful && !work.outputs.empty() && !later.use(work) &&
-            reported.insert(work.outputs.front()).second) {
+        if (!usedSomewhere.contains(subject.function.operations[work.index].span.begin) && !work.outputs.empty() &&
+            !later.use(work) && reported.insert(work.outputs.front()).second) {
             const Operation& operation = subject.function.operations[work.index];
             const Tile& tile =
                 subject.function

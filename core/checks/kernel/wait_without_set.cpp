@@ -1,10 +1,38 @@
 #include "core/checks/kernel/analysis/signals.h"
 #include "core/checks/kernel/kernel_subject.h"
 
+#include <set>
+
 namespace kshelf::checks {
 namespace {
 
 using namespace ir;
+
+void reportFlag(const KernelSubject& subject, const Operation& wait, const Flag& flag, Outcome& outcome) {
+    subject.report(outcome, wait,
+                   phrase("`{}` waits here for flag {} from pipe {} to pipe {}, but no set is left for it.",
+                          subject.function.name, flag.id.value_or(0), flag.from, flag.to));
+}
+
+/// A wait that may not run is still wrong if no set anywhere can be its own.
+void examineUnsetFlags(const KernelSubject& subject, Outcome& outcome) {
+    const auto flagIn = [](const Operation& operation) {
+        const Argument* id = operation.find("event_id");
+        return flagOf({.operation = &operation, .id = id != nullptr ? id->value->asInteger() : std::nullopt});
+    };
+    std::set<Flag> set;
+    for (const Operation& operation : subject.function.operations) {
+        if (operation.info == nullptr)
+            return;
+        if (operation.name == "system.sync_src")
+            set.insert(flagIn(operation));
+    }
+    for (const Operation& operation : subject.function.operations) {
+        const Flag flag = operation.name == "system.sync_dst" ? flagIn(operation) : Flag();
+        if (flag.isKnown() && std::ranges::none_of(set, [&](const Flag& each) { return each.mayBe(flag); }))
+            reportFlag(subject, operation, flag, outcome);
+    }
+}
 
 /// Sets are counted wherever they may run, and waits only where they must.
 void examineFlags(const KernelSubject& subject, const Trace& trace, Outcome& outcome) {
@@ -27,9 +55,7 @@ void examineFlags(const KernelSubject& subject, const Trace& trace, Outcome& out
             continue;
         std::vector<std::size_t>& sets = raised[flag];
         if (sets.empty())
-            subject.report(outcome, *step.operation,
-                           phrase("`{}` waits here for flag {} from pipe {} to pipe {}, but no set is left for it.",
-                                  subject.function.name, flag.id.value_or(0), flag.from, flag.to));
+            reportFlag(subject, *step.operation, flag, outcome);
         if (sets.empty() || trace.hasUnknownCount(sets.back(), index))
             uncounted.push_back(flag);
         else
@@ -79,6 +105,7 @@ void examineEvents(const KernelSubject& subject, const Trace& trace, Outcome& ou
 void run(const KernelSubject& subject, Outcome& outcome) {
     if (!subject.requireComplete(outcome))
         return;
+    examineUnsetFlags(subject, outcome);
     for (const Trace& trace : subject.traces) {
         for (const Step& step : trace.steps) {
             if (step.operation->name != "system.sync_dst" && step.operation->name != "system.wait_cross_core")

@@ -64,7 +64,8 @@ void reportKeyword(const KernelSubject& subject, const Operation& operation, con
                    Outcome& outcome) {
     std::vector<std::string_view> keywords;
     for (const ParameterInfo& parameter : operation.info->parameters) {
-        if (parameter.passing == Passing::Either || parameter.passing == Passing::Keyword)
+        if ((parameter.passing == Passing::Either || parameter.passing == Passing::Keyword) &&
+            operation.find(parameter.name) == nullptr)
             keywords.emplace_back(parameter.name);
     }
     const std::string_view nearest = nearestTo(argument.keyword, keywords);

@@ -49,7 +49,7 @@ std::string_view nearestTo(std::string_view name, const std::vector<std::string_
         return {};
     const std::string wanted = lower(name);
     std::string_view nearest;
-    std::size_t least = std::max(lastWordOf(name).size() / 2, otherNamespace) + 1;
+    std::size_t least = std::max(lastWordOf(name).size() / 3, otherNamespace) + 1;
     for (const std::string_view candidate : candidates) {
         std::size_t distance = editDistance(wanted, lower(candidate));
         if (lastWordOf(candidate) == lastWordOf(name))

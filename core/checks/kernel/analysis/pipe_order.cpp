@@ -20,10 +20,13 @@ void PipeOrder::Releases::acquire(Id id, Clock& clock) const {
     }
 }
 
-// The scalar pipe issues the work of all the others, so nothing starts before what it has done or waited for.
+// The scalar pipe issues the work of all the others, so nothing starts before what it has waited for.
+// Its own reads and writes may still be under way.
 Clock& PipeOrder::clockOf(Pipe pipe) {
     Clock& clock = m_pipes.at(static_cast<std::size_t>(pipe));
-    clock.join(m_pipes.at(static_cast<std::size_t>(Pipe::Scalar)));
+    Clock waitedFor = m_pipes.at(static_cast<std::size_t>(Pipe::Scalar));
+    waitedFor.steps.at(static_cast<std::size_t>(Pipe::Scalar)) = 0;
+    clock.join(waitedFor);
     return clock;
 }
 
@@ -42,9 +45,10 @@ Clock PipeOrder::issue(Pipe pipe, std::size_t index) {
 }
 
 void PipeOrder::barrier() {
-    Clock& scalar = clockOf(Pipe::Scalar);
+    Clock all;
     for (const Clock& clock : m_pipes)
-        scalar.join(clock);
+        all.join(clock);
+    m_pipes.fill(all);
 }
 
 void PipeOrder::synchronise(Step& step) {

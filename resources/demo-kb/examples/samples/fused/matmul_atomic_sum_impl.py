@@ -48,8 +48,8 @@ def matmul_atomic_sum_kernel(
     lefts = pl.make_tile_group(type=left_type, addrs=0, mutex_ids=[2])
     rights = pl.make_tile_group(type=right_type, addrs=0, mutex_ids=[3])
     products = pl.make_tile_group(type=product_type, addrs=0, mutex_ids=[4])
-    # Written by the cube core and read by a vector core: the event guards it, not a mutex.
-    handoff = pl.make_tile(half_type, addr=0)
+    # The event orders the two cores. A move to a bare tile would take no lock, not even the product's.
+    handoff = pl.make_tile_group(type=half_type, addrs=0, mutex_ids=[6]).current()
     scaled_halves = pl.make_tile_group(type=half_type, addrs=HALF_BYTES, mutex_ids=[5])
 
     with pl.section_cube():

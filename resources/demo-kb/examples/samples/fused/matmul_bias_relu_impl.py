@@ -38,7 +38,7 @@ def matmul_bias_relu_kernel(
     lefts = pl.make_tile_group(type=left_type, addrs=0, mutex_ids=[3, 4])
     rights = pl.make_tile_group(type=right_type, addrs=0, mutex_ids=[5])
     products = pl.make_tile_group(type=product_type, addrs=0, mutex_ids=[6, 7])
-    handoff = pl.make_tile(half_type, addr=0)
+    handoff = pl.make_tile_group(type=half_type, addrs=0, mutex_ids=[11]).current()
     outputs = pl.make_tile_group(type=half_type, addrs=HALF_BYTES, mutex_ids=[8, 9])
     biases = pl.make_tile_group(type=bias_type, addrs=3 * HALF_BYTES, mutex_ids=[10])
 
