@@ -102,6 +102,8 @@ std::vector<Case> callCases() {
          call("pl.cast(a, b, mode=pl.RoundMode.CAST_RINT)")},
         {"unknown-operation", "vf", inVectorFunction("s = vf.exq(r, m)"), inVectorFunction("s = vf.exp(r, m)")},
         {"api-version", "newer", call("pl.prod(a, b, c)"), call("pl.sum(a, b, c)")},
+        {"api-version", "older", call("pl.load(a, x, [0, 0], is_transpose=True)"),
+         call("pl.load(a, x, [0, 0], order=[1, 0])")},
         {"wrong-arguments", "too few", call("pl.add(a, b)"), call("pl.add(a, b, 1.0)")},
         {"wrong-arguments", "too many", call("pl.exp(a, b, c)"), call("pl.exp(a, b)")},
         {"wrong-arguments", "keyword", call("pl.sum(a, b, c, axis=0)"), call("pl.sum(a, b, c, dim=0)")},
@@ -253,6 +255,15 @@ std::vector<Case> orderCases() {
          "across cores",
          {matrices + cube(product) + vector(consume)},
          {matrices + cube(product + event("set", "FIX")) + vector(event("wait", "V") + consume)}},
+        {"unguarded-tile",
+         "a scalar write",
+         {bare + "a[0, 0] = 1.0\n" + store},
+         {bare + "a[0, 0] = 1.0\nsync(P.S, P.MTE3)\n" + store}},
+        {"unguarded-tile", "a move to a bare tile", {matrices + "drained = tile(0)\n" + product}, {matrices + product}},
+        {"wait-without-set",
+         "in a branch",
+         {when("x.shape[0] > 8", flag("dst"))},
+         {flag("src") + when("x.shape[0] > 8", flag("dst"))}},
         {"keyword-tile", "rhs", {guarded + load + "pl.add(b, b, rhs=a)"}, {guarded + load + "pl.add(b, b, a)"}},
         {"wait-without-set", "another id", {flag("src", "1") + flag("dst")}, {flag("src") + flag("dst")}},
         {"wait-without-set",
@@ -365,6 +376,11 @@ private slots:
         CHECK_HAS(mended("cast-ties", "pl.cast(tile(0, pl.MemorySpace.Vec, [8, 64], pl.DT_BF16), a)"),
                   "a, mode=pl.RoundMode.CAST_RINT)");
         CHECK_HAS(mended("mrgsort2-order", load + "pl.mrgsort2(a, a, b, c)"), "pl.mrgsort2(b, a, c, a)");
+    }
+
+    void aHelpersLastCallMayGoUnused() {
+        const QString body = guarded + "def step():\n    pl.exp(a, a)\n" + load + "step()\n" + store + "step()";
+        QVERIFY(outcomeOf("unstored-result", Source{body}.text()).findings.empty());
     }
 
     void aHazardNamesBothAccesses() {

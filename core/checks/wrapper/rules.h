@@ -37,6 +37,7 @@ WrapperCheck hostSync();
 WrapperCheck launchCount();
 WrapperCheck launchForm();
 WrapperCheck kernelCount();
+WrapperCheck halfTheCores();
 
 WrapperCheck unknownCall();
 

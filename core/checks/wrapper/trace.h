@@ -42,7 +42,8 @@ struct Operand {
     std::string name; ///< The parameter's name, or the argument's keyword.
     Sort sort = Sort::Unknown;
     bool hasDefault = false;
-    bool isZero = false; ///< The constant 0, which also stands for the default stream.
+    bool isZero = false;          ///< The constant 0, which also stands for the default stream.
+    bool isCubeCoreCount = false; ///< No more than the platform's `core_num` or `cube_core_num`.
 };
 
 struct Launch {

@@ -224,8 +224,20 @@ private:
             add({.kind = Step::Kind::Arithmetic}, operation, operation.span);
     }
 
+    bool isCubeCoreCount(Value value) const {
+        if (value->is(Kind::Operator) && (value->op == ir::Operator::Min || value->op == ir::Operator::ToInteger))
+            return std::ranges::any_of(value->items, [&](Value item) { return isCubeCoreCount(item); });
+        // `max(1, ...)` only keeps a launch from being empty.
+        if (value->is(Kind::Operator) && value->op == ir::Operator::Max)
+            return std::ranges::all_of(value->items,
+                                       [&](Value item) { return item->asInteger() == 1 || isCubeCoreCount(item); });
+        return value->is(Kind::Attribute) && isOneOf(value->text, {"core_num", "cube_core_num"}) &&
+               value->items[0]->is(Kind::Result) &&
+               m_code.operations[value->items[0]->integer].name.ends_with("get_platform_info");
+    }
+
     Operand operandOf(std::string_view name, Value value) {
-        return {std::string(name), m_values.sortOf(value), false, value->asInteger() == 0};
+        return {std::string(name), m_values.sortOf(value), false, value->asInteger() == 0, isCubeCoreCount(value)};
     }
 
     void readLaunch(std::size_t index, const ir::Launch& described) {
