@@ -120,6 +120,8 @@ std::vector<Case> callCases() {
         {"operand-dtype", "not taken", call("pl.and_(a, b, c)"), call("pl.mul(a, b, c)")},
         {"operand-dtype", "load", call("pl.load(tile(0, pl.MemorySpace.Vec, [8, 64], pl.DT_FP16), x, [0, 0])"),
          call(load)},
+        {"operand-dtype", "store", call("pl.store(y, tile(0, pl.MemorySpace.Vec, [8, 64], pl.DT_FP16), [0, 0])"),
+         product("pl.store(pl.make_tensor(y, [16, 32], dtype=pl.DT_FP16), acc, [0, 0])")},
         {"operand-shape", "element-wise", call("pl.add(a, b, tile(8192, pl.MemorySpace.Vec, [4, 64]))"),
          call("pl.add(a, b, c)")},
         {"operand-shape", "dim", call("pl.sum(tile(8192, pl.MemorySpace.Vec, [8, 1]), b, c, dim=1)"),

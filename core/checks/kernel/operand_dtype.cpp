@@ -46,13 +46,23 @@ void examine(const KernelSubject& subject, const Operation& operation, const Dty
     }
 }
 
+/// The fixpipe converts what it carries, and so does a move to the bias table.
+bool mayConvert(const Function& function, const Operation& operation) {
+    const Argument* destination = operation.find("dst_tile");
+    return !operation.info->routes.empty() &&
+           (operation.pipe.value_or(Pipe::Fix) == Pipe::Fix ||
+            (destination != nullptr && spaceOfValue(function, destination->value) == Space::Bias));
+}
+
 void run(const KernelSubject& subject, Outcome& outcome) {
     subject.requireComplete(outcome);
     for (const Operation& operation : subject.function.operations) {
         if (operation.info == nullptr)
             continue;
-        for (const DtypeRule& rule : operation.info->dtypes)
-            examine(subject, operation, rule, outcome);
+        for (const DtypeRule& rule : operation.info->dtypes) {
+            if (!rule.dtypes.empty() || !mayConvert(subject.function, operation))
+                examine(subject, operation, rule, outcome);
+        }
     }
 }
 

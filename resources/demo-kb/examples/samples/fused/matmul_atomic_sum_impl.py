@@ -9,7 +9,7 @@
 # STATUS: VALIDATED on DemoChip1 (2026-12-25).
 #   matmul_atomic_sum_kernel matches torch in fp32 with M = N = 64 and K = 512 on four cores,
 #   over repeated launches.
-# VALIDATED-CODE-SHA256: eeaf30b9d40f4cb2823566200d7409982356fb0e8776730eda0fe24d8214c9a6
+# VALIDATED-CODE-SHA256: 5bd8cd1a1572769d6eb93d3c97d3eb7d8bab53be4b75151334f831754838416f
 # NOT A DELIVERY SHAPE: the driver transposes the weights and zeroes the output on the host.
 #   A delivered wrapper must keep both on the device.
 # FINDING: the atomic store only ever adds to `total`, so whatever it held before stays in the result.
