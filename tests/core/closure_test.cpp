@@ -104,6 +104,26 @@ private slots:
         add("submodule for its effects",
             "import triton\nimport triton.backends.tuning\n-import triton.testing\nN = triton.cdiv(1, 2)\n-T = triton.testing\n" +
                 kernelDoing("N"));
+        add("filled by a partial",
+            "import functools\nT = []\ndef fill(t): t.append(1)\nf = functools.partial(fill, T)\nf()\n" +
+                kernelDoing("T"),
+            "`f()` may change");
+        add("counted by a closure",
+            "def counter():\n    n = 0\n    def step():\n        nonlocal n\n        n += 1\n        return n\n    return step\nstep = counter()\nA = step()\nN = step()\n" +
+                kernelDoing("N"),
+            "`A` may change");
+        add("counted in a default",
+            "def step(n=[0]):\n    n[0] += 1\n    return n[0]\nA = step()\nN = step()\n" + kernelDoing("N"),
+            "`A` may change");
+        add("taken from an iterator", "ids = iter(range(8))\nfor a in ids: break\nN = next(ids)\n" + kernelDoing("N"),
+            "may change a value");
+        add("filled by a subclass",
+            "class Base:\n    def __init_subclass__(cls): cls.__base__.last = cls\nclass One(Base): pass\n" +
+                kernelDoing("Base.last"),
+            "`One` may change");
+        add("filled by an instance",
+            "class C:\n    made = []\n    def __init__(self): self.made.append(1)\nC()\n" + kernelDoing("C.made"),
+            "`C()` may change");
         add("only looked at",
             "T = [1]\n-def size(t): return len(t)\n-N = size(T) + max(T) + T.count(1)\n-assert 1 in T\n" +
                 kernelDoing("T"));

@@ -42,6 +42,18 @@ void ChangeFinder::watchVariable(SourceModule& module, const Symbol& symbol) {
     reportAll(module, {&symbol}, Kind::Rebind, name);
     if (symbol.bindings.empty() || isImported(symbol))
         return;
+    // A default is made once, so a function can keep a count in it.
+    const auto* function = symbol.bindings.back().statement->as<FunctionDef>();
+    for (const python::Parameter& parameter : function != nullptr ? function->parameters : List<python::Parameter>()) {
+        if (parameter.defaultValue != nullptr &&
+            (parameter.defaultValue->is<Collection>() || parameter.defaultValue->is<Dict>()))
+            add({&module,
+                 {&module.model.symbolOf(*parameter.name)},
+                 false,
+                 Certainty::Certain,
+                 Certainty::Certain,
+                 name});
+    }
     // Even a function can be given an attribute.
     const bool isFunction = symbol.bindings.back().kind == Binding::Kind::Function ||
                             &symbol == &symbolOf(m_needs.modules.own().file, m_needs.kernel);

@@ -221,6 +221,8 @@ private:
         }
         for (const Keyword& keyword : defined.keywords)
             add(Kind::Call, evaluate(*keyword.value), *keyword.value);
+        for (const Name* receiver : receiversOfClassState(m_model, defined))
+            hold({&m_model.symbolOf(*receiver)}, {{self, Holder::Kind::Part}});
         for (const Symbol* member : m_model.scopeOf(defined).symbols)
             hold(self, {{{member}, Holder::Kind::Part}});
         const QScopedValueRollback inside(m_isInScope, true);
@@ -245,7 +247,10 @@ private:
     Sources evaluate(const Expr& node) {
         if (const Name* head = headOf(node)) {
             const Symbol& symbol = m_model.symbolOf(*head);
-            return {{{&symbol, isImported(symbol) ? tailOf(node) : ""}}};
+            Sources sources{{{&symbol, isImported(symbol) ? tailOf(node) : ""}}};
+            if (isIterator(m_model, m_model.valueOf(*head)))
+                add(Kind::Change, sources, node);
+            return sources;
         }
         if (const auto* call = node.as<Call>())
             return evaluateCall(*call);
@@ -311,6 +316,10 @@ private:
             return result;
         }
         const std::string name = sdkName(m_model, *call.function);
+        // A closure or a partial may change what it holds.
+        if (definition == nullptr && name.empty() && method == nullptr && launch == nullptr &&
+            jitDialectOf(m_model, *call.function) == nullptr)
+            add(Kind::Change, callee, call);
         if (changesByName(call, name))
             return {};
         Treatment treatment = keywordArgument(call, "out") != nullptr ? Treatment::Unknown : treatmentByFunction(name);

@@ -85,6 +85,33 @@ bool mayConfigure(std::string_view setter, std::string_view read, bool readIsCal
     return !isSdkPackage(read) || boost::contains(read, ".runtime.");
 }
 
+bool isIterator(const SemanticModel& model, const Expr& value) {
+    if (const auto* comprehension = value.as<Comprehension>())
+        return comprehension->type == Comprehension::Type::Generator;
+    const std::string function = value.is<Call>() ? model.qualifiedName(*value.as<Call>()->function) : "";
+    return packageOf(function) == "itertools" ||
+           (packageOf(function) == "builtins" &&
+            isOneOf(lastPartOf(function), {"iter", "map", "filter", "zip", "enumerate", "reversed", "open"}));
+}
+
+std::vector<const Name*> receiversOfClassState(const SemanticModel& model, const ClassDef& defined) {
+    const bool sharesTable = std::ranges::any_of(model.scopeOf(defined).symbols, [](const Symbol* member) {
+        const Expr* value = member->bindings.empty() ? nullptr : member->bindings.back().value;
+        return value != nullptr && !member->name.starts_with("__") && (value->is<Dict>() || value->is<Collection>());
+    });
+    std::vector<const Name*> receivers;
+    for (const Stmt* statement : defined.body) {
+        const auto* method = statement->as<FunctionDef>();
+        if (method == nullptr || method->parameters.empty())
+            continue;
+        const std::string_view code = model.module().textOf(*method);
+        if (sharesTable || method->parameters[0].name->id == "cls" || boost::contains(code, ".__class__.") ||
+            boost::contains(code, "type(self)."))
+            receivers.push_back(method->parameters[0].name);
+    }
+    return receivers;
+}
+
 bool Immutables::holds(const Symbol& symbol, int depth) {
     const auto [known, isNew] = m_known.try_emplace(&symbol, false);
     if (!isNew || depth > deepestValue)

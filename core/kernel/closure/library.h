@@ -25,6 +25,13 @@ bool isCommonPackage(std::string_view qualifiedName);
 /// Whether a bare call of `setter` may change what `read` gives.
 bool mayConfigure(std::string_view setter, std::string_view read, bool readIsCalled);
 
+/// Whether the value is used up by being read.
+bool isIterator(const python::SemanticModel& model, const python::Expr& value);
+
+/// The `self` or `cls` of each method that may change the class itself, and not only an instance.
+std::vector<const python::Name*> receiversOfClassState(const python::SemanticModel& model,
+                                                       const python::ClassDef& defined);
+
 /// Tells the variables that hold only numbers, strings, tuples of them and the like, which nothing can change.
 class Immutables final {
 public:
