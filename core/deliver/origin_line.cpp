@@ -2,6 +2,8 @@
 
 #include "core/base/regex.h"
 
+#include <QByteArray>
+
 #include <boost/algorithm/string/predicate.hpp>
 #include <fmt/core.h>
 
@@ -21,7 +23,7 @@ std::string commentSafe(std::string_view text) {
         const std::string_view bytes = text.substr(start, offset - start);
         const bool plain = character < 0x80
                                ? std::isalnum(static_cast<int>(character)) != 0 || boost::contains("_./-+", bytes)
-                               : !isSpace(character) && printable(bytes) == bytes;
+                               : !trim(bytes).empty() && printable(bytes) == bytes;
         for (const char byte : bytes)
             safe += plain ? std::string(1, byte) : fmt::format("%{:02X}", static_cast<unsigned char>(byte));
     }
@@ -42,7 +44,7 @@ std::optional<Origin> readOrigin(std::string_view exportedText) {
         return std::nullopt;
     std::map<std::string, std::string> fields;
     for (const Strings& found : field.all((*match)[1]))
-        fields[found[1]] = percentDecoded(found[2]);
+        fields[found[1]] = QByteArray::fromPercentEncoding(QByteArray::fromStdString(found[2])).toStdString();
     return Origin{
         fields["shelf"], fields["source"],      fields["kernel"],   std::atoi(fields["line"].substr(0, 9).c_str()),
         fields["name"],  fields["source-hash"], fields["code-hash"]};
