@@ -32,8 +32,9 @@ std::string stemOf(std::string_view path) {
 }
 
 std::string extensionOf(std::string_view path) {
-    const std::string extension = fs::path(path).extension().string();
-    return extension.empty() ? extension : lower(extension.substr(1));
+    const std::string_view name = path.substr(path.rfind('/') + 1);
+    const auto dot = name.rfind('.');
+    return dot == 0 || dot == std::string_view::npos ? std::string() : lower(name.substr(dot + 1));
 }
 
 bool leavesFolder(std::string_view path) {

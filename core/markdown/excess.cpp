@@ -4,8 +4,6 @@
 #include "core/base/phrase.h"
 #include "core/base/text.h"
 
-#include <boost/algorithm/string/predicate.hpp>
-
 #include <algorithm>
 
 namespace kshelf::markdown {
@@ -37,7 +35,7 @@ Result<void> checkLimits(std::string_view text, const std::string& path) {
     std::size_t cells = 0;
     std::size_t images = 0;
     int number = 0;
-    const bool hasImages = boost::contains(text, "![");
+    const bool hasImages = text.find("![") != std::string_view::npos;
     for (const std::string_view line : splitLines(text)) {
         ++number;
         columns = line.empty() ? 0 : std::max(columns, columnsOf(line));

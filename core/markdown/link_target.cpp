@@ -15,6 +15,8 @@ bool hasScheme(std::string_view target) {
 
 /// Unlike `QUrl::fromPercentEncoding`, this leaves the `%` of "100%.md" alone.
 std::string decoded(std::string_view part) {
+    if (part.find('%') == std::string_view::npos)
+        return std::string(part);
     QUrl url;
     url.setFragment(QString::fromUtf8(part), QUrl::TolerantMode);
     return url.fragment(QUrl::FullyDecoded).toStdString();

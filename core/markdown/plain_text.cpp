@@ -77,14 +77,15 @@ void PlainTextWriter::nextSourceLine() {
 
 void PlainTextWriter::addWords(std::string_view words) {
     std::string& text = m_plain.text;
-    const std::string_view inner = trim(words);
-    m_spaceIsDue = m_spaceIsDue || inner.data() != words.data();
+    const std::size_t first = std::min(words.find_first_not_of(' '), words.size());
+    const std::string_view inner = words.substr(first, words.find_last_not_of(' ') + 1 - first);
+    m_spaceIsDue = m_spaceIsDue || first > 0;
     if (inner.empty())
         return;
     if (m_spaceIsDue && !text.empty() && text.back() != '\n' && !joinsWideText(text, inner))
         text += ' ';
     text += inner;
-    m_spaceIsDue = inner.data() + inner.size() != words.data() + words.size();
+    m_spaceIsDue = words.back() == ' ';
 }
 
 void PlainTextWriter::addHtml(std::string_view html) {
