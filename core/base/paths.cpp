@@ -14,23 +14,6 @@ std::string joinPath(std::string_view folder, std::string_view relative) {
     return clean == u'.' ? std::string() : clean.toStdString();
 }
 
-std::string folderOf(std::string_view path) {
-    const auto slash = path.rfind('/');
-    if (slash == std::string_view::npos)
-        return {};
-    return std::string(path.substr(0, slash == 0 ? 1 : slash));
-}
-
-std::string fileNameOf(std::string_view path) {
-    return std::string(path.substr(path.rfind('/') + 1));
-}
-
-std::string stemOf(std::string_view path) {
-    const std::string name = fileNameOf(path);
-    const auto dot = name.rfind('.');
-    return dot == 0 ? name : name.substr(0, dot);
-}
-
 std::string extensionOf(std::string_view path) {
     const std::string_view name = path.substr(path.rfind('/') + 1);
     const auto dot = name.rfind('.');

@@ -12,9 +12,6 @@ namespace fs = std::filesystem;
 
 /// `relative` seen from `folder`, with `.` and `..` resolved. An absolute `relative` stands alone.
 std::string joinPath(std::string_view folder, std::string_view relative);
-std::string folderOf(std::string_view path);
-std::string fileNameOf(std::string_view path);
-std::string stemOf(std::string_view path);
 /// In lower case, without the dot.
 std::string extensionOf(std::string_view path);
 /// Whether a path from `joinPath` is absolute or climbs out of the folder it is relative to.

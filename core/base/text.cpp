@@ -45,10 +45,6 @@ char32_t nextCharacter(std::string_view text, std::size_t& offset) {
     return character;
 }
 
-bool isSpace(char32_t character) {
-    return spaces().contains(static_cast<UChar32>(character)) != 0;
-}
-
 std::string_view trimStart(std::string_view text) {
     return text.substr(spaces().spanUTF8(text.data(), static_cast<int>(text.size()), USET_SPAN_CONTAINED));
 }
@@ -112,20 +108,6 @@ Strings wordsOf(std::string_view text) {
     return words;
 }
 
-std::string join(const Strings& parts, std::string_view separator) {
-    std::string result;
-    for (const auto& part : parts) {
-        if (&part != parts.data())
-            result += separator;
-        result += part;
-    }
-    return result;
-}
-
-bool contains(std::string_view text, std::string_view part) {
-    return text.find(part) != std::string_view::npos;
-}
-
 bool contains(const Strings& list, std::string_view item) {
     return std::ranges::find(list, item) != list.end();
 }
@@ -150,20 +132,6 @@ std::string printable(std::string_view text) {
             result += "\uFFFD";
         else
             result += text.substr(start, offset - start);
-    }
-    return result;
-}
-
-std::string percentDecoded(std::string_view text) {
-    const auto hexAt = [&](std::size_t at) { return at < text.size() && std::isxdigit(text[at] & 0xFF) != 0; };
-    std::string result;
-    for (std::size_t at = 0; at < text.size(); ++at) {
-        if (text[at] == '%' && hexAt(at + 1) && hexAt(at + 2)) {
-            result += static_cast<char>(std::stoi(std::string(text.substr(at + 1, 2)), nullptr, 16));
-            at += 2;
-        } else {
-            result += text[at];
-        }
     }
     return result;
 }

@@ -5,7 +5,7 @@
 #include <string_view>
 #include <vector>
 
-// All text in core is UTF-8.
+// What the standard library lacks for UTF-8 text, which all text in core is.
 namespace kshelf {
 
 using Strings = std::vector<std::string>;
@@ -13,8 +13,7 @@ using Strings = std::vector<std::string>;
 /// Decodes the character at `offset` and moves past it. A malformed byte gives U+FFFD.
 char32_t nextCharacter(std::string_view text, std::size_t& offset);
 
-/// White space as Python's `str.isspace` knows it.
-bool isSpace(char32_t character);
+/// These three remove white space as Python's `str.isspace` knows it.
 std::string_view trimStart(std::string_view text);
 std::string_view trimEnd(std::string_view text);
 std::string_view trim(std::string_view text);
@@ -33,16 +32,13 @@ std::vector<std::string_view> split(std::string_view text, char separator);
 std::vector<std::string_view> splitLines(std::string_view text);
 /// Lower-cased runs of letters and digits.
 Strings wordsOf(std::string_view text);
-std::string join(const Strings& parts, std::string_view separator);
 
-bool contains(std::string_view text, std::string_view part);
 bool contains(const Strings& list, std::string_view item);
 bool isOneOf(std::string_view item, std::initializer_list<std::string_view> choices);
 void appendOnce(Strings& list, std::string_view item);
 
 /// Control and bidirectional characters as visible escapes, so that text cannot steer a terminal. Keeps LF and tab.
 std::string printable(std::string_view text);
-std::string percentDecoded(std::string_view text);
 /// Safe between tags and in a quoted attribute.
 std::string escapedHtml(std::string_view text);
 

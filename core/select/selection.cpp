@@ -38,7 +38,7 @@ std::vector<const KernelEvidence*> partsOf(const Sample& sample) {
 
 bool hasWords(const Sample& sample, const std::string& words) {
     return boost::contains(sample.searchText, words) || contains(sample.dtypes, knownDtype(words)) ||
-           (contains(words, "/") && boost::contains(lower(sample.path()), words));
+           (boost::contains(words, "/") && boost::contains(lower(sample.path()), words));
 }
 
 /// A query made ready to try on many samples. The values of `ignored` are not required.

@@ -89,7 +89,8 @@ private slots:
 
     void everyRuleHasACaseThatFiresIt() {
         for (const Rule& rule : wrapperRules())
-            QVERIFY2(std::ranges::any_of(cases(), [&](const Case& each) { return contains(each.expected, rule.name); }),
+            QVERIFY2(std::ranges::any_of(cases(),
+                                         [&](const Case& each) { return boost::contains(each.expected, rule.name); }),
                      rule.name.c_str());
     }
 

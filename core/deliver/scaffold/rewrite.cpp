@@ -36,8 +36,8 @@ Parts partsOf(const std::string& text) {
     const std::size_t end = boost::contains(text, exportEndLabel) ? exportedPart(text).size() : 0;
     Parts parts{text.substr(0, end), generatedLine().replaced(text.substr(end), "")};
     if (const auto line = generatedLine().first(text)) {
-        parts.isKernelEdited = !contains(line->at(1), hashOf(parts.kernel));
-        parts.isHostEdited = !contains(line->at(1), hashOf(parts.host));
+        parts.isKernelEdited = !boost::contains(line->at(1), hashOf(parts.kernel));
+        parts.isHostEdited = !boost::contains(line->at(1), hashOf(parts.host));
     }
     return parts;
 }

@@ -5,6 +5,8 @@
 #include "core/base/text.h"
 #include "core/python/lexer.h"
 
+#include <boost/algorithm/string/predicate.hpp>
+
 #include <algorithm>
 
 namespace kshelf::python {
@@ -29,7 +31,7 @@ bool endsAtOpeningQuotes(std::string_view text, const Token& string) {
     const std::string_view after = text.substr(string.span.end, 1);
     const std::string_view inside = Span{string.span.begin, string.span.end - 3}.in(text);
     return (!after.empty() && std::isalnum(static_cast<unsigned char>(after[0])) != 0) ||
-           (trimEnd(inside).ends_with(':') && (contains(inside, "def ") || contains(inside, "class ")));
+           (trimEnd(inside).ends_with(':') && (boost::contains(inside, "def ") || boost::contains(inside, "class ")));
 }
 
 /// A triple quote without its partner pairs up with the next docstring, and turns the rest of the file inside out.
@@ -38,7 +40,7 @@ std::vector<Token> tokensOf(std::string_view text) {
     std::vector<Token> tokens = tokenize(text);
     const auto isLong = [&](const Token& token) {
         return (token.kind == Kind::String || token.kind == Kind::UnclosedString) &&
-               contains(token.span.in(text), "\n");
+               boost::contains(token.span.in(text), "\n");
     };
     if (tokens.empty() || tokens.back().kind != Kind::UnclosedString || !isLong(tokens.back()))
         return tokens;
