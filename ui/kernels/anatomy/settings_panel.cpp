@@ -1,5 +1,6 @@
 #include "ui/kernels/anatomy/settings_panel.h"
 
+#include "core/base/text.h"
 #include "ui/widgets/parts.h"
 #include "ui/widgets/say.h"
 
