@@ -1,6 +1,6 @@
 #include "core/anatomy/anatomy.h"
 
-#include "core/anatomy/statements.h"
+#include "core/anatomy/traversal.h"
 #include "core/ir/buffers.h"
 #include "core/ir/operation_table.h"
 #include "core/kernel/dtype.h"
@@ -69,7 +69,9 @@ private:
 
     void noteArgument(const ir::Operation& operation, const ir::Argument& argument) {
         const Role role = argument.role;
-        if (role == Role::Option || role == Role::Described || role == Role::Viewed)
+        // The workspace of a dump is written all the same.
+        if (role == Role::Option || role == Role::Described || role == Role::Viewed ||
+            (role == Role::Read && isForDebugging(operation)))
             return;
         const ir::ParameterInfo* wanted =
             role == Role::Unknown ? nullptr : operation.info->parameter(argument.parameter);

@@ -1,6 +1,7 @@
 #include "core/anatomy/dataflow.h"
 
 #include "core/anatomy/memory_map.h"
+#include "core/anatomy/traversal.h"
 #include "core/base/phrase.h"
 #include "core/ir/operation_table.h"
 
@@ -169,6 +170,8 @@ std::vector<FlowStep> stepsOf(const ir::Function& function) {
     std::vector<FlowStep> steps;
     std::optional<std::size_t> lastHelper;
     for (const ir::Operation& operation : function.operations) {
+        if (isForDebugging(operation))
+            continue;
         const auto helper = helperOf(function, operation);
         if (!helper)
             steps.push_back({operation.name, function.lineOf(operation.span), operation.section, operation.pipe});
@@ -211,7 +214,11 @@ std::vector<std::pair<ir::Space, ir::Space>> flowsOf(const ir::Function& functio
 
 std::vector<ir::Gap> gapsOf(const ir::Function& function) {
     std::vector<ir::Gap> gaps = function.gaps;
-    const auto isUntraced = [&](const ir::Argument& argument) {
+    const auto isUntraced = [&](const ir::Operation& operation, const ir::Argument& argument) {
+        // An unknown `scale=` may well be a number.
+        const ir::ParameterInfo* wanted = operation.info->parameter(argument.parameter);
+        if (wanted != nullptr && wanted->takes(ir::Sort::Scalar))
+            return false;
         return (argument.role == Role::Read || argument.role == Role::Write || argument.role == Role::ReadWrite) &&
                !ir::referentsOf(function, argument.value).isCertain;
     };
@@ -220,7 +227,8 @@ std::vector<ir::Gap> gapsOf(const ir::Function& function) {
             gaps.push_back(
                 {operation.span,
                  phrase("`{}` is no known operation, so what it reads and writes is not known.", operation.name)});
-        else if (std::ranges::any_of(operation.arguments, isUntraced))
+        else if (std::ranges::any_of(operation.arguments,
+                                     [&](const ir::Argument& each) { return isUntraced(operation, each); }))
             gaps.push_back(
                 {operation.span, phrase("An operand of `{}` cannot be traced to a tile or a tensor.", operation.name)});
     }

@@ -1,6 +1,6 @@
 #include "core/anatomy/matmul_chains.h"
 
-#include "core/anatomy/statements.h"
+#include "core/anatomy/traversal.h"
 #include "core/ir/arithmetic.h"
 #include "core/ir/operation_table.h"
 

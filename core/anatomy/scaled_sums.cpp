@@ -1,6 +1,6 @@
 #include "core/anatomy/scaled_sums.h"
 
-#include "core/anatomy/statements.h"
+#include "core/anatomy/traversal.h"
 #include "core/base/text.h"
 #include "core/ir/buffers.h"
 #include "core/ir/operation_table.h"

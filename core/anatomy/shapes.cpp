@@ -2,7 +2,7 @@
 
 #include "core/anatomy/matmul_chains.h"
 #include "core/anatomy/scaled_sums.h"
-#include "core/anatomy/statements.h"
+#include "core/anatomy/traversal.h"
 #include "core/base/text.h"
 #include "core/ir/arithmetic.h"
 
@@ -43,11 +43,12 @@ std::set<std::array<std::uint64_t, 3>> walkOf(const Windows& windows, std::size_
     return walk;
 }
 
-/// It leaves out the start of some axis, so the kernel means to take only a part of the tensor.
+/// The kernel means to take only a part of the tensor: it skips the start of an axis, or is told how much to take.
 bool takesPart(const TensorWindows& tensor) {
     return std::ranges::any_of(tensor, [](const Windows& windows) {
-        return std::ranges::all_of(windows,
-                                   [](const Window& each) { return each.offset.range && each.offset.range->low > 0; });
+        return std::ranges::all_of(windows, [](const Window& each) {
+            return each.offset.range && (each.offset.range->low > 0 || each.length.isFromInput);
+        });
     });
 }
 

@@ -1,5 +1,6 @@
 #include "core/anatomy/windows.h"
 
+#include "core/anatomy/traversal.h"
 #include "core/ir/buffers.h"
 #include "core/ir/operation_table.h"
 #include "core/kernel/dtype.h"
@@ -54,7 +55,7 @@ public:
             noteNarrowing(index);
         std::set<std::size_t> unclear;
         for (std::size_t index = 0; index < m_places.size(); ++index) {
-            if (addWindows(index))
+            if (addWindows(index) || isForDebugging(m_function.operations[index]))
                 continue;
             for (const ir::Argument& argument : m_function.operations[index].arguments) {
                 const ir::Referents referents = ir::referentsOf(m_function, argument.value);

@@ -147,6 +147,7 @@ private slots:
         };
         CHECK_TEXT(directions("pl.store(y, a, [0, 0], atomic=pl.AtomicType.AtomicAdd)"), "in | inout");
         CHECK_TEXT(directions("pl.store(y, a, [0, 0], atomic=pl.AtomicType.AtomicNone)"), "in | out");
+        CHECK_TEXT(directions("pl.store(y, a, [0, 0])\npl.dump_data(y)"), "in | out");
         CHECK_TEXT(directions("f(x)\npl.store(y, a, [0, 0])"), "unknown | out");
         CHECK_TEXT(directions("pl.store(f(), a, [0, 0])"), "unknown | unknown");
     }

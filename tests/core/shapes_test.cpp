@@ -93,6 +93,8 @@ private slots:
             << "for i in pl.range(pl.getval(y, 0)):\n    pl.load_tile(a, x, [i, 0])" << columns;
         QTest::newRow("a part") << "pl.load(a, x, [16, 0])"
                                 << "";
+        QTest::newRow("a part of a given size") << "pl.set_validshape(a, [pl.getval(y, 0), 64])\npl.load(a, x, [0, 0])"
+                                                << "";
         QTest::newRow("also by element") << "pl.load(a, x, [0, 0])\nv = pl.getval(x, 9999)"
                                          << "";
         QTest::newRow("also through a view") << "pl.load(a, x, [0, 0])\npl.load(b, pl.make_tensor(x, [8, 64]), [0, 0])"

@@ -1,7 +1,7 @@
-// A walk over the statements of the IR.
+// What several queries need to go through the IR.
 #pragma once
 
-#include "core/ir/ir.h"
+#include "core/ir/operation_table.h"
 
 namespace kshelf {
 
@@ -13,6 +13,11 @@ void forEachStatement(const ir::Block& block, const Visit& visit) {
         forEachStatement(statement.body, visit);
         forEachStatement(statement.orElse, visit);
     }
+}
+
+/// It only shows its operands to the author, as `dump_data` does, so it is no part of the dataflow.
+inline bool isForDebugging(const ir::Operation& operation) {
+    return operation.info != nullptr && operation.info->family == ir::OperationInfo::Family::Debug;
 }
 
 } // namespace kshelf
