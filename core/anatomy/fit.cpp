@@ -27,12 +27,13 @@ Fit fitOfAxis(const Anatomy& anatomy, std::size_t parameter, std::size_t axis, l
     const Axis& own = anatomy.shapes.axes[parameter][axis];
     const ir::Parameter& tensor = anatomy.function->parameters[parameter];
     Fit fit{Verdict::Fits};
-    if (own.group == 0 && tensor.shape[axis].kind != Kind::Fixed)
-        fit = {Verdict::Unknown, phrase("It is not known how the kernel goes through `{}`.", tensor.name)};
+    bool isUnderstood = tensor.shape[axis].kind == Kind::Fixed ||
+                        (own.group != 0 && own.isTiled && (own.takesTail || size % own.step == 0));
     for (const ShapeCondition& condition : anatomy.shapes.conditions) {
         const bool applies =
             (condition.parameter == parameter && condition.axis == axis) ||
             (own.group != 0 && anatomy.shapes.axes[condition.parameter][condition.axis].group == own.group);
+        isUnderstood = isUnderstood || applies;
         if (!applies || condition.holdsFor(size))
             continue;
         // Whatever was meant, more than one tile that never moves does not fit.
@@ -41,6 +42,8 @@ Fit fitOfAxis(const Anatomy& anatomy, std::size_t parameter, std::size_t axis, l
         if (!mayBeMeant)
             break;
     }
+    if (!isUnderstood)
+        return {Verdict::Unknown, phrase("It is not known how the kernel goes through `{}`.", tensor.name)};
     return fit;
 }
 

@@ -5,6 +5,7 @@
 #include "core/ir/device/signature.h"
 #include "core/ir/evaluator/settings.h"
 #include "core/ir/host/host_domain.h"
+#include "core/ir/names.h"
 #include "core/kernel/dialect.h"
 #include "core/kernel/kernel_file.h"
 
@@ -36,6 +37,18 @@ public:
     Value assigned(const python::Name& name, Value value) override {
         return m_scopes.contains(m_evaluator.model().symbolOf(name).scope) ? m_settings.constant(name.id, value)
                                                                            : value;
+    }
+
+    /// The annotation `pl.Tensor(shape, dtype)` means `pl.Tensor[shape, dtype]`.
+    Value call(Value callee, const Arguments& arguments) override {
+        const Value shape = arguments.find("shape", 0);
+        const Value dtype = arguments.find("dtype", 1);
+        if (!callee->is(Kind::Name) || dslWord(callee->text) != "Tensor" || shape == nullptr || dtype == nullptr)
+            return HostDomain::call(callee, arguments);
+        Values items{m_evaluator.freeze(shape), dtype};
+        if (const Value layout = arguments.find("layout"))
+            items.push_back(layout);
+        return m_evaluator.terms().make({.kind = Kind::Item}, {callee, m_evaluator.terms().list(items)});
     }
 
     /// A factory that nobody is seen to call is read with its defaults.

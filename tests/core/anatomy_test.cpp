@@ -83,6 +83,12 @@ private slots:
         QCOMPARE(anatomy.function->lineOf(gapsOf(*anatomy.function).at(0).span), 6);
     }
 
+    void aTensorMayBeAnnotatedByACall() {
+        const Anatomy anatomy = anatomyOf(
+            importLine + std::string("@pl.jit\ndef k(x: pl.Tensor([pl.DYNAMIC, 4], pl.DT_FP32)):\n    pass\n"));
+        CHECK_TEXT(describeType(anatomy.function->parameters.at(0)), "fp32 [dynamic, 4]");
+    }
+
     void slotsLieWhereTheyAreDeclared() {
         const MemoryMap map = memoryIn(tileKernel("a = pl.make_tile_group(type=T, addrs=0, mutex_ids=[0, [1, 2]])\n"
                                                   "b = pl.make_tile_group(type=T, addrs=[0x4000, 0x2000], depth=2)\n"

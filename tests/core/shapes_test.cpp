@@ -167,6 +167,8 @@ private slots:
         QCOMPARE(fitOf(mean, 0, {13, 65}).verdict, Verdict::Fails);
         QCOMPARE(fitOf(mean, 0, {64}).verdict, Verdict::Fails);
         QCOMPARE(fitOf(mean, 1, {13, 64}).verdict, Verdict::Unknown);
+        const Anatomy told = kernelOf("for i in pl.range(pl.getval(y, 0)):\n    pl.load_tile(a, x, [i, 0])");
+        QCOMPARE(fitOf(told, 0, {13, 64}).verdict, Verdict::Unknown);
         const Anatomy matmul = demoKernel("k_loop_matmul_impl");
         QCOMPARE(fitOf(matmul, 1, {256, 128}).verdict, Verdict::Fits);
         CHECK_TEXT(fitOf(matmul, 1, {128, 128}).reason, "`a`: columns from 256 up");
