@@ -24,7 +24,7 @@ const std::string head = "import functools, logging, math, torch, torch_npu\n"
                          "import pypto_pro.language as pl\n"
                          "@pl.jit\n"
                          "def op_kernel(x: pl.Tensor[[8], pl.DT_FP16], y: pl.Ptr[pl.DT_FP16]):\n"
-                         "    pl.load(x[0].to(1) * 2)\n";
+                         "    pl.printf('%d', x[0].to(1) * 2)\n";
 const std::string opening = "def op_wrapper(x):\n    y = torch.empty(x.shape, dtype=x.dtype, device=x.device)\n";
 const std::string legal = head + opening + "    op_kernel(x, y)\n    return y\n";
 

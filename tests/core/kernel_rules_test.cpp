@@ -160,6 +160,10 @@ std::vector<Case> memoryCases() {
          {"tile(4096, pl.MemorySpace.Bias, [1, 64])"},
          {"tile(0, pl.MemorySpace.Bias, [1, 64])"}},
         {"tile-overflow", "by arch", {"tile(196608)", "", "arch='a3'"}, {"tile(196608)", "", "arch='Ascend950PR'"}},
+        {"tile-overflow",
+         "of unknown size",
+         {"tile(253952, pl.MemorySpace.Vec, [x.shape[0], 64])"},
+         {"tile(0, pl.MemorySpace.Vec, [x.shape[0], 64])"}},
         {"tile-alignment", "UB", {"tile(16)"}, {"tile(32)"}},
         {"tile-alignment", "L0A", {"tile(32, pl.MemorySpace.Left)"}, {"tile(512, pl.MemorySpace.Left)"}},
         {"tile-overlap", "partial", {"tile(0)\ntile(1024)"}, {"tile(0)\ntile(2048)"}},
@@ -216,6 +220,10 @@ std::vector<Case> orderCases() {
     const QString barrier = "pl.system.sync_all()\n";
     const QString phased = matrices + "pl.matmul(acc, left, right, phase=pl.AccPhase.Final)\n";
     const QString ids = "pl.make_tile_group(type=T, addrs=0, mutex_ids=[0], fwd_ids=[0])";
+    const auto whileBelow = [&](int rounds) {
+        return Source{bare + QString("j = 0\nwhile j < x.shape[0] and j < %1:\n").arg(rounds) +
+                      indented(load + handed + store + "j = j + 1")};
+    };
     const auto locked = [](const char* pipe, const QString& line) {
         return QString("pl.system.mutex_lock(pipe=P.%1, mutex_id=3)\n%2pl.system.mutex_unlock(pipe=P.%1, mutex_id=3)\n")
             .arg(pipe, line);
@@ -266,6 +274,11 @@ std::vector<Case> orderCases() {
          "in a branch",
          {when("x.shape[0] > 8", flag("dst"))},
          {flag("src") + when("x.shape[0] > 8", flag("dst"))}},
+        {"unguarded-tile",
+         "a sync in the other branch",
+         {bare + load + when("x.shape[0] > 8", handed) + "else:\n" + indented(store)},
+         {bare + load + when("x.shape[0] > 8", handed) + store}},
+        {"unguarded-tile", "a while of one round", whileBelow(2), whileBelow(1)},
         {"keyword-tile", "rhs", {guarded + load + "pl.add(b, b, rhs=a)"}, {guarded + load + "pl.add(b, b, a)"}},
         {"wait-without-set", "another id", {flag("src", "1") + flag("dst")}, {flag("src") + flag("dst")}},
         {"wait-without-set",

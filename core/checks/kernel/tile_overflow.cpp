@@ -6,6 +6,20 @@ namespace {
 
 using namespace ir;
 
+/// A tile of unknown size is not in the map, but its address alone may be too high.
+void examineUnplaced(const KernelSubject& subject, const SpaceMap& map, Outcome& outcome) {
+    for (const std::size_t index : map.unplaced) {
+        const Tile& tile = subject.function.tiles[index];
+        if (map.capacity &&
+            std::ranges::any_of(tile.slotList, [&](const Slot& slot) { return slot.address >= map.capacity; }))
+            subject
+                .report(outcome, tile,
+                        phrase("`{}` of `{}` starts past the end of {}, which holds {} ({}).", tile.name,
+                               subject.function.name, spaceName(map.space), *map.capacity, subject.target.describe()))
+                .severity = subject.target.isConfirmed() ? Severity::Error : Severity::Warning;
+    }
+}
+
 void run(const KernelSubject& subject, Outcome& outcome) {
     subject.countPlaced(outcome);
     for (const SpaceMap& map : subject.memory) {
@@ -16,8 +30,10 @@ void run(const KernelSubject& subject, Outcome& outcome) {
         const auto first = std::ranges::find_if(map.regions, [&](const Region& region) {
             return region.address < 0 || (map.capacity && region.end() > *map.capacity);
         });
-        if (first == map.regions.end())
+        if (first == map.regions.end()) {
+            examineUnplaced(subject, map, outcome);
             continue;
+        }
         const Tile& tile = subject.function.tiles[first->tile];
         const std::string slot = slotName(tile, first->slot);
         Finding& finding = subject.report(

@@ -74,10 +74,10 @@ Layout::Layout(const Function& function) : isNarrowed(narrowedTiles(function)) {
         firstPlace.push_back(places.size());
         for (std::size_t slot = 0; slot < std::max<std::size_t>(tile.slotList.size(), 1); ++slot) {
             const auto address = tile.slotList.empty() ? std::nullopt : tile.slotList[slot].address;
-            const bool isPlaced = address && bytes && tile.space != Space::Unknown;
+            const bool isPlaced = address && tile.space != Space::Unknown;
             places.push_back(
-                {index, slot, isPlaced, address.value_or(0), address.value_or(0) + bytes.value_or(0), {places.size()}});
-            if (!isPlaced && !isOpen(tile.space))
+                {index, slot, isPlaced, address.value_or(0), address.value_or(0) + bytes.value_or(1), {places.size()}});
+            if ((!isPlaced || !bytes) && !isOpen(tile.space))
                 openSpaces.push_back(tile.space);
         }
     }

@@ -10,7 +10,7 @@ struct SlotPlace {
     std::size_t slot = 0;
     bool isPlaced = false;
     long long begin = 0;
-    long long end = 0;                ///< Of its data. `size=` may reserve more.
+    long long end = 0; ///< Of its data, though `size=` may reserve more. Of its first byte, if its size is not known.
     std::vector<std::size_t> sharers; ///< Itself, and the slots over the same bytes.
 
     bool covers(const SlotPlace& other) const { return begin <= other.begin && end >= other.end; }
@@ -22,8 +22,9 @@ struct Layout {
     std::vector<SlotPlace> places;
     std::vector<std::size_t> firstPlace; ///< Of each tile, and one past the last. An unknown number of slots is one.
     std::vector<bool> isNarrowed;        ///< Of each tile: its valid window may be less than its shape.
-    std::vector<ir::Space> openSpaces;   ///< Those where a tile is not placed, and so may share bytes with any other.
-    bool isTooCrowded = false;           ///< `sharers` is not complete.
+    std::vector<ir::Space>
+        openSpaces;            ///< Those where a tile's address or size is not known, so that it may share any bytes.
+    bool isTooCrowded = false; ///< `sharers` is not complete.
 
     bool isOpen(ir::Space space) const;
 };

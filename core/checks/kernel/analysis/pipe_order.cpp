@@ -20,6 +20,12 @@ void PipeOrder::Releases::acquire(Id id, Clock& clock) const {
     }
 }
 
+void PipeOrder::Releases::join(const Releases& other) {
+    ofUnknownId.join(other.ofUnknownId);
+    for (const auto& [id, clock] : other.byId)
+        byId[id].join(clock);
+}
+
 // The scalar pipe issues the work of all the others, so nothing starts before what it has waited for.
 // Its own reads and writes may still be under way.
 Clock& PipeOrder::clockOf(Pipe pipe) {
@@ -49,6 +55,15 @@ void PipeOrder::barrier() {
     for (const Clock& clock : m_pipes)
         all.join(clock);
     m_pipes.fill(all);
+}
+
+void PipeOrder::join(const PipeOrder& other) {
+    for (std::size_t pipe = 0; pipe < pipeCount; ++pipe)
+        m_pipes[pipe].join(other.m_pipes[pipe]);
+    m_mutexes.join(other.m_mutexes);
+    for (const auto& [pipes, releases] : other.m_flags)
+        m_flags[pipes].join(releases);
+    m_signalled.join(other.m_signalled);
 }
 
 void PipeOrder::synchronise(Step& step) {

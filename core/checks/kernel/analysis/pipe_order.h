@@ -19,6 +19,8 @@ public:
     /// Puts step number `index` on a pipe, and returns what has happened by then.
     Clock issue(ir::Pipe pipe, std::size_t index);
     void barrier();
+    /// Takes in the order that another branch has made.
+    void join(const PipeOrder& other);
     /// Carries out an operation of `pl.system`, and sets the step's pipe and clock.
     void synchronise(Step& step);
 
@@ -30,6 +32,7 @@ private:
 
         void release(Id id, const Clock& clock);
         void acquire(Id id, Clock& clock) const;
+        void join(const Releases& other);
     };
 
     Clock& clockOf(ir::Pipe pipe);

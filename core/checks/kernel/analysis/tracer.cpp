@@ -118,9 +118,13 @@ private:
         if (const auto condition = m_values.integerOf(statement.condition))
             return run(*condition != 0 ? statement.body : statement.orElse);
         Valuation other = m_values;
+        PipeOrder otherOrder = statement.orElse.empty() ? PipeOrder() : m_order;
         const Flow first = runIn(Scope::Kind::Branch, statement.body);
         std::swap(other, m_values);
+        if (!statement.orElse.empty())
+            std::swap(otherOrder, m_order);
         const Flow second = runIn(Scope::Kind::Branch, statement.orElse);
+        m_order.join(otherOrder);
         // The trace goes on with the branch that jumps least.
         if (first == second)
             m_values.merge(other);

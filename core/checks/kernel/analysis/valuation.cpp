@@ -23,7 +23,7 @@ std::optional<long long> Valuation::integerOf(Value value) const {
     case Kind::Choice:
         if (const Value chosen = chosenOf(value))
             return integerOf(chosen);
-        return std::nullopt;
+        return commonValueOf(value);
     default:
         return value->asInteger();
     }
@@ -38,6 +38,19 @@ std::optional<long long> Valuation::fold(Value value) const {
     if ((value->op == Operator::FloorDivide || value->op == Operator::Modulo) && (*left < 0 || *right < 0))
         return std::nullopt;
     return foldIntegers(value->op, *left, *right);
+}
+
+std::optional<long long> Valuation::commonValueOf(Value choice) const {
+    std::optional<long long> common;
+    for (long long index = 0; index < std::ssize(choice->alternatives()); ++index) {
+        // `a and b` is `b if a else a`, and there the last `a` is false.
+        const Value alternative = choice->alternatives()[index];
+        const auto value = alternative == choice->items.front() ? index : integerOf(alternative);
+        if (!value || (common && common != value))
+            return std::nullopt;
+        common = value;
+    }
+    return common;
 }
 
 std::optional<long long> Valuation::upperBoundOf(Value value) const {

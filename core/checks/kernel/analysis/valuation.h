@@ -33,6 +33,8 @@ private:
     std::optional<long long> fold(ir::Value value) const;
     /// Null if the selector is not known.
     ir::Value chosenOf(ir::Value choice) const;
+    /// What the choice comes to, whichever alternative is taken.
+    std::optional<long long> commonValueOf(ir::Value choice) const;
     std::optional<std::size_t> placeOf(ir::Value value) const;
 
     const ir::Function* m_function;
