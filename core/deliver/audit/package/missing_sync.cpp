@@ -40,7 +40,7 @@ public:
             else if (code[at].starts_with("aclrtSynchronize") || m_waitingMacros.contains(code[at]))
                 running = false;
             else if (running && code[at] == "aclrtMemcpy" &&
-                     contains(code.text({at, std::min(code.partner(at + 1), code.size())}), "DEVICE_TO_HOST"))
+                     boost::contains(code.text({at, std::min(code.partner(at + 1), code.size())}), "DEVICE_TO_HOST"))
                 running = reportAt(code.token(at).span.begin);
             else if (callee != m_functions.end() && callee->second != &function)
                 running = follow(*callee->second, running, depth + 1);
