@@ -4,6 +4,7 @@
 #include "core/base/work.h"
 #include "core/checks/integrity/rules.h"
 #include "core/checks/kernel/kernel_checks.h"
+#include "core/review/changes/rules.h"
 
 #include <boost/algorithm/string/join.hpp>
 
@@ -17,14 +18,18 @@ Rules checkRules() {
     return rules;
 }
 
+Rules changeRules() {
+    return rulesOf(changes::allChecks());
+}
+
 Result<Outcomes> checkKnowledgeBase(const Snapshot& snapshot, const CheckOptions& options, Progress* progress) {
     if (!snapshot.isKnowledgeBase())
         return badInput(
             phrase("is no knowledge base: it has neither {} nor {}", layout::topologyMap, layout::kernelIndex),
             snapshot.folder());
     Strings known;
-    for (const Rule& rule : checkRules())
-        known.push_back(rule.name);
+    for (const Rules& rules : {checkRules(), changeRules()})
+        std::ranges::transform(rules, std::back_inserter(known), &Rule::name);
     if (const auto unknown =
             std::ranges::find_if(options.rules, [&](const std::string& name) { return !contains(known, name); });
         unknown != options.rules.end())

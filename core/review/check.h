@@ -20,7 +20,9 @@ struct CheckOptions {
 
 /// The rules that apply to a knowledge base, in the order in which they run.
 Rules checkRules();
-/// An error for a folder that is no knowledge base, and for a name that is none of `checkRules`.
+/// Those that `changesSince` applies.
+Rules changeRules();
+/// An error for a folder that is no knowledge base, and for a name that is in neither list.
 Result<Outcomes> checkKnowledgeBase(const Snapshot& snapshot, const CheckOptions& options = {},
                                     Progress* progress = nullptr);
 /// The file that a finding of that check is about.

@@ -1,3 +1,4 @@
+// The evidence report that a reviewer attaches or prints.
 #pragma once
 
 #include "core/base/rule.h"
@@ -6,7 +7,11 @@
 
 namespace kshelf {
 
+struct Changes;
+
 /// One HTML file that needs nothing else: no script, no picture and no link out of itself.
-std::string reportHtml(const Catalogue& catalogue, const Outcomes& outcomes, const Checkout& checkout);
+/// `outcomes` are those of `checkKnowledgeBase`. `changes` is null without a base.
+std::string reportHtml(const Catalogue& catalogue, Outcomes outcomes, const Checkout& checkout,
+                       const Changes* changes = nullptr);
 
 } // namespace kshelf

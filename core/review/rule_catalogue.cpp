@@ -21,6 +21,7 @@ std::vector<CataloguedRule> allRules() {
         }
     };
     add("check", checkRules());
+    add("check --base", changeRules());
     add("audit", auditRules());
     add("status", statusRules());
     add("status", auditRules());

@@ -8,7 +8,7 @@ namespace kshelf {
 
 struct CataloguedRule {
     Rule rule;
-    Strings commands; ///< Those that apply it: "check", "audit", "status".
+    Strings commands; ///< Those that apply it: "check", "check --base", "audit", "status".
 };
 
 std::vector<CataloguedRule> allRules();

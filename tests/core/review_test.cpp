@@ -1,4 +1,5 @@
 #include "core/base/files.h"
+#include "core/base/regex.h"
 #include "core/kb/stamp.h"
 #include "core/review/baseline.h"
 #include "core/review/check.h"
@@ -180,8 +181,9 @@ private slots:
         for (const char* part : {"not committed", "&lt;script&gt;", "stale-stamp", "changed since it was stamped",
                                  "Excludes", "uncovered"})
             CHECK_HAS(html, part);
-        for (const char* part : {"<script", "href=", "src=", "url("})
+        for (const char* part : {"<script", "src=", "url("})
             CHECK_LACKS(html, part);
+        QVERIFY(!Regex("href=\"[^#]").finds(html));
     }
 
     void aBaselineSurvivesMovedLinesAndHidesNothingNew() {

@@ -64,6 +64,33 @@ private slots:
         QCOMPARE(repository.catalogue(Repository::kb()).find(demo::softmax)->evidence.state, State::Validated);
     }
 
+    void theChangesTabComparesWithTheBaseThatIsPicked() {
+        const Repository repository;
+        repository.commit("Start");
+        repository.git({"switch", "--quiet", "--create", "topic"});
+        repository.edit(Repository::kb(demo::softmax), "TILE_ROWS = 16", "TILE_ROWS = 8");
+        repository.commit("Halve the tile");
+        Desk desk;
+        desk.launch(repository.path());
+        desk.click("go:reviewView");
+        desk.find<QTabWidget>("reviewTabs")->setCurrentIndex(5);
+        TRY_HAS(desk.rowsOf("changeList").join('|'), "stale-stamp");
+        auto* picker = desk.find<QComboBox>("basePicker");
+        CHECK_TEXT(picker->currentText(), "main");
+        desk.clickRow("changeList", "changed: row_softmax_kernel");
+        TRY_HAS(desk.find<QPlainTextEdit>("changeCode")->toPlainText(), "+TILE_ROWS = 8");
+        const auto pick = [&](const QString& base) {
+            picker->setEditText(base);
+            QTest::keyClick(picker->lineEdit(), Qt::Key_Return);
+        };
+        pick("mian");
+        TRY_HAS(desk.wordsIn("noChanges"), "is no branch");
+        pick("HEAD");
+        TRY_HAS(desk.wordsIn("noChanges"), "The evidence has not changed");
+        repository.edit(Repository::kb(demo::index), "rms_norm_impl.py) | validated", "rms_norm_impl.py) | study");
+        TRY_HAS(desk.rowsOf("changeList").join('|'), "validated → study");
+    }
+
     void theMenuSavesAReport() {
         Desk desk;
         desk.launch();

@@ -3,6 +3,7 @@
 #include "core/base/paths.h"
 #include "core/review/check.h"
 #include "core/review/report.h"
+#include "ui/review/changes_pane.h"
 #include "ui/review/matrix_grid.h"
 #include "ui/review/patterns_pane.h"
 #include "ui/review/stamps_pane.h"
@@ -30,8 +31,9 @@ QString counted(const QString& title, std::size_t count) {
 ReviewView::ReviewView()
     : View("reviewView", say("Review"), "review"), m_tabs(new QTabWidget), m_overview(new Sheet),
       m_findings(new FindingBrowser("reviewFindings")), m_stamps(new StampsPane), m_patterns(new PatternsPane),
-      m_rules(new Sheet), m_reporting(addCommand(Menu::File, "report", say("Save Evidence Re&port…"),
-                                                 QKeySequence("Ctrl+Shift+R"), [this] { chooseReportFile(); })),
+      m_rules(new Sheet), m_changes(new ChangesPane),
+      m_reporting(addCommand(Menu::File, "report", say("Save Evidence Re&port…"), QKeySequence("Ctrl+Shift+R"),
+                             [this] { chooseReportFile(); })),
       m_stamping(addCommand(Menu::File, "stamp", say("Sta&mp Re-validated Files…"), {},
                             [this] { m_stamps->offerStamping(); })) {
     m_tabs->setObjectName("reviewTabs");
@@ -44,6 +46,7 @@ ReviewView::ReviewView()
     m_tabs->addTab(m_stamps, say("Stamps"));
     m_tabs->addTab(m_patterns, say("Patterns"));
     m_tabs->addTab(m_rules, say("Rules"));
+    m_tabs->addTab(m_changes, say("Changes"));
     QPushButton* reporting = button(say("Save a report…"), "reportButton", "link");
     m_tabs->setCornerWidget(panel("", row({reporting}, 0, {0, 4, 14, 5})));
     setLayout(column({panel("page", column({m_tabs}, 0, {0, 4, 0, 0}))}));
@@ -57,13 +60,17 @@ ReviewView::ReviewView()
     connect(reporting, &QPushButton::clicked, m_reporting, &QAction::trigger);
     connect(m_patterns, &PatternsPane::placeRequested, this, &View::placeRequested);
     connect(m_stamps, &StampsPane::stamped, this, &View::announced);
-    connect(m_findings, &FindingBrowser::opened, this, &ReviewView::open);
+    connect(m_findings, &FindingBrowser::opened, this,
+            [this](const Finding& finding) { open(finding.path, finding.line); });
+    connect(m_changes, &ChangesPane::opened, this, &ReviewView::open);
     connect(m_findings, &FindingBrowser::editRequested, this, [this](const Finding& finding) {
         emit editRequested(qs(joinPath(m_review.catalogue->snapshot->folder(), finding.path)), finding.line);
     });
 }
 
 void ReviewView::present(CataloguePtr catalogue) {
+    if (m_latest && catalogue && m_latest->snapshot->folder() != catalogue->snapshot->folder())
+        m_changes->setBase({});
     m_latest = std::move(catalogue);
     if (!m_latest || !m_latest->analysed)
         return;
@@ -92,6 +99,7 @@ void ReviewView::presentReview(Review review) {
     m_findings->present(findings, [snapshot](const Finding& finding) { return sourceOf(*snapshot, finding); });
     m_stamps->present(snapshot);
     m_patterns->present(*snapshot);
+    m_changes->present(m_review.catalogue, outcomes, {.platform = m_platform});
     presentOverview();
     presentRules(outcomes);
     m_tabs->setTabText(m_tabs->indexOf(m_findings), counted(say("Findings"), findings.size()));
@@ -181,17 +189,21 @@ void ReviewView::presentRules(const Outcomes& outcomes) {
         true);
 }
 
-void ReviewView::open(const Finding& finding) {
-    if (m_review.catalogue->find(finding.path) != nullptr)
-        emit sampleRequested(finding.path, {}, finding.line);
+void ReviewView::open(const std::string& path, int line) {
+    if (m_review.catalogue->find(path) != nullptr)
+        emit sampleRequested(path, {}, line);
     else
-        emit placeRequested({.path = finding.path, .line = finding.line});
+        emit placeRequested({.path = path, .line = line});
 }
 
 void ReviewView::chooseReportFile() {
-    const auto content = [review = m_review](const QString&) {
-        return [review] {
-            return reportHtml(*review.catalogue, *review.outcomes, checkoutOf(*review.catalogue->snapshot));
+    const auto content = [review = m_review, base = m_changes->comparedBase(), platform = m_platform](const QString&) {
+        return [=] {
+            const auto changes = base.empty()
+                                     ? refusal({})
+                                     : changesSince(base, *review.catalogue, *review.outcomes, {.platform = platform});
+            return reportHtml(*review.catalogue, *review.outcomes, checkoutOf(*review.catalogue->snapshot),
+                              changes ? &*changes : nullptr);
         };
     };
     saveAs(this, say("Save the evidence report"), "evidence.html", {say("HTML files (*.html)")}, content,
@@ -204,10 +216,11 @@ void ReviewView::focusSearch() {
 }
 
 QVariantMap ReviewView::state() const {
-    return {{"tab", m_tabs->currentIndex()}};
+    return {{"tab", m_tabs->currentIndex()}, {"base", m_changes->base()}};
 }
 
 void ReviewView::restore(const QVariantMap& state) {
+    m_changes->setBase(state["base"].toString());
     m_tabs->setCurrentIndex(state["tab"].toInt());
 }
 

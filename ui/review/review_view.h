@@ -9,6 +9,7 @@ class QTabWidget;
 
 namespace kshelf::ui {
 
+class ChangesPane;
 class FindingBrowser;
 class PatternsPane;
 class Sheet;
@@ -36,7 +37,7 @@ private:
     void presentOverview();
     QLayout* tallies();
     void presentRules(const Outcomes& outcomes);
-    void open(const Finding& finding);
+    void open(const std::string& path, int line);
     void chooseReportFile();
 
     CataloguePtr m_latest;
@@ -48,6 +49,7 @@ private:
     StampsPane* m_stamps;
     PatternsPane* m_patterns;
     Sheet* m_rules;
+    ChangesPane* m_changes;
     QAction* m_reporting;
     QAction* m_stamping;
     Job m_checking;
