@@ -206,7 +206,8 @@ private:
         case Kind::Directive:
             return isOneOf(item.name, {"error", "warning"}) ? checksKeptCode(index) : isReachable(item);
         case Kind::UsingNamespace:
-            return isReachable(item) && item.name != "std" && (m_onHost || !isHostNamespace(item.name)) &&
+            return isReachable(item) && item.name != "std" &&
+                   (m_onHost || !isHostNamespace(item.name) || m_keptNames.contains(item.name)) &&
                    (m_keptNames.contains(item.name) || isSdkNamespace(item.name) ||
                     !(m_namespaces.contains(item.name) || m_binders.contains(item.name)));
         default:
