@@ -26,13 +26,16 @@ std::vector<std::size_t> matchesIn(std::string_view text, const SearchQuery& que
     return offsets;
 }
 
-/// Whether the query matches a name in the code, other than a member's such as `pl.load`.
-bool matchesOwnName(std::string_view code, const SearchQuery& query) {
-    return std::ranges::any_of(matchesIn(code, query), [&](std::size_t at) {
-        while (at > 0 && isWordByte(code[at - 1]))
-            --at;
-        return at == 0 || code[at - 1] != '.';
-    });
+Hits kernelHitsIn(const SearchedFile& file, const SearchQuery& query) {
+    Hits hits;
+    if (!isSourcePath(file.source->path()) || !file.source->code())
+        return hits;
+    const auto kernels = file.source->code()->kernels();
+    for (std::size_t i = 0; i < kernels.size(); ++i) {
+        if (const int score = query.scoreTitle(kernels[i]->name); score > 0)
+            hits.push_back({score, Kind::Kernel, kernels[i]->line, i, kernels[i]->name});
+    }
+    return hits;
 }
 
 Hits headingHitsIn(const SearchedFile& file, const SearchQuery& query, std::size_t first, int floor) {
@@ -53,9 +56,7 @@ Hits titleHitsIn(const SearchedFile& file, const SearchQuery& query, int floor) 
     int score = 0;
     for (const std::string& name : file.names)
         score = std::max(score, query.scoreTitle(name, floor));
-    Hits hits = file.isPage                                  ? headingHitsIn(file, query, score > 0 ? 1 : 0, floor)
-                : matchesOwnName(file.source->text(), query) ? kernelHitsIn(file, query)
-                                                             : Hits();
+    Hits hits = file.isPage ? headingHitsIn(file, query, score > 0 ? 1 : 0, floor) : kernelHitsIn(file, query);
     std::erase_if(hits, [&](const Hit& hit) { return hit.kind == Kind::Kernel && hit.score <= score; });
     const bool titled = file.isPage && !file.source->page().headings.empty();
     if (score > 0)
@@ -130,18 +131,6 @@ Hits textHitsIn(const SearchedFile& file, const SearchQuery& query, int floor, c
 }
 
 } // namespace
-
-Hits kernelHitsIn(const SearchedFile& file, const SearchQuery& query) {
-    Hits hits;
-    if (!isSourcePath(file.source->path()) || !file.source->code())
-        return hits;
-    const auto kernels = file.source->code()->kernels();
-    for (std::size_t i = 0; i < kernels.size(); ++i) {
-        if (const int score = query.scoreTitle(kernels[i]->name); score > 0)
-            hits.push_back({score, Kind::Kernel, kernels[i]->line, i, kernels[i]->name});
-    }
-    return hits;
-}
 
 Hits hitsIn(const SearchedFile& file, const SearchQuery& query, const Snapshot& snapshot, int floor) {
     Hits hits = titleHitsIn(file, query, floor);

@@ -18,7 +18,4 @@ struct Hit {
 /// Hits below `floor`, and hits in text at it, may be left out.
 std::vector<Hit> hitsIn(const SearchedFile& file, const SearchQuery& query, const Snapshot& snapshot, int floor);
 
-/// The file's kernels whose names fit, if only with a typo.
-std::vector<Hit> kernelHitsIn(const SearchedFile& file, const SearchQuery& query);
-
 } // namespace kshelf

@@ -36,7 +36,7 @@ std::string detailOf(const Hit& hit) {
 SearchResult resultOf(const Hit& hit, const SearchQuery& query, const Snapshot& snapshot) {
     const SearchedFile& file = *hit.file;
     const std::string& path = file.source->path();
-    // Only a sample's own result needs its code parsed.
+    // Only a sample's own result shows its state.
     const Sample sample = hit.kind == Kind::Kernel || file.row == nullptr ? sampleFor(file, snapshot) : Sample();
     SearchResult result{.kind = hit.kind,
                         .path = path,
@@ -70,13 +70,14 @@ SearchResult resultOf(const Hit& hit, const SearchQuery& query, const Snapshot& 
 }
 
 /// The best `count`, best first. It goes in batches, so that the hits so far tell what a later file would have to beat.
-std::vector<Hit> rankedHits(const std::vector<SearchedFile>& files, std::size_t count,
-                            const std::function<std::vector<Hit>(const SearchedFile&, int floor)>& hitsOf) {
+std::vector<Hit> rankedHits(const SearchIndex& index, const SearchQuery& query, std::size_t count) {
+    const std::vector<SearchedFile>& files = index.files();
     std::vector<Hit> hits;
     for (std::size_t start = 0, batch = 64; start < files.size(); start += std::exchange(batch, 2 * batch)) {
         const int floor = hits.size() == count ? hits.back().score : 0;
         std::vector<std::vector<Hit>> found(std::min(batch, files.size() - start));
-        forEachInParallel(found.size(), [&](std::size_t i) { found[i] = hitsOf(files[start + i], floor); });
+        forEachInParallel(found.size(),
+                          [&](std::size_t i) { found[i] = hitsIn(files[start + i], query, index.snapshot(), floor); });
         for (std::size_t i = 0; i < found.size(); ++i) {
             for (const Hit& hit : found[i])
                 hits.emplace_back(hit).file = &files[start + i];
@@ -98,13 +99,7 @@ SearchResults search(const SearchIndex& index, const SearchQuery& query, std::si
     if (query.isEmpty())
         return {};
     const std::size_t oneMore = std::max(limit, limit + 1);
-    auto hits = rankedHits(index.files(), oneMore, [&](const SearchedFile& file, int floor) {
-        return hitsIn(file, query, index.snapshot(), floor);
-    });
-    // A misspelt name stands in no file, so only the kernels of all of them can tell what was meant.
-    if (hits.empty())
-        hits = rankedHits(index.files(), oneMore,
-                          [&](const SearchedFile& file, int) { return kernelHitsIn(file, query); });
+    const std::vector<Hit> hits = rankedHits(index, query, oneMore);
     SearchResults results{std::vector<SearchResult>(std::min(hits.size(), limit)), hits.size() > limit};
     forEachInParallel(results.best.size(),
                       [&](std::size_t i) { results.best[i] = resultOf(hits[i], query, index.snapshot()); });

@@ -17,7 +17,6 @@ from generate import generate
 
 ROUNDS = 5
 QUERY = "validshape"
-KERNEL_QUERY = "softmax"  # in the names of kernels, so the samples that hold it are parsed
 PARSE_SAMPLES = """import ast, pathlib, sys
 for path in pathlib.Path(sys.argv[1]).rglob("*.py"):
     ast.parse(path.read_bytes())"""
@@ -53,7 +52,6 @@ def one_round(build: Path, kb: str, scratch: Path) -> dict[str, float]:
         "check": [kshelf, "check", "--kb", kb],
         "ast": [sys.executable, "-c", PARSE_SAMPLES, kb],
         "search": [kshelf, "search", "--kb", kb, QUERY],
-        "search_name": [kshelf, "search", "--kb", kb, KERNEL_QUERY],
         "rg": ["rg", "-in", QUERY, kb],
     }
     costs = {name: cost_of(command, scratch) for name, command in commands.items()}
@@ -86,7 +84,6 @@ def main() -> None:
     print_row("`check`, links and anchors", large["links"], "`lychee`", large["lychee"])
     print_row("`check`, every rule", large["check"], "`ast.parse` of the samples", large["ast"])
     print_row("`search`, one shot", large["search"], "`rg -in`", large["rg"])
-    print_row("`search` for a word in kernels' names", large["search_name"], "`rg -in`", large["rg"])
     print_row("A keystroke in the filter, painted", large["filter_key"], "`rg -in`", large["rg"])
     print_row("A keystroke in the search, painted", large["search_key"], "`rg -in`", large["rg"])
     print_row("Start to first rows painted", large["first_rows"], "a bare window", large["bare_window"])
