@@ -5,6 +5,31 @@ namespace {
 
 using namespace ir;
 
+struct Writes {
+    Touch last; ///< If it has a phase.
+    bool areAllPhased = true;
+};
+
+void addUnphasedDrains(const KernelSubject& subject, const Trace& trace, std::vector<Hazard>& drains) {
+    std::vector<Writes> bySlot(subject.layout.places.size());
+    for (std::size_t index = 0; index < trace.steps.size(); ++index) {
+        const Step& step = trace.steps[index];
+        for (const Access& access : step.accesses) {
+            if (subject.tileOf(access).space != Space::L0C)
+                continue;
+            Writes& earlier = bySlot[access.place];
+            const bool hasPhase = isPhased(*step.operation);
+            if (writes(access.argument->role)) {
+                const bool surelyHasPhase = hasPhase && !optionOf(*step.operation, "phase").empty();
+                earlier = {surelyHasPhase ? Touch{&step, &access} : Touch(), earlier.areAllPhased && surelyHasPhase};
+            } else if (step.pipe == Pipe::Fix && !hasPhase && earlier.last.step != nullptr &&
+                       (earlier.areAllPhased || trace.mayBothRun(earlier.last.step - trace.steps.data(), index))) {
+                drains.push_back({earlier.last, {&step, &access}});
+            }
+        }
+    }
+}
+
 void run(const KernelSubject& subject, Outcome& outcome) {
     if (std::ranges::none_of(subject.function.operations, isPhased))
         return;
@@ -24,22 +49,8 @@ void run(const KernelSubject& subject, Outcome& outcome) {
 
 std::vector<Hazard> unphasedDrainsOf(const KernelSubject& subject) {
     std::vector<Hazard> drains;
-    for (const Trace& trace : subject.traces) {
-        std::vector<Touch> lastWrite(subject.layout.places.size());
-        for (const Step& step : trace.steps) {
-            for (const Access& access : step.accesses) {
-                const Touch write = lastWrite[access.place];
-                if (subject.tileOf(access).space != Space::L0C || trace.scopes[step.scope].isTentative)
-                    continue;
-                if (writes(access.argument->role))
-                    lastWrite[access.place] = {&step, &access};
-                else if (step.pipe == Pipe::Fix && !isPhased(*step.operation) && write.step != nullptr &&
-                         !optionOf(*write.step->operation, "phase").empty() && isPhased(*write.step->operation) &&
-                         trace.mayBothRun(write.step - trace.steps.data(), &step - trace.steps.data()))
-                    drains.push_back({write, {&step, &access}});
-            }
-        }
-    }
+    for (const Trace& trace : subject.traces)
+        addUnphasedDrains(subject, trace, drains);
     return drains;
 }
 

@@ -5,6 +5,7 @@
 #include "core/ir/arithmetic.h"
 
 #include <algorithm>
+#include <set>
 
 namespace kshelf::checks {
 namespace {
@@ -66,6 +67,7 @@ private:
     Flow run(const Statement& statement) {
         switch (statement.kind) {
         case Statement::Kind::Operation:
+            m_isTraced[statement.index] = true;
             perform(m_function.operations[statement.index]);
             return Flow::Next;
         case Statement::Kind::Assign:
@@ -143,7 +145,8 @@ private:
     }
 
     struct Rounds {
-        long long count = 0; ///< How many to trace.
+        long long count = 0;              ///< How many to trace.
+        long long most = mostInnerRounds; ///< How many may be traced to reach code that those do not.
         bool isExact = false;
         bool leavesSomeOut = false; ///< It is certain, or for a `while` possible, that more must follow.
         std::optional<long long> start;
@@ -166,12 +169,34 @@ private:
             rounds.isExact = all <= (m_isInVectorCall ? 1 : isOuter ? mostExactOuterRounds : mostInnerRounds);
             rounds.leavesSomeOut = !rounds.isExact;
             rounds.count = rounds.isExact ? all : sample;
+            rounds.most = std::min(all, rounds.most);
         } else if (const auto most = m_values.upperBoundOf(range[1]); most && rounds.step.value_or(1) > 0) {
             const long long distance = std::max(*most - rounds.start.value_or(0), 1LL);
-            rounds.count = std::min(sample, (distance - 1) / rounds.step.value_or(1) + 1);
+            rounds.most = std::min((distance - 1) / rounds.step.value_or(1) + 1, rounds.most);
+            rounds.count = std::min(sample, rounds.most);
         }
         rounds.leavesSomeOut = rounds.leavesSomeOut || (m_isInVectorCall && !rounds.isExact);
         return rounds;
+    }
+
+    bool holdsUntraced(const Block& block) const {
+        return std::ranges::any_of(block, [&](const Statement& statement) {
+            if (statement.kind == Statement::Kind::Operation)
+                return !m_isTraced[statement.index];
+            return (statement.kind != Statement::Kind::Section || statement.section == m_trace.core) &&
+                   (holdsUntraced(statement.body) || holdsUntraced(statement.orElse));
+        });
+    }
+
+    /// Leaves a `while` by its own test, if only a run decides that.
+    bool leaveByTest(const Block& body) {
+        if (body.empty() || body.front().kind != Statement::Kind::If || m_values.integerOf(body.front().condition))
+            return false;
+        for (const Block* exit : {&body.front().body, &body.front().orElse}) {
+            if (!exit->empty() && exit->back().kind == Statement::Kind::Break)
+                return run(*exit) == Flow::Break;
+        }
+        return false;
     }
 
     Flow loop(const Statement& statement) {
@@ -180,14 +205,18 @@ private:
         const std::size_t scope = enter(Scope::Kind::Loop);
         auto counter = rounds.start;
         Flow flow = Flow::Next;
-        for (long long round = 0; round < rounds.count && flow < Flow::Break; ++round) {
+        const bool maySearch = !m_isInVectorCall && m_searchedLoops.insert(&statement).second;
+        for (long long round = 0; flow < Flow::Break; ++round) {
+            if (round >= rounds.count && (round >= rounds.most || !maySearch || !holdsUntraced(statement.body)))
+                break;
             if (counts)
                 m_values.setCounter(statement.index, counter);
             flow = runIn(Scope::Kind::Round, statement.body);
             counter = counter && rounds.step ? foldIntegers(Operator::Add, *counter, *rounds.step) : std::nullopt;
         }
         m_trace.scopes[scope].isSampled = !rounds.isExact;
-        if (rounds.leavesSomeOut && flow < Flow::Break) {
+        if (rounds.leavesSomeOut && flow < Flow::Break &&
+            (counts || m_isInVectorCall || !leaveByTest(statement.body))) {
             if (counts)
                 m_values.setCounter(statement.index, std::nullopt);
             m_values.forget(statement.body);
@@ -260,7 +289,10 @@ private:
             const Access like{.argument = &argument,
                               .isCertain = reads(argument.role) || writes(argument.role),
                               .isWhole = touchesWholeWindow(*step.operation, argument)};
-            step.isOpaque = !m_values.addAccesses(argument.value, like, step.accesses) || step.isOpaque;
+            // Whatever is read by keyword, it is neither written nor locked.
+            if (!m_values.addAccesses(argument.value, like, step.accesses) &&
+                (argument.keyword.empty() || argument.role != Role::Read))
+                step.isOpaque = true;
         }
         step.isOpaque = step.isOpaque || !step.operation->hasAllArguments;
         m_accesses += step.accesses.size();
@@ -298,7 +330,9 @@ private:
     bool m_autoMutex;
     Trace m_trace;
     PipeOrder m_order;
-    long long m_innerRounds = 3; ///< Enough for every group to come back to its first slot.
+    std::vector<bool> m_isTraced = std::vector<bool>(m_function.operations.size());
+    std::set<const Statement*> m_searchedLoops; ///< Extra rounds are spent once on each.
+    long long m_innerRounds = 3;                ///< Enough for every group to come back to its first slot.
     std::size_t m_scope = 0;
     std::size_t m_statements = 0;
     std::size_t m_accesses = 0;
