@@ -201,11 +201,18 @@ std::vector<std::pair<ir::Space, ir::Space>> flowsOf(const ir::Function& functio
         if (std::ranges::count(flows, std::pair(from, to)) == 0)
             flows.emplace_back(from, to);
     };
-    for (const FlowStep& step : stepsOf(function)) {
-        for (const Buffer& source : step.reads) {
-            for (const Buffer& target : step.writes)
+    const auto addAll = [&](const Buffers& sources, const Buffers& targets) {
+        for (const Buffer source : sources) {
+            for (const Buffer target : targets)
                 add(ir::spaceOf(function, source), ir::spaceOf(function, target));
         }
+    };
+    for (const FlowStep& step : stepsOf(function)) {
+        // An operation with no one pipe, such as `gemm`, passes its operands through its scratch tiles.
+        const bool isStaged = !step.pipe && !step.scratch.empty();
+        addAll(step.reads, isStaged ? step.scratch : step.writes);
+        if (isStaged)
+            addAll(step.scratch, step.writes);
         if (!step.unclear.empty())
             add(ir::Space::Unknown, ir::Space::Unknown);
     }

@@ -136,6 +136,16 @@ private slots:
         CHECK_HAS(anatomy.operations, "sum(dim=1)");
     }
 
+    void aGemmGoesThroughL0() {
+        const Anatomy anatomy = anatomyOf(
+            tileKernel("a = at(pl.MemorySpace.Mat)\nc = at(pl.MemorySpace.Acc)\n"
+                       "pl.gemm(c, a, a, l0a=at(pl.MemorySpace.Left), l0b=at(pl.MemorySpace.Right))",
+                       "def at(space):\n    kind = pl.TileType(shape=[16, 16], dtype=pl.DT_FP16, target_memory=space)\n"
+                       "    return pl.make_tile_group(type=kind, addrs=0, depth=1).current()"));
+        CHECK_TEXT(flowsIn(anatomy), "L0A>L0C | L0B>L0C | L1>L0A | L1>L0B");
+        CHECK_TEXT(anatomy.function->tiles.at(1).name, "c");
+    }
+
     void anOperationThatTheTableLacksIsGivenNoRole() {
         const Anatomy anatomy =
             anatomyOf(tileKernel("a = pl.make_tile(T, addr=0)\npl.load(a, x, [0, 0])\npl.stoer(y, a, [0, 0])"));

@@ -19,7 +19,7 @@ QLayout* remarkAt(int line, QLayout* content, const LineOpener& open) {
 }
 
 void addFindings(Sheet& sheet, const Findings& findings, const LineOpener& open) {
-    QVBoxLayout* list = findings.empty() ? nullptr : sheet.section(say("What the tile rules find"));
+    QVBoxLayout* list = findings.empty() ? nullptr : sheet.section(say("What the kernel rules find"));
     for (const Finding& finding : findings) {
         const Mark mark = markOf(finding.severity);
         QVBoxLayout* words =

@@ -314,7 +314,9 @@ void DeviceDomain::enter(Value context, Span span, const std::function<void()>& 
 }
 
 Value DeviceDomain::assigned(const python::Name& name, Value value) {
-    if (value->is(Kind::Slot) ? m_kernel.tiles[value->integer].isGroup : !Evaluator::isConcrete(value))
+    // A handle names its group only if nothing else has, as in `a = make_tile_group(...).current()`.
+    const Tile* const tile = value->is(Kind::Slot) ? &m_kernel.tiles[value->integer] : nullptr;
+    if (tile != nullptr ? tile->isGroup && !tile->name.empty() : !Evaluator::isConcrete(value))
         return value;
     const auto& bindings = m_evaluator.model().symbolOf(name).bindings;
     const auto binding = std::ranges::find(bindings, &name, &python::Binding::name);
