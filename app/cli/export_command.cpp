@@ -111,10 +111,10 @@ void printCautions(const Sample& sample, const Kernel& kernel, const ExportPlan&
 }
 
 Result<Exit> writeScaffold(const Sample& sample, const Kernel& kernel, const Arguments& arguments, Console& console) {
-    const auto scaffold =
-        planScaffold(sample, kernel,
-                     {arguments.one("--op").value_or(""), arguments.one("--name"),
-                      arguments.one("--npu-arch").value_or(""), arguments.one("--kernel-type").value_or("")});
+    const auto scaffold = planScaffold(
+        sample, kernel,
+        {arguments.one("--op").value_or(""), arguments.one("--name"), arguments.one("--npu-arch").value_or(""),
+         arguments.one("--kernel-type").value_or(""), arguments.one("--to").value_or("")});
     const auto writes =
         scaffold ? planWrites(*scaffold, arguments.one("--to").value_or("")) : Failure(scaffold.error());
     if (!writes)

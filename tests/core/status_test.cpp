@@ -42,6 +42,12 @@ public:
     SnapshotPtr snapshot() const { return std::make_shared<const Snapshot>(path("kb")); }
     OperatorStatus status() const { return statusOf(path("ws"), snapshot(), {}).value().operators.at(0); }
 
+    void scaffoldAgain() const {
+        const Sample source = findSample(snapshot(), "rms_norm_impl").value();
+        const auto made = planScaffold(source, *source.kernels.at(0), {.op = "norm", .workspace = path("ws")});
+        CHECK_OK(applyWrites(planWrites(made.value(), path("ws")).value(), Overwrite::Confirmed));
+    }
+
     Strings rules() const {
         Strings names;
         for (const Finding& finding : status().findings)
@@ -109,6 +115,51 @@ private slots:
         workspace.edit(file.toStdString(), from.toStdString(), to.toStdString());
         CHECK_TEXT(workspace.rules(), rules);
         QVERIFY(!file.startsWith("ws/") || workspaceVersion(workspace.path("ws")) != before);
+    }
+
+    void aPageThatDoesNotApplyNeedsNoFileOrSymbol() {
+        const Workspace workspace;
+        workspace.edit(usage, R"("file": "test_norm.py",)", "");
+        workspace.edit(usage, R"("symbol": "norm_kernel",)", "");
+        workspace.edit(usage, R"("implemented")", R"("not_applicable")");
+        CHECK_HAS(messagesOf(workspace.status().findings), "has no \"justification\"");
+        workspace.edit(usage, R"("invariant":)", R"("justification": "It has no tail.", "invariant":)");
+        CHECK_TEXT(workspace.rules(), "");
+        workspace.edit(usage, R"("not_applicable")", R"("deviated")");
+        CHECK_TEXT(workspace.rules(), "usage-shape");
+    }
+
+    void aScaffoldDraftsTheUsageFileWhichFailsUntilItIsFilledIn() {
+        const Workspace workspace;
+        const std::string own = workspace.read(usage);
+        workspace.scaffoldAgain();
+        CHECK_TEXT(workspace.read(usage), own);
+
+        workspace.remove(usage);
+        workspace.scaffoldAgain();
+        for (const char* page : {"vec", "arch-a5", "wrapper-boundary"}) {
+            const std::string unfilled = fmt::format("\"constraints/{}.md\" is still a TODO", page);
+            CHECK_TEXT(workspace.rules(), "usage-incomplete");
+            workspace.edit(usage, "TODO: the function that meets it", "norm_kernel");
+            workspace.edit(usage, "TODO: implemented; or deviated or not_applicable, with a justification",
+                           "implemented");
+            CHECK_HAS(messagesOf(workspace.status().findings), unfilled);
+            workspace.edit(usage, "TODO: what this page requires of the code", "It holds.");
+            CHECK_LACKS(messagesOf(workspace.status().findings), unfilled);
+        }
+        CHECK_TEXT(workspace.rules(), "");
+    }
+
+    void eachClassGetsItsOwnUsageFile() {
+        const Workspace workspace;
+        workspace.remove(usage);
+        workspace.remove(selection);
+        const Selection wide{"norm", "wide", {.topologies = {"row-reduction"}}};
+        CHECK_OK(
+            applyWrite(planSelection(*workspace.snapshot(), wide, workspace.path("ws")).value(), Overwrite::Refuse));
+        workspace.scaffoldAgain();
+        CHECK_HAS(workspace.read("ws/custom/norm/wide/KB_USAGE.json"), R"("class_id": "wide")");
+        CHECK_TEXT(workspace.rules(), "usage-incomplete");
     }
 
     void aChangeOfLineEndsIsCalledThat() {

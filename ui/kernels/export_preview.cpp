@@ -49,6 +49,8 @@ bool ExportPreview::changesNothing() const {
 
 ExportPreview previewExport(const Sample& sample, const Kernel& kernel, const std::string& name,
                             std::optional<ScaffoldOptions> scaffold, const std::string& folder) {
+    if (scaffold)
+        scaffold->workspace = folder;
     if (scaffold && !isNamedAfterOperator(kernel))
         scaffold->kernelName = name;
     ExportPreview preview =

@@ -6,6 +6,7 @@
 #include "core/base/regex.h"
 #include "core/deliver/scaffold/dialects.h"
 #include "core/deliver/scaffold/rewrite.h"
+#include "core/deliver/usage_file.h"
 #include "core/kernel/languages.h"
 #include "core/kernel/launch_form.h"
 
@@ -52,6 +53,8 @@ Result<Scaffold> planScaffold(const Sample& sample, const Kernel& kernel, const 
         scaffold::addPyptoFiles(kernel, *anatomy, options.op, made);
     else
         (kernel.dialect == "pyasc" ? scaffold::addPyascFile : scaffold::addTritonFile)(kernel, options.op, made);
+    if (isNamedAfterOperator(kernel) && !options.workspace.empty())
+        addUsageDrafts(sample.snapshot ? sample.snapshot->map() : TopologyMap(), options.workspace, options.op, made);
     return made;
 }
 
@@ -60,8 +63,11 @@ Result<std::vector<ExportWrite>> planWrites(const Scaffold& scaffold, const std:
         return badInput(phrase("a scaffold needs a folder to be written into"), workspace);
     std::vector<ExportWrite> writes;
     for (const Scaffold::File& file : scaffold.files) {
-        auto write = planFile(joinPath(workspace, file.path), scaffold::withGeneratedLine(file.path, file.text),
-                              scaffold.kernel.sourceDiskPath);
+        // JSON has no comments.
+        auto write =
+            planFile(joinPath(workspace, file.path),
+                     file.path.ends_with(".json") ? file.text : scaffold::withGeneratedLine(file.path, file.text),
+                     scaffold.kernel.sourceDiskPath);
         if (!write)
             return Failure(write.error());
         write->executable = file.executable;

@@ -10,6 +10,7 @@ struct ScaffoldOptions {
     std::optional<std::string> kernelName; ///< Not for PyPTO-Pro, whose kernel is `<op>_kernel`.
     std::string npuArch;                   ///< Ascend C only. Empty for the first of `npuArches`.
     std::string kernelType;                ///< For an Ascend C entry that is marked only `__aicore__`.
+    std::string workspace;                 ///< Where the operator's selections are. May be empty.
 };
 
 /// A kernel with host code that is generated from its signature. Nothing in it comes from the sample's driver.

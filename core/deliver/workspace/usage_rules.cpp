@@ -2,6 +2,7 @@
 #include "core/base/paths.h"
 #include "core/base/phrase.h"
 #include "core/deliver/selection_file.h"
+#include "core/deliver/usage_file.h"
 #include "core/deliver/workspace/checks.h"
 #include "core/python/lexer.h"
 
@@ -34,6 +35,12 @@ bool holdsSymbol(std::string_view text, std::string_view symbol) {
     });
 }
 
+bool isUnfilled(const Json& entry) {
+    return stringOf(entry, "invariant").starts_with(unfilledMark) ||
+           stringOf(memberOf(entry, "implementation"), "status").starts_with(unfilledMark) ||
+           stringOf(entry, "justification").starts_with(unfilledMark);
+}
+
 /// Empty if there is none.
 std::string faultOfInvariant(const Inspection& inspection, const std::string& path, const Json& entry) {
     const Json& implementation = memberOf(entry, "implementation");
@@ -46,6 +53,8 @@ std::string faultOfInvariant(const Inspection& inspection, const std::string& pa
         return phrase("its status \"{}\" is none of: {}", status, boost::join(statuses, ", "));
     if (status != "implemented" && trim(stringOf(entry, "justification")).empty())
         return phrase("it is not implemented, and has no \"justification\"");
+    if (status == "not_applicable")
+        return {};
     const std::string file = implementationFile(inspection, path, stringOf(implementation, "file"));
     if (file.empty())
         return phrase("its file \"{}\" is not in the workspace", stringOf(implementation, "file"));
@@ -63,9 +72,9 @@ Rules usageRules() {
          .reason = phrase(
              "It is the author's claim of where the code meets each page, and a reviewer must be able to follow it. Only a reviewer can call something verified."),
          .remedy = phrase(
-             "Give each invariant a selected page, a real file and symbol, a status that the map declares, and a justification unless it is implemented.")},
+             "Give each invariant a selected page, a status that the map declares, a real file and symbol unless it is not_applicable, and a justification unless it is implemented.")},
         {.name = "usage-incomplete",
-         .summary = phrase("A selected page has no entry in the usage file."),
+         .summary = phrase("A selected page has no entry in the usage file, or one that is still a TODO."),
          .reason = phrase("Nothing then says whether the code obeys that page."),
          .remedy = phrase("Add an invariant for the page, even if only to say why it does not apply.")}};
 }
@@ -85,14 +94,14 @@ bool inspectUsage(Inspection& inspection, const std::string& path, const Json& s
         if (memberOf(*json, key) != memberOf(selection, key))
             inspection.report("usage-shape", path, key, phrase("\"{}\" is not what the selection says", key));
     }
-    Strings selected;
-    for (const char* list : {"required_constraints", "optional_patterns"}) {
-        for (const Json& item : itemsOf(memberOf(selection, list)))
-            selected.push_back(stringOf(item, "path"));
-    }
+    const Strings selected = selectedPages(selection);
     const auto& entries = itemsOf(memberOf(*json, "invariants"));
     for (const Json& entry : entries) {
         const std::string page = stringOf(entry, "reference");
+        if (contains(selected, page) && isUnfilled(entry)) {
+            inspection.report("usage-incomplete", path, page, phrase("the entry for \"{}\" is still a TODO", page));
+            continue;
+        }
         const std::string fault =
             contains(selected, page) ? faultOfInvariant(inspection, path, entry) : phrase("that page is not selected");
         if (!fault.empty())
