@@ -195,7 +195,8 @@ Command exportCommand() {
                         {"--force", "", "Replace an existing file. Without it, the diff is shown and the file stays"},
                         {"--scaffold", "", "Also generate the host side, into the workspace that --to names"},
                         {"--op", "OP", "The scaffold's operator"},
-                        {"--npu-arch", "ARCH", "For an Ascend C scaffold: dav-2201 (default), dav-3510 or dav-2002"},
+                        {"--npu-arch", "ARCH",
+                         "For an Ascend C scaffold: dav-2201, dav-3510 or dav-2002, in place of what the code shows"},
                         {"--kernel-type", "TYPE", "For an Ascend C entry marked only __aicore__: vector, cube or mix"}},
             .run = exportKernel};
 }

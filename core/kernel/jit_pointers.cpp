@@ -18,6 +18,20 @@ const Expr* objectOf(const Call& call) {
     return call.function->is<Attribute>() ? call.function->as<Attribute>()->value : nullptr;
 }
 
+/// Whether it is sure to be no address: it is made of products and ranges, as `start + tl.arange(0, BLOCK)` is.
+bool isOffset(const SemanticModel& model, const Expr& expression, int steps = 8) {
+    const Expr& value = model.valueOf(expression);
+    if (steps == 0)
+        return false;
+    if (const auto* subscript = value.as<Subscript>())
+        return isOffset(model, *subscript->value, steps - 1);
+    if (const auto* binary = value.as<BinOp>())
+        return (binary->op != BinaryOperator::Add && binary->op != BinaryOperator::Subtract) ||
+               (isOffset(model, *binary->left, steps - 1) && isOffset(model, *binary->right, steps - 1));
+    return value.is<Constant>() ||
+           (value.is<Call>() && isOneOf(calledName(*value.as<Call>()), {"arange", "program_id"}));
+}
+
 } // namespace
 
 void JitPointers::describe(Kernel& kernel) {
@@ -51,7 +65,7 @@ std::string JitPointers::baseOf(const Expr* address) const {
         return baseOf(subscript->value);
     if (const auto* sum = address->as<BinOp>();
         sum != nullptr && (sum->op == BinaryOperator::Add || sum->op == BinaryOperator::Subtract)) {
-        const std::string left = baseOf(sum->left);
+        const std::string left = isOffset(m_model, *sum->left) ? "" : baseOf(sum->left);
         return left.empty() && sum->op == BinaryOperator::Add ? baseOf(sum->right) : left;
     }
     const auto* call = address->as<Call>();

@@ -1,3 +1,5 @@
+#include "core/anatomy/fit.h"
+#include "core/base/regex.h"
 #include "tests/support/check.h"
 #include "tests/support/dialect_shelf.h"
 #include "tests/support/process.h"
@@ -59,6 +61,92 @@ private slots:
         CHECK_HAS(demoScaffold("int8_matmul_impl").files.at(1).text, "torch.int32");
     }
 
+    void theWrapperRefusesShapesOutsideTheConditions() {
+        const std::string text = demoScaffold("k_loop_matmul_impl").files.at(0).text;
+        for (const std::string check :
+             {"a.shape[0] % 128 != 0", "a.shape[1] < 256", "b.shape[0] != a.shape[1]", "b.shape[1] % 128 != 0"})
+            CHECK_HAS(text, "    if " + check + ":\n        raise ValueError(");
+        CHECK_HAS(text, "_random((256, 256), torch.bfloat16),  # a");
+        CHECK_LACKS(text, "def test_mine_tail");
+        CHECK_LACKS(demoScaffold("matrix_add_impl").files.at(0).text, "must be a multiple");
+    }
+
+    void everyDemoTestKeepsWithinTheConditions() {
+        const Regex input(R"(\(\(([\d, ]+)\), .*\),  # (\w+))");
+        int count = 0;
+        for (const Sample& sample : analysed(catalogueOf(std::make_shared<const Snapshot>(":/demo-kb"))).samples) {
+            for (const Kernel* kernel : sample.kernels) {
+                const Anatomy& anatomy = *sample.source->anatomyOf(*kernel);
+                const auto& parameters = anatomy.function->parameters;
+                for (const Strings& found : input.all(planScaffold(sample, *kernel, {"mine"})->files.at(0).text)) {
+                    std::vector<long long> shape;
+                    for (const std::string& size : wordsOf(found[1]))
+                        shape.push_back(std::stoll(size));
+                    const auto parameter = std::ranges::find(parameters, found[2], &ir::Parameter::name);
+                    const Fit fit = fitOf(anatomy, parameter - parameters.begin(), shape);
+                    QVERIFY2(fit.verdict == Fit::Verdict::Fits || fit.verdict == Fit::Verdict::Unknown,
+                             fit.reason.c_str());
+                    ++count;
+                }
+            }
+        }
+        QVERIFY(count >= 40);
+    }
+
+    void allCoresAreUsedOnlyByAKernelThatStridesOverThem() {
+        const auto scaffoldOf = [](const std::string& loop) {
+            const Sample sample = sampleWith(
+                tileKernel("a = pl.make_tile_group(type=T, addrs=0, mutex_ids=[0]).next()\nwith pl.section_vector():\n"
+                           "    id, count = pl.get_block_idx(), pl.get_block_num()\n    for i in pl.range(" +
+                           loop + "):\n        pl.load(a, x, [i * 8, 0])\n        pl.store(y, a, [i * 8, 0])"));
+            return planScaffold(sample, *sample.kernels.at(0), {"mine"}).value();
+        };
+        CHECK_HAS(scaffoldOf("id, x.shape[0] // 8, count").files.at(0).text, "get_platform_info().vector_core_num");
+        CHECK_HAS(scaffoldOf("id * (64 // count), (id + 1) * (64 // count)").gaps, "the core count");
+    }
+
+    void aParameterYieldsToTheWrappersNames() {
+        const Sample sample = sampleWith(
+            Regex(R"(\bx\b)")
+                .replaced(
+                    tileKernel("a = pl.make_tile_group(type=T, addrs=0, mutex_ids=[0]).next()\npl.load(a, x, [0, 0])\n"
+                               "pl.store(y, a, [0, 0])"),
+                    "torch"));
+        const std::string text = planScaffold(sample, *sample.kernels.at(0), {"mine"}).value().files.at(0).text;
+        CHECK_HAS(text, "if torch_.dtype != torch.float32:");
+        CHECK_TEXT(messagesOf(findingsOf(auditWrappers(text, "test_mine.py").value().outcomes)), "");
+    }
+
+    void aKernelInsideAFactoryIsRefused() {
+        const DialectShelf shelf;
+        shelf.write("src/made.py",
+                    "import triton\nimport triton.language as tl\n\n\ndef make(value):\n"
+                    "    @triton.jit\n    def fill(dst):\n        tl.store(dst, value)\n\n    return fill\n");
+        CHECK_HAS(shelf.scaffold("made.py", "fill", {"mine"}).error().cause, "once its factory is called");
+    }
+
+    void theTestsFollowUpstreamsStandard() {
+        const Scaffold made = demoScaffold("matrix_add_impl");
+        for (const char* part : {"torch.float16: (2**-9, 2**-9, 0.1),", "torch.bfloat16: (2**-6, 2**-6, 1.0),",
+                                 "torch.float32: (2**-10, 2**-16, 0.01),", "ratio >= 0.99 and worst <= largest",
+                                 "\n    from mine_golden_cpu import mine_golden_cpu\n", "[{label}] PASS ({figures})",
+                                 R"(label="mine aligned")", "All tests passed!"})
+            CHECK_HAS(made.files.at(0).text, part);
+        CHECK_HAS(made.files.at(1).text, R"(os.environ.get("TILE_FWK_DEVICE_ID", "0"))");
+        CHECK_TEXT(made.files.at(2).path, "custom/mine/mine_golden_cpu.py");
+        CHECK_HAS(made.files[2].text, "return mine_golden(_widened(first), _widened(second))");
+    }
+
+    void pyascRunsOnOneCoreOnlyIfNothingCanAskForMore() {
+        const DialectShelf shelf;
+        const Scaffold alone = shelf.scaffold("copies.py", "plain_copy", {"alone"}).value();
+        CHECK_HAS(alone.files.at(0).text, "cores = 1 ");
+        shelf.edit("src/copies.py", "import torch\n", "import torch\nfrom shop import share\n");
+        shelf.edit("src/copies.py", "x_gm, LENGTH)", "x_gm[share():], LENGTH)");
+        const Scaffold shared = shelf.scaffold("copies.py", "plain_copy", {"shared"}).value();
+        CHECK_HAS(shared.gaps, "the core count");
+    }
+
     void whatCannotBeDerivedIsAGap() {
         const Scaffold made = demoScaffold("matmul_atomic_sum_impl");
         CHECK_HAS(made.gaps, "the core count");
@@ -72,6 +160,17 @@ private slots:
         CHECK_HAS(made.gaps, "those among x that are results");
         CHECK_HAS(made.files.at(0).text, "return (y, *more_results)");
         CHECK_TEXT(messagesOf(findingsOf(auditWrappers(made.files[0].text, "test_mine.py").value().outcomes)), "");
+    }
+
+    void aPipelinedKernelsScaffoldPassesTheAudit() {
+        const DialectShelf shelf;
+        shelf.copyDemo("src/kb");
+        const std::string file = "kb/examples/samples/norms/rms_norm_impl.py";
+        shelf.edit("src/" + file, "auto_mutex=True", "auto_mutex=True, pipeline=pl.pipeline.PipelineConfig(preload=2)");
+        const auto made = shelf.scaffold(file, "rms_norm_kernel", {"mine"});
+        CHECK_OK(made);
+        CHECK_HAS(made->files.at(0).text, "PipelineConfig(preload=2)");
+        CHECK_TEXT(shelf.audited(), "");
     }
 
     void allFilesAreWrittenOrNone() {

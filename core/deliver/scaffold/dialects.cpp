@@ -1,7 +1,9 @@
 #include "core/deliver/scaffold/dialects.h"
 
 #include "core/base/files.h"
+#include "core/base/phrase.h"
 #include "core/deliver/origin_line.h"
+#include "core/deliver/scaffold/host_names.h"
 #include "core/kernel/languages.h"
 
 #include <boost/algorithm/string/join.hpp>
@@ -24,6 +26,15 @@ std::string filled(const std::string& name, const Fields& fields) {
 std::string afterKernel(const ExportPlan& kernel, const std::string& hostCode) {
     return kernel.text + (isCppPath(kernel.fileName) ? "\n// " : "\n\n# ") + std::string(exportEndLabel) +
            ": what follows was generated from the kernel's signature. Fill in each TODO.\n" + hostCode;
+}
+
+Result<void> addProgram(const Exported& exported, const std::string& path, const std::string& hostCode,
+                        const std::string& entry, Scaffold& made) {
+    if (exported.file.model->moduleScope().find(entry) != nullptr)
+        return refusal(phrase("the host code must define `{}`, and the export already uses that name", entry));
+    return withFinalNames(hostCode, exported.file.model.get(), made.kernel.name).map([&](const std::string& text) {
+        made.files.push_back({path, afterKernel(made.kernel, text)});
+    });
 }
 
 std::string freeName(std::string wanted, const Kernel& kernel) {

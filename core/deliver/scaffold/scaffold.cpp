@@ -10,7 +10,29 @@
 #include "core/kernel/languages.h"
 #include "core/kernel/launch_form.h"
 
+#include <algorithm>
+
 namespace kshelf {
+namespace {
+
+Result<void> addPythonHost(const Sample& sample, const Kernel& kernel, const std::string& op, Scaffold& made) {
+    const auto file = readKernelFile(made.kernel.text, made.kernel.fileName);
+    if (!file)
+        return Failure(file.error());
+    const auto kernels = file->kernels();
+    const auto found = std::ranges::find(kernels.rbegin(), kernels.rend(), made.kernel.name, &Kernel::name);
+    if (!made.kernel.factory.empty() || found == kernels.rend())
+        return refusal(phrase("`{}` exists only once its factory is called, so it has no scaffold: export it, "
+                              "assign the factory's result to a name there, and scaffold that",
+                              kernel.name),
+                       sample.path(), kernel.line);
+    const scaffold::Exported exported{*file, **found};
+    if (const auto& anatomy = sample.source->anatomyOf(kernel))
+        return scaffold::addPyptoFiles(exported, *anatomy, op, made);
+    return (kernel.dialect == "pyasc" ? scaffold::addPyascFile : scaffold::addTritonFile)(exported, op, made);
+}
+
+} // namespace
 
 const Strings& npuArches() {
     static const Strings arches{"dav-2201", "dav-3510", "dav-2002"};
@@ -49,10 +71,8 @@ Result<Scaffold> planScaffold(const Sample& sample, const Kernel& kernel, const 
     if (!plan)
         return Failure(plan.error());
     Scaffold made{std::move(*plan)};
-    if (const auto& anatomy = sample.source->anatomyOf(kernel))
-        scaffold::addPyptoFiles(kernel, *anatomy, options.op, made);
-    else
-        (kernel.dialect == "pyasc" ? scaffold::addPyascFile : scaffold::addTritonFile)(kernel, options.op, made);
+    if (const auto added = addPythonHost(sample, kernel, options.op, made); !added)
+        return Failure(added.error());
     if (isNamedAfterOperator(kernel) && !options.workspace.empty())
         addUsageDrafts(sample.snapshot ? sample.snapshot->map() : TopologyMap(), options.workspace, options.op, made);
     return made;
