@@ -126,14 +126,14 @@ std::optional<bool> equal(Value left, Value right) {
         return false;
     if (left->is(Kind::Name))
         return meaningOfName(left) == meaningOfName(right);
-    std::optional<bool> result = left->text == right->text;
+    bool isDecided = true;
     for (std::size_t index = 0; index < left->items.size(); ++index) {
         const auto itemsEqual = equal(left->items[index], right->items[index]);
         if (itemsEqual == false)
             return false;
-        result = itemsEqual ? result : std::nullopt;
+        isDecided = isDecided && itemsEqual.has_value();
     }
-    return result;
+    return isDecided ? std::optional(left->text == right->text) : std::nullopt;
 }
 
 std::optional<bool> identical(Value left, Value right) {
@@ -153,14 +153,14 @@ std::optional<bool> isIn(Value item, Value container) {
         return container->text.find(item->text) != std::string_view::npos;
     if (!container->is(Kind::List))
         return std::nullopt;
-    std::optional<bool> result = false;
+    bool isDecided = true;
     for (const Value candidate : container->items) {
         const auto found = equal(item, candidate);
         if (found == true)
             return true;
-        result = found ? result : std::nullopt;
+        isDecided = isDecided && found.has_value();
     }
-    return result;
+    return isDecided ? std::optional(false) : std::nullopt;
 }
 
 } // namespace

@@ -128,6 +128,8 @@ Value Evaluator::inlineCall(const Object& function, const Arguments& arguments, 
     Block body = collect([&] { result = runBody(function, arguments); });
     m_callChain = outerChain;
     m_call = outerCall;
+    // What follows a call that always raises, such as an open TODO, is dead code too.
+    m_isReachable = m_isReachable || m_domain->followsDeadCode();
     if (kind != Call::Kind::Helper || body.size() > 1 || (body.size() == 1 && body[0].kind != Statement::Kind::Return))
         m_block->push_back(
             {.kind = Statement::Kind::Call, .span = arguments.span, .index = index, .body = std::move(body)});
