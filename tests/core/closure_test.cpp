@@ -124,6 +124,10 @@ private slots:
         add("filled by an instance",
             "class C:\n    made = []\n    def __init__(self): self.made.append(1)\nC()\n" + kernelDoing("C.made"),
             "`C()` may change");
+        add("set up by its own method",
+            "import enum\nclass Mode(enum.Enum):\n    FAST = 1\n" + kernelDoing("pass") +
+                "k.register(Mode.FAST)\n-k.warmup(1)\n-@pl.jit\n-def other(x: int): pass\n-other.register(Mode.FAST, k)\n",
+            "`k.register(Mode.FAST)` may change");
         add("only looked at",
             "T = [1]\n-def size(t): return len(t)\n-N = size(T) + max(T) + T.count(1)\n-assert 1 in T\n" +
                 kernelDoing("T"));

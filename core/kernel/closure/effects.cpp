@@ -155,16 +155,27 @@ private:
             if (alias.bound != nullptr)
                 bind(*alias.bound, {});
         }
-        const Call* call = node.is<ExprStmt>() ? node.as<ExprStmt>()->value->as<Call>() : nullptr;
-        if (const Name* head = call != nullptr ? headOf(*call->function) : nullptr;
-            head != nullptr && isImported(m_model.symbolOf(*head)))
-            add(Kind::BareCall, evaluate(*call->function), node);
+        if (const Call* call = node.is<ExprStmt>() ? node.as<ExprStmt>()->value->as<Call>() : nullptr)
+            noteBareCall(*call);
         forEachChild(node, [this](const Node& child) {
             if (child.kind >= NodeKind::ExprStmt)
                 execute(static_cast<const Stmt&>(child));
             else
                 evaluate(static_cast<const Expr&>(child));
         });
+    }
+
+    /// Its result is dropped, so it is made for its effects.
+    void noteBareCall(const Call& call) {
+        const Name* head = headOf(*call.function);
+        if (head == nullptr)
+            return;
+        const Symbol& symbol = m_model.symbolOf(*head);
+        const auto* method = call.function->as<Attribute>();
+        if (isImported(symbol))
+            add(Kind::BareCall, evaluate(*call.function), call);
+        else if (method != nullptr && isFunction(symbol) && !isOneOf(method->name, {"run", "warmup"}))
+            add(Kind::Change, evaluate(*head), call, Certainty::Certain); // what its decorators made of it
     }
 
     void giveBack(const Expr* value) {

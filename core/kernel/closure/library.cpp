@@ -119,6 +119,11 @@ bool Immutables::holds(const Symbol& symbol, int depth) {
     known->second = std::ranges::all_of(symbol.bindings, [&](const Binding& binding) {
         if (binding.kind == Binding::Kind::Function || binding.kind == Binding::Kind::Deletion)
             return true;
+        if (binding.kind == Binding::Kind::Class) {
+            return std::ranges::any_of(binding.statement->as<ClassDef>()->bases, [&](const Expr* base) {
+                return packageOf(m_model.qualifiedName(*base)) == "enum";
+            });
+        }
         const auto* unpacked = binding.statement->as<Assign>();
         const auto* augmented = binding.statement->as<AugAssign>();
         const Expr* value = unpacked != nullptr    ? unpacked->value
