@@ -6,6 +6,7 @@
 #include <QDate>
 
 #include <boost/algorithm/string/predicate.hpp>
+#include <boost/algorithm/string/replace.hpp>
 
 namespace kshelf {
 namespace {
@@ -29,7 +30,7 @@ std::string withoutRestrictions(const std::string& scope) {
     std::string rest = scope;
     for (const Strings& match : partLeftOut.all(scope)) {
         if (!speaksOfRun(QString::fromStdString(match[1])))
-            rest.replace(rest.find(match[0]), match[0].size(), ";");
+            boost::replace_first(rest, match[0], ";");
     }
     return exception.replaced(rest, "for");
 }

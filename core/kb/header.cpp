@@ -168,8 +168,10 @@ void readTargetAndDate(Record& record, const std::string& statement) {
         record.date = status->date;
         return;
     }
-    record.target = verified.first(statement).value_or(Strings(2))[1];
-    record.date = date.first(statement).value_or(Strings(2))[1];
+    if (const auto target = verified.first(statement))
+        record.target = target->at(1);
+    if (const auto day = date.first(statement))
+        record.date = day->at(1);
 }
 
 std::optional<Record> recordOf(const std::vector<HeaderPart>& parts, int claimLine) {
