@@ -96,6 +96,8 @@ private:
                 continue;
             const Item& item = m_items[index];
             note(item);
+            if (item.kind == Kind::UsingNamespace)
+                m_lastDirectives[item.name] = std::max(m_lastDirectives[item.name], index);
             if (item.parent && item.kind != Kind::EndIf)
                 pending.push_back(*item.parent);
             if (m_ends.contains(index))
@@ -205,6 +207,12 @@ private:
             return isNamed(item) || (isSdkName(item.name) && !isGuard(index) && !usesHost(item));
         case Kind::Directive:
             return isOneOf(item.name, {"error", "warning"}) ? checksKeptCode(index) : isReachable(item);
+        case Kind::Open:
+            // A directive needs its namespace to be declared by then, even if nothing in that part of it is kept.
+            return std::ranges::any_of(item.binds, [&](const std::string& name) {
+                const auto directive = m_lastDirectives.find(name);
+                return directive != m_lastDirectives.end() && index < directive->second && !isSdkNamespace(name);
+            });
         case Kind::UsingNamespace:
             return isReachable(item) && item.name != "std" &&
                    (m_onHost || !isHostNamespace(item.name) || m_keptNames.contains(item.name)) &&
@@ -391,6 +399,7 @@ private:
     // Of the kept items:
     Names m_keptNames;
     Names m_declared;
+    std::map<std::string_view, std::size_t> m_lastDirectives; ///< The last `using namespace` of each name.
     Names m_unqualified;
     Names m_plain; ///< Surely used, and not as a member or a local.
     Names m_pasted;
