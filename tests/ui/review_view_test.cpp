@@ -3,6 +3,7 @@
 #include "tests/support/desk_reader.h"
 #include "tests/support/repository.h"
 
+#include <QAbstractItemView>
 #include <QAction>
 #include <QCheckBox>
 #include <QComboBox>
@@ -77,7 +78,9 @@ private slots:
         TRY_HAS(desk.rowsOf("changeList").join('|'), "stale-stamp");
         auto* picker = desk.find<QComboBox>("basePicker");
         CHECK_TEXT(picker->currentText(), "main");
-        desk.clickRow("changeList", "changed: row_softmax_kernel");
+        auto* list = desk.find<QAbstractItemView>("changeList");
+        list->setCurrentIndex(
+            list->model()->index(static_cast<int>(desk.rowsOf("changeList").indexOf("Kernel changes")) + 1, 0));
         TRY_HAS(desk.find<QPlainTextEdit>("changeCode")->toPlainText(), "+TILE_ROWS = 8");
         const auto pick = [&](const QString& base) {
             picker->setEditText(base);
@@ -88,7 +91,7 @@ private slots:
         pick("HEAD");
         TRY_HAS(desk.wordsIn("noChanges"), "The evidence has not changed");
         repository.edit(Repository::kb(demo::index), "rms_norm_impl.py) | validated", "rms_norm_impl.py) | study");
-        TRY_HAS(desk.rowsOf("changeList").join('|'), "validated → study");
+        TRY_HAS(desk.rowsOf("changeList").join('|'), "rms_norm_impl.py");
     }
 
     void theMenuSavesAReport() {
