@@ -44,7 +44,7 @@ std::vector<SourcePtr> withDependencies(const Snapshot& snapshot, const Strings&
     for (std::size_t at = 0; at < files.size(); ++at) {
         const SourcePtr file = files[at];
         if (file->code() && file->code()->model)
-            add(localImportsOf(snapshot, *file->code()->model, file->path()));
+            add(localImportsOf(snapshot, *file->code(), file->path()));
         if (file->code() && file->code()->unit)
             add(headersOf(snapshot, *file->code()->unit, {parentOf(file->path()), parentOf(paths.front())}));
     }

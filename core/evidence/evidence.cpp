@@ -28,6 +28,8 @@ Strings cautionsAbout(const SourceFile& file) {
         cautions.push_back(phrase(
             "The stamp of {} is of the older kind, which skips preprocessor lines. It cannot show that an #include is unchanged, or that no #define was removed.",
             nameOf(file)));
+    if (const auto& record = file.header().record; record && (record->target.empty() || record->date.empty()))
+        cautions.push_back(phrase("The record of {} lacks a target or a date.", nameOf(file)));
     if (const HeaderPart* note = file.header().restampNote())
         cautions.push_back(phrase("The stamp of {} was moved without a new run, which is weaker evidence. {}: {}",
                                   nameOf(file), note->label, squeeze(note->text)));

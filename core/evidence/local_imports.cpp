@@ -1,7 +1,9 @@
 #include "core/evidence/local_imports.h"
 
 #include "core/base/paths.h"
+#include "core/kernel/dialect.h"
 #include "core/python/semantic/model.h"
+#include "core/python/words.h"
 
 #include <boost/algorithm/string/replace.hpp>
 
@@ -26,8 +28,9 @@ struct ModuleFolders {
 
 class ImportResolver final {
 public:
-    ImportResolver(const Snapshot& snapshot, const SemanticModel& model, const std::string& path)
-        : m_snapshot(snapshot), m_model(model), m_folder(fs::path(path).parent_path().generic_string()) {}
+    ImportResolver(const Snapshot& snapshot, const KernelFile& file, const std::string& path)
+        : m_snapshot(snapshot), m_file(file), m_model(*file.model),
+          m_folder(fs::path(path).parent_path().generic_string()) {}
 
     Strings run() {
         std::vector<const Node*> loads;
@@ -59,10 +62,23 @@ private:
             const std::string module(import.isFrom ? import.module : alias.path);
             const std::string member = import.isFrom ? std::string(alias.path) : std::string();
             if (import.level == 0)
-                addAbsolute(module, member);
+                addAbsolute(module, member, isNeededByKernel(module, alias));
             else if (!addBelow(base, module, member))
                 appendOnce(m_paths, joinPath(base, pathOf(module.empty() ? member : module) + ".py"));
         }
+    }
+
+    /// A kernel's code takes nothing from a library but its SDK, torch, NumPy and Python's own.
+    bool isNeededByKernel(std::string_view module, const Alias& alias) const {
+        const std::string_view package = packageOf(module);
+        if (alias.bound == nullptr || isStandardModule(package) || isSdkPackage(sdkName(m_model, *alias.bound)) ||
+            isOneOf(package, {"torch", "torch_npu", "numpy", "pypto"}))
+            return false;
+        return std::ranges::any_of(m_model.symbolOf(*alias.bound).references, [&](const Reference& reference) {
+            const Role role = m_file.statements[m_file.statementAt(reference.name->span.begin)].role;
+            return role == Role::Kernel || role == Role::DeviceHelper || role == Role::Factory ||
+                   role == Role::Constant;
+        });
     }
 
     /// `import_module("a")`, and `run_path`, `spec_from_file_location` or `open` of a path that ends in "a.py".
@@ -73,7 +89,7 @@ private:
         if (const auto name = stringOf(&m_model.valueOf(*call.arguments.front()));
             name && isOneOf(callee, {"importlib.import_module", "builtins.__import__", "runpy.run_module",
                                      "pytest.importorskip"}))
-            addAbsolute(std::string(*name), {});
+            addAbsolute(std::string(*name), {}, false);
         if (!isOneOf(callee, {"importlib.util.spec_from_file_location", "importlib.machinery.SourceFileLoader",
                               "runpy.run_path", "builtins.exec"}))
             return;
@@ -87,15 +103,15 @@ private:
     }
 
     /// Python looks beside the file. Its tests may be started from any folder above, or put one on `sys.path`.
-    void addAbsolute(const std::string& module, const std::string& member) {
+    void addAbsolute(const std::string& module, const std::string& member, bool mustBeLocal) {
         for (fs::path folder = m_folder;; folder = folder.parent_path()) {
             if (addBelow(folder.generic_string(), module, member))
                 return;
             if (!folder.has_relative_path())
                 break;
         }
-        const bool isGolden = module.ends_with("_golden") || module == "golden";
-        if ((m_changesPath || isGolden) && !addAnywhere(module, member) && isGolden)
+        mustBeLocal = mustBeLocal || module.ends_with("_golden") || module == "golden";
+        if ((m_changesPath || mustBeLocal) && !addAnywhere(module, member) && mustBeLocal)
             appendOnce(m_paths, joinPath(m_folder, pathOf(module) + ".py"));
     }
 
@@ -130,6 +146,7 @@ private:
     static std::string pathOf(const std::string& module) { return boost::replace_all_copy(module, ".", "/"); }
 
     const Snapshot& m_snapshot;
+    const KernelFile& m_file;
     const SemanticModel& m_model;
     std::string m_folder;
     bool m_changesPath = false;
@@ -138,8 +155,8 @@ private:
 
 } // namespace
 
-Strings localImportsOf(const Snapshot& snapshot, const SemanticModel& model, const std::string& path) {
-    return ImportResolver(snapshot, model, path).run();
+Strings localImportsOf(const Snapshot& snapshot, const KernelFile& file, const std::string& path) {
+    return ImportResolver(snapshot, file, path).run();
 }
 
 } // namespace kshelf

@@ -30,6 +30,14 @@ const QRegularExpression& errorFigure() {
     return figure;
 }
 
+/// The figure that continues a list of errors: the 3.2 of "maxdiff 1e-6 on fp32, 3.2 on tails".
+const QRegularExpression& nextErrorFigure() {
+    static const auto figure =
+        pattern(R"(\G(?:\s*\([^()]*\)|\s+(?:on|for|at|in)(?:\s+\w+){1,3})?\s*(?:,|->|→|/|\band\b)\s*(?=\d+[.e]))" +
+                number + R"((?!\s*(?:[uµμm]?s\b|[GT]B|TFLOPS|%)))");
+    return figure;
+}
+
 /// "0 failed", "no mismatches", "cosine similarity 0.9999": passes whose words alone would not be understood.
 const QRegularExpression& cleanCount() {
     static const auto count = pattern(
@@ -53,11 +61,11 @@ const QString turn =
 
 void blankHistory(QString& text) {
     static const auto beforeFix = pattern(
-        R"(\b(?:before|without|until|prior to) (?:the|this|that) (?:\w+ )?fix\b|\bbefore fixing\b|\bpre-fix\b|修复前|)"
+        R"(\b(?:before|without|prior to) (?:the|this|that) (?:\w+ )?fix\b|\bbefore fixing\b|(?<!\w )\bpre-fix\b|修复前|)"
         R"(^(?:[A-Z ]+: )?\W*(?:an?|the) (?:earlier|previous|first|initial|original) (?:version|revision|draft)\b)");
     static const auto fixed =
-        pattern(R"([;,(—，；]\s*(?:fixed (?:by|with|in)\b|after (?:the|this|that) (?:\w+ )?fix\b|已修复|修复后))");
-    static const auto stretch = pattern("(?:(?!" + turn + R"(|\band\b)[^;；])++|\w+)");
+        pattern(R"([;,(—，；]\s*(?:fixed (?:by|with)\b|after (?:the|this|that) (?:\w+ )?fix\b|已修复|修复后))");
+    static const auto stretch = pattern("(?:(?!" + turn + R"(|\band\b|\bwhich\b)[^;；])++|\w+)");
     if (const auto match = fixed.match(text); match.hasMatch())
         blank(text, 0, match.capturedEnd());
     if (!beforeFix.match(text).hasMatch())
@@ -115,7 +123,7 @@ std::vector<Sentence> sentencesOf(const QString& text, int line) {
 }
 
 QString presentPartOf(const Sentence& sentence, const QStringList& ownWords) {
-    static const auto present = pattern(turn);
+    static const auto present = pattern(turn + R"(|(?-i:\bFAIL))");
     static const auto control = pattern(R"(^DIAG(?:nostics?)?\b.*?,\s+proving\b)");
     static const auto standardWords = pattern(
         R"(^NOT A DELIVERY SHAPE\b|^re-?run (?:it )?on (?:your |the )?(?:own )?target before (?:relying|use|using)\b)");
@@ -150,10 +158,12 @@ std::string faultOf(const QString& present, Place place, double tolerance, const
     constexpr double unstated = std::numeric_limits<double>::max();
     const double own = toleranceIn(present, unstated);
     const double limit = own == unstated ? tolerance : own;
-    for (const QRegularExpressionMatch& match : errorFigure().globalMatch(present)) {
-        const QString figure = match.captured(match.lastCapturedIndex());
-        if (figure.toDouble() > limit)
-            return phrase("an error of {} is above {}", figure.toStdString(), limit);
+    for (const QRegularExpressionMatch& first : errorFigure().globalMatch(present)) {
+        for (auto match = first; match.hasMatch(); match = nextErrorFigure().match(present, match.capturedEnd())) {
+            const QString figure = match.captured(match.lastCapturedIndex());
+            if (figure.toDouble() > limit)
+                return phrase("an error of {} is above {}", figure.toStdString(), limit);
+        }
     }
     const bool isResult = place == Place::AfterStatus || wordingOf(present, ownWords) == Wording::Result ||
                           errorFigure().match(present).hasMatch();
@@ -172,13 +182,15 @@ std::string faultOf(const QString& present, Place place, double tolerance, const
 
 Reported reportedBy(const QString& present) {
     static const auto accuracy = pattern(
-        R"(\bbit-?\s?(?:exact|identical)|\b(?:matche[sd]|agree[sd]?|allclose)\b|\b(?:outputs?|results?|all|both|kernels) match\b|)"
+        R"(\bbit-?\s?(?:exact|identical)|\ballclose\b|\b(?:matche[sd]|agree[sd]?|(?:outputs?|results?|all|both|kernels) match)\b)"
+        // A tile that "matches the row width" is no result: the word ends its clause, or names what was compared with.
+        R"((?=\s*(?:$|[^\w\s]|(?:to|at|on|for|in)\s)|[^;]*?(?:torch|numpy|golden|\bref|expected|\bcpu|baseline|within|exact|\bbit))|)"
         R"(\bwithin (?:the )?(?:a?tol|tolerance)|\b(?:verified|validated|checked) (?:against|vs)\b|(?-i:\bPASS(?:ED)?\b)|)"
         R"(\bpassed\b(?!\s+(?:in\b(?!\s+\d)|to\b|as\b|by\b|through\b))|)"
         R"((?:^\s*|:\s*|\b(?:gate \w|gates|tests?|cases?|checks?|kernels?|shapes|all|both|\w+_k(?:ernel)?)\s+)pass(?:es)?\b|)"
         R"((?:通过|一致)(?![\x{4E00}-\x{9FFF}]))");
     static const auto run = pattern(
-        R"(\d\s*(?:[uµμm]s|[GT]B/s|TFLOPS|cycles)\b|\butil\w*\s+\d|%\s+\w+\s+util|\b(?:validated|verified)\b|已验证)");
+        R"(\d\s*(?:[uµμm]s|[GT]B/s|TFLOPS|cycles)\b|\butil\w*\s+\d|%\s+\w+\s+util|(?<!\bthe |\ba )\b(?:validated|verified)\b|已验证)");
     if (errorFigure().match(present).hasMatch() || cleanCount().match(present).hasMatch() ||
         accuracy.match(present).hasMatch())
         return Reported::Accuracy;

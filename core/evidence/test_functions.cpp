@@ -56,7 +56,12 @@ private:
         if (isNew && m_depth < deepestHelper) {
             Effects effects;
             ++m_depth;
-            forEachChild(definition, [&](const Node& child) { visit(child, effects); });
+            bool hasEnded = false;
+            forEachChild(definition, [&](const Node& child) {
+                if (!hasEnded)
+                    visit(child, effects);
+                hasEnded = hasEnded || endsFunction(child);
+            });
             --m_depth;
             known->second = std::move(effects);
         }
@@ -129,12 +134,33 @@ private:
                                                               : nullptr;
     }
 
+    /// `y.shape == x.shape` and `y is not None` hold whatever the kernel computed.
+    static bool looksOnlyAtForm(const Expr& test) {
+        if (const auto* both = test.as<BoolOp>())
+            return looksOnlyAtForm(*both->left) && looksOnlyAtForm(*both->right);
+        const auto* comparison = test.as<Compare>();
+        return comparison != nullptr && std::ranges::any_of(comparison->operands, [](const Expr* operand) {
+                   const auto* part =
+                       (operand->is<Subscript>() ? operand->as<Subscript>()->value : operand)->as<Attribute>();
+                   return (part != nullptr && isOneOf(part->name, {"shape", "dtype", "ndim", "device"})) ||
+                          (operand->is<Constant>() && operand->as<Constant>()->type == Constant::Type::None);
+               });
+    }
+
+    /// Nothing after it in its function runs.
+    bool endsFunction(const Node& node) const {
+        const Call* call = node.is<ExprStmt>() ? node.as<ExprStmt>()->value->as<Call>() : nullptr;
+        return node.is<Return>() ||
+               (call != nullptr && isOneOf(m_model.qualifiedName(*call->function), {"pytest.skip", "pytest.xfail"}));
+    }
+
     /// A comparison whose answer is dropped, as `torch.allclose(a, b)` alone on a line, checks nothing.
     bool isCheck(const Node& node) const {
         static const Regex checker(R"((?:^|\.)_?(?:assert\w*|fail|(?:check|compare|verify|expect)\w*)$|^sys\.exit$)");
         if (const auto* assertion = node.as<Assert>()) {
             const auto* constant = assertion->test->as<Constant>();
-            return !assertion->test->is<Collection>() && (constant == nullptr || constant->integer == 0);
+            return !assertion->test->is<Collection>() && !looksOnlyAtForm(*assertion->test) &&
+                   (constant == nullptr || constant->integer == 0);
         }
         const Call* call = node.is<ExprStmt>() ? node.as<ExprStmt>()->value->as<Call>() : nullptr;
         if (call == nullptr || m_model.definitionOf(*call->function) != nullptr ||

@@ -68,6 +68,7 @@ private:
         } else if (kind == "table_cell") {
             m_cell = &m_row.cells.emplace_back();
             m_firstCellLink = m_document.links.size();
+            m_struck = 0;
             m_citations = {};
         } else if (kind == "strikethrough") {
             ++m_struck;
@@ -76,6 +77,7 @@ private:
             addLink({.target = cmark_node_get_url(node), .text = plainText(node), .image = kind == "image"});
         } else if (isOneOf(kind, {"html_inline", "html_block"})) {
             addHtmlLinks(literalOf(node));
+            noteStrikeTags(literalOf(node));
         }
         if (m_cell != nullptr && m_struck == 0 && isOneOf(kind, {"text", "code", "html_inline"})) {
             m_cell->text += plainLiteral(node);
@@ -185,6 +187,13 @@ private:
                 m_document.strayRows.push_back(line);
                 m_nearTable = true;
             }
+        }
+    }
+
+    void noteStrikeTags(std::string_view html) {
+        for (const HtmlTag& tag : tagsIn(html)) {
+            if (isOneOf(tag.name, {"del", "s", "strike"}))
+                m_struck = std::max(0, m_struck + (tag.closing ? -1 : 1));
         }
     }
 

@@ -4,6 +4,8 @@
 #include "core/markdown/html_tag.h"
 #include "core/markdown/syntax.h"
 
+#include <boost/algorithm/string/replace.hpp>
+
 #include <algorithm>
 #include <utility>
 
@@ -76,6 +78,8 @@ void PlainTextWriter::nextSourceLine() {
 }
 
 void PlainTextWriter::addWords(std::string_view words) {
+    if (constexpr std::string_view noBreakSpace = "\u00A0"; words.find(noBreakSpace) != std::string_view::npos)
+        return addWords(boost::replace_all_copy(std::string(words), noBreakSpace, " "));
     std::string& text = m_plain.text;
     const std::size_t first = std::min(words.find_first_not_of(' '), words.size());
     const std::string_view inner = words.substr(first, words.find_last_not_of(' ') + 1 - first);

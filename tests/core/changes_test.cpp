@@ -132,6 +132,8 @@ private slots:
             fork.stamp(path);
             CHECK_TEXT(fork.newRules(), "restamp-without-record");
             fork.edit(demo::softmax, "# STATUS: VALIDATED", "# STATUS:  VALIDATED");
+            fork.edit(demo::softmax, "on full tiles", "on full 16-row tiles");
+            fork.edit(demo::softmax, "on DemoChip1 (", "on DemoChip1 NPU (");
             CHECK_TEXT(fork.newRules(), "restamp-without-record");
             fork.redate(demo::softmax);
             CHECK_TEXT(fork.newRules(), "");
@@ -180,6 +182,14 @@ private slots:
         fork.edit(patternIndex, "validated skeleton for one K block; conceptual only for the loop over K",
                   "validated skeleton");
         CHECK_TEXT(fork.newRules(), "promotion-without-record");
+    }
+
+    void newWordsAloneCoverNoFurtherKernel() {
+        const Fork fork;
+        fork.edit(demo::statistics, "Also contains row_mean_kernel.", "row_mean_kernel agrees with torch.");
+        CHECK_TEXT(fork.newRules(), "promotion-without-record");
+        fork.redate(demo::statistics);
+        CHECK_TEXT(fork.newRules(), "");
     }
 
     void aCopiedRecordIsNoNewRecord() {

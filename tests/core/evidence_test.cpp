@@ -170,6 +170,25 @@ private slots:
         CHECK_HAS(verdictOf(shelf, 2), "sizes.py cannot be checked");
     }
 
+    void aDeletedModuleThatTheKernelNeedsIsMissing() {
+        const Shelf shelf;
+        shelf.copyDemo();
+        shelf.append(demo::softmax, "import einops\nfrom limits import ROWS\nTWICE = 2 * ROWS\n");
+        shelf.write("examples/samples/softmax/limits.py", "ROWS = 8\n");
+        restamp(shelf, demo::softmax);
+        restamp(shelf, "examples/samples/softmax/limits.py");
+        CHECK_HAS(verdictOf(shelf, 2), "validated match");
+        shelf.remove("examples/samples/softmax/limits.py");
+        CHECK_HAS(verdictOf(shelf, 2), "limits.py cannot be checked");
+    }
+
+    void aStateThatIsStruckOutIsNoClaim() {
+        const Shelf shelf;
+        shelf.copyDemo();
+        shelf.edit(demo::index, "row_softmax_impl.py) | validated", "row_softmax_impl.py) | <del>validated</del>");
+        CHECK_HAS(verdictOf(shelf, 2), "excluded");
+    }
+
     void dependsOnAGoldenThatItsRowDoesNotLink() {
         const Shelf shelf;
         shelf.copyDemo();
@@ -193,7 +212,9 @@ private slots:
             "test_a can fail");
         for (const char* body :
              {"assert torch.npu.is_available()\n    launch(64)\n    launch(32)", "torch.allclose(launch(64), 0)",
-              "launch(64)\n    assert True", "try:\n        assert launch(64)\n    except Exception:\n        pass"})
+              "launch(64)\n    assert True", "assert launch(64).shape == (64, 512)",
+              "y = launch(64)\n    return\n    assert y.sum() == 64",
+              "try:\n        assert launch(64)\n    except Exception:\n        pass"})
             CHECK_HAS(coverageWith(std::string("def test_a():\n    ") + body + '\n'), "None of its tests can fail");
     }
 

@@ -22,6 +22,7 @@ const Strings passing{
     "All 12 cases passed, 0 failed.",
     "12/12 shapes match the torch reference within tolerance.",
     "bf16 maxdiff 0.25 (atol 0.5).",
+    "maxdiff 1e-6 on fp32, 2e-3 on bf16, 41.5 us per launch.",
     "The output agrees with numpy to 4e-07 maximum absolute error.",
     "Gate A failed before the fix (maxdiff 7); now maxdiff 0.",
     "The first version was off by a row, fixed by the barrier.",
@@ -93,6 +94,14 @@ const Strings withdrawing{
     "Uses double buffering (abandoned).",
     "Numbers for the cube path were invented.",
     "Failed before the fix, and still fails.",
+    "Not run until the driver fix is released.",
+    "Gate A FAILED, maxdiff 3.2; fixed in a branch.",
+    "Gate A FAILED, maxdiff 3.2 (needs the pre-fix compiler).",
+    "Gate A FAILED before the fix, which is not merged.",
+    "KEY FIX: pl.load is wrong and the test FAILED, maxdiff 3.2.",
+    "maxdiff: 1e-6 on fp32, 3.2 on tails.",
+    "maxdiff 0.0 (fp32), 3.2 (bf16).",
+    "maxdiff 1e-6 -> 3.2.",
     "KEY FIX: none found.",
     "KEY FIX: a barrier on the tile, but Gate A is still red.",
     "RE-STAMP BASIS (a rewrite): Gate A went red.",
@@ -219,10 +228,12 @@ private slots:
             CHECK_TEXT(words + boost::join(coverageUnder(words), " "), words + std::string("named named"));
         for (const char* words :
              {"sum agrees. Also contains cumsum_k (see cumsum.py).", "sum_k maxdiff=0 vs torch.cumsum.",
-              "sum_k is bit-exact; cumsum_k is a helper.", "sum_k PASS, modelled on cumsum_k, maxdiff 0."})
+              "sum_k is bit-exact; cumsum_k is a helper.", "sum_k PASS. cumsum_k is built on the validated sum.",
+              "sum_k PASS. cumsum_k uses a tile that matches the row width.",
+              "sum_k PASS, modelled on cumsum_k, maxdiff 0."})
             CHECK_TEXT(words + boost::join(coverageUnder(words), " "), words + std::string("named left-out"));
-        for (const char* words :
-             {"Gate A PASS.", "Both outputs were bit-exact.", "All 3 kernels PASS.", "Holds sum_k and cumsum_k. PASS."})
+        for (const char* words : {"Gate A PASS.", "Both outputs were bit-exact.", "All 3 kernels PASS.",
+                                  "All kernels match the same layout.", "Holds sum_k and cumsum_k. PASS."})
             CHECK_TEXT(words + boost::join(coverageUnder(words), " "), words + std::string("left-out left-out"));
         CHECK_TEXT(coverageUnder("sum_k agrees; cumsum_k was not run."), "no-record | no-record");
     }

@@ -36,6 +36,24 @@ std::string gistOf(const Sample& sample) {
     return gist;
 }
 
+/// In a file that stays validated, new words can make the old record cover another kernel.
+void checkKernels(const Sample& then, const Sample& now, Outcome& outcome) {
+    if (then.evidence.state != State::Validated || hasNewRun(then, now))
+        return;
+    for (const KernelEvidence& kernel : now.evidence.kernels) {
+        const auto wasLeftOut = [&](const KernelEvidence& old) {
+            return old.kernel->name == kernel.kernel->name && old.state != State::Validated;
+        };
+        const auto wasCovered = [&](const KernelEvidence& old) {
+            return old.kernel->name == kernel.kernel->name && old.state == State::Validated;
+        };
+        if (kernel.state == State::Validated && std::ranges::any_of(then.evidence.kernels, wasLeftOut) &&
+            std::ranges::none_of(then.evidence.kernels, wasCovered))
+            outcome.report(now.path(), kernel.kernel->line, 0,
+                           phrase("`{}` is now validated, but its record tells of no new run", kernel.kernel->name));
+    }
+}
+
 void checkSamples(const Branch& branch, Outcome& outcome) {
     std::map<std::string, const Sample*> recordsThen;
     for (const Sample& sample : branch.before().samples) {
@@ -47,6 +65,8 @@ void checkSamples(const Branch& branch, Outcome& outcome) {
             continue;
         ++outcome.examined;
         const Sample* then = branch.sampleThen(sample.path());
+        if (then != nullptr)
+            checkKernels(*then, sample, outcome);
         if (sample.row->path.empty() || !isPromoted(sample, then, branch))
             continue;
         const auto report = [&](std::string message) {
@@ -63,8 +83,9 @@ void checkSamples(const Branch& branch, Outcome& outcome) {
     }
 }
 
-bool hasNewRecord(const Pattern& pattern, const Pattern& then, const Branch& branch) {
-    const auto known = branch.before().snapshot->recordsOf(then);
+bool hasNewRecord(const Pattern& pattern, const Pattern* then, const Branch& branch) {
+    const auto known =
+        then != nullptr ? branch.before().snapshot->recordsOf(*then) : std::vector<const PatternRecord*>();
     const auto isNew = [&](const PatternRecord* record) {
         return std::ranges::none_of(known, [&](const PatternRecord* old) {
             return old->target == record->target && old->result == record->result;
@@ -83,13 +104,14 @@ bool hasNewRecord(const Pattern& pattern, const Pattern& then, const Branch& bra
 void checkPatterns(const Branch& branch, Outcome& outcome) {
     for (const Pattern& pattern : branch.after().snapshot->patterns()) {
         const Pattern* then = branch.patternThen(pattern.path);
-        if (then == nullptr || pattern.path.empty() || pattern.level == PatternLevel::Conceptual)
+        const PatternLevel levelThen = then != nullptr ? then->level : PatternLevel::Conceptual;
+        if (pattern.path.empty() || pattern.level == PatternLevel::Conceptual)
             continue;
         ++outcome.examined;
-        if (pattern.level < then->level && !hasNewRecord(pattern, *then, branch))
+        if (pattern.level < levelThen && !hasNewRecord(pattern, then, branch))
             outcome.report(layout::patternIndex, pattern.line, 0,
                            phrase("{} was {} and is now {}, with no new record and no new evidence", pattern.path,
-                                  patternLevelName(then->level), patternLevelName(pattern.level)));
+                                  patternLevelName(levelThen), patternLevelName(pattern.level)));
     }
 }
 

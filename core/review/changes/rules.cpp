@@ -12,9 +12,18 @@ namespace kshelf::changes {
 namespace {
 
 void addFigures(std::string_view text, std::set<double>& figures) {
-    static const Regex figure(R"((?<![\w.])\d+(?:\.\d+)?(?:[eE][-+]?\d+)?)");
+    // An error or a time. A whole number alone may be part of any rewording, as in "16-row tiles".
+    static const Regex figure(
+        R"((?<![\w.])\d+(?:(?:\.\d+)?[eE][-+]?\d+|\.\d+|(?=\s*[uµμm]s\b))|(?<=diff[ =]|diff = )\d+\b(?![.\d]\d))");
     for (const Strings& match : figure.all(text))
         figures.insert(QString::fromStdString(match[0]).toDouble());
+}
+
+/// "Ascend a5 NPU" and "a5" are one target.
+Strings chipOf(const Record& record) {
+    Strings words = wordsOf(record.target);
+    std::erase_if(words, [](const std::string& word) { return isOneOf(word, {"ascend", "npu"}); });
+    return words;
 }
 
 } // namespace
@@ -32,7 +41,7 @@ bool hasNewRun(const Sample& then, const Sample& now) {
     const auto& record = now.source->header().record;
     if (!record || !old)
         return record.has_value();
-    if (record->date > old->date || wordsOf(record->target) != wordsOf(old->target))
+    if (record->date > old->date || chipOf(*record) != chipOf(*old))
         return true;
     std::set<double> known;
     addFigures(old->text, known);
