@@ -128,6 +128,20 @@ private slots:
             "import enum\nclass Mode(enum.Enum):\n    FAST = 1\n" + kernelDoing("pass") +
                 "k.register(Mode.FAST)\n-k.warmup(1)\n-@pl.jit\n-def other(x: int): pass\n-other.register(Mode.FAST, k)\n",
             "`k.register(Mode.FAST)` may change");
+        add("looked up in a defaultdict",
+            "import collections\nD = collections.defaultdict(lambda: len(D))\nB = D['x']\nA = D['y']\n" +
+                kernelDoing("A"),
+            "may change a value");
+        add("looked up by a helper in an object of unknown class",
+            "from a import Slots\nD = Slots()\ndef at(d): return d['x']\nB = at(D)\nA = D['y']\n" + kernelDoing("A"),
+            "may change a value");
+        add("looked up in a plain table", "D = dict(x=1, y=2)\n-B = D['x']\nA = D['y']\n" + kernelDoing("A"));
+        add("changed through its class",
+            "T = {}\nU = []\ndict.update(T, a=1)\ntype(U).append(U, 1)\n-dict.get(T, 'a')\n" + kernelDoing("T, U"),
+            "may change a value");
+        add("read late by a generator", "X = 1\ng = (X for i in (1, 2))\nX = 2\nA = sum(g)\n" + kernelDoing("A"),
+            "`X` is set 2 times");
+        add("read at once by a generator", "X = 1\nA = sum(X for i in (1, 2))\n-X = 2\n" + kernelDoing("A"));
         add("only looked at",
             "T = [1]\n-def size(t): return len(t)\n-N = size(T) + max(T) + T.count(1)\n-assert 1 in T\n" +
                 kernelDoing("T"));

@@ -7,6 +7,7 @@
 #include <QScopedValueRollback>
 
 #include <algorithm>
+#include <ranges>
 
 namespace kshelf::closure {
 
@@ -36,10 +37,67 @@ public:
     Effects run() {
         for (const Stmt* statement : m_model.module().body)
             execute(*statement);
+        addLookups();
         return std::move(m_effects);
     }
 
 private:
+    struct Lookup {
+        Holder object;
+        const Node* site = nullptr;
+        const Symbol* runner = nullptr;
+    };
+
+    /// Whether `x[key]` may run code, for this object or for one that it makes.
+    bool mayActOnLookup(const Place& place) const {
+        if (isImported(*place.symbol)) {
+            return std::ranges::any_of(place.symbol->meanings, [&](const std::string& meaning) {
+                return !meaning.empty() &&
+                       (!isCommonPackage(meaning) ||
+                        isOneOf(meaning + place.tail, {"collections.defaultdict", "typing.DefaultDict"}));
+            });
+        }
+        return place.symbol->scope->kind == Scope::Kind::Class &&
+               isOneOf(place.symbol->name, {"__getitem__", "__missing__", "__class_getitem__"});
+    }
+
+    /// Reading an item changes a `defaultdict`, and may change any object whose class is not known.
+    void addLookups() {
+        std::vector<Place> pending(m_effects.imported.begin(), m_effects.imported.end());
+        std::ranges::copy(m_effects.holders | std::views::keys, std::back_inserter(pending));
+        for (const Lookup& lookup : m_lookups)
+            pending.push_back(lookup.object.place);
+        std::erase_if(pending, [&](const Place& place) { return !mayActOnLookup(place); });
+        std::set<Place> active;
+        while (!pending.empty()) {
+            const Place place = pending.back();
+            pending.pop_back();
+            if (!active.insert(place).second)
+                continue;
+            for (auto [holder, end] = m_effects.holders.equal_range(place); holder != end; ++holder)
+                pending.push_back(holder->second.place);
+            for (auto [effect, end] = m_effects.on.equal_range(place); effect != end; ++effect) {
+                if (effect->second.kind == Kind::Pass)
+                    pending.push_back({effect->second.parameter});
+            }
+        }
+        for (const Lookup& lookup : m_lookups) {
+            if (!active.contains(lookup.object.place))
+                continue;
+            const QScopedValueRollback runner(m_runner, lookup.runner);
+            add(Kind::Change, {lookup.object}, *lookup.site);
+            add(Kind::Call, {lookup.object}, *lookup.site);
+        }
+    }
+
+    Sources evaluateItem(const Subscript& item) {
+        evaluate(*item.index);
+        Sources objects = evaluate(*item.value);
+        for (const Holder& object : objects)
+            m_lookups.push_back({object, &item, m_runner});
+        return objects;
+    }
+
     const Place& noted(const Place& place) {
         if (isImported(*place.symbol))
             m_effects.imported.insert(place);
@@ -265,10 +323,8 @@ private:
         }
         if (const auto* call = node.as<Call>())
             return evaluateCall(*call);
-        if (const auto* item = node.as<Subscript>()) {
-            evaluate(*item->index);
-            return evaluate(*item->value);
-        }
+        if (const auto* item = node.as<Subscript>())
+            return evaluateItem(*item);
         if (const auto* named = node.as<NamedExpr>()) {
             Sources sources = evaluate(*named->value);
             hold({&m_model.symbolOf(*named->target)}, sources);
@@ -357,7 +413,18 @@ private:
         }
         if (isNamespace(*method.value))
             rebindByName(nullptr, method);
-        return treatment == Treatment::Changes ? Treatment::Shares : treatment;
+        return treatment == Treatment::Changes && !mayBeClass(*method.value) ? Treatment::Shares : Treatment::Unknown;
+    }
+
+    /// A method that is reached through a class or a module works on its argument.
+    bool mayBeClass(const Expr& receiver) const {
+        const Expr& value = m_model.valueOf(receiver);
+        if (const auto* call = value.as<Call>())
+            return m_model.qualifiedName(*call->function) == "builtins.type";
+        const Stmt* definition = m_model.definitionOf(value);
+        return (definition != nullptr && definition->is<ClassDef>()) ||
+               (value.is<Attribute>() && value.as<Attribute>()->name == "__class__") ||
+               !isOneOf(packageOf(m_model.qualifiedName(value)), {"", "os", "sys"});
     }
 
     /// `exec`, `setattr` and `delattr`.
@@ -398,6 +465,7 @@ private:
 
     const SemanticModel& m_model;
     Effects m_effects;
+    std::vector<Lookup> m_lookups;
     const Symbol* m_runner = nullptr;
     bool m_isInScope = false; ///< Of a function or a class.
     bool m_isInDecorator = false;

@@ -36,6 +36,9 @@ bool givesImmutable(std::string_view function) {
 Treatment treatmentByFunction(std::string_view qualifiedName) {
     const std::string_view package = packageOf(qualifiedName);
     const std::string_view name = lastPartOf(qualifiedName);
+    // A method through its class, as in `dict.update(T, ...)`.
+    if (isOneOf(package, {"builtins", "collections"}) && std::ranges::count(qualifiedName, '.') > 1)
+        return name == "fromkeys" ? Treatment::Shares : std::min(treatmentByMethod(name), Treatment::Unknown);
     if (package == "builtins") {
         if (isOneOf(name, {"next", "map", "filter"}))
             return Treatment::Unknown;

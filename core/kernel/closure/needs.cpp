@@ -53,6 +53,33 @@ std::size_t anchorOf(const KernelFile& file, const Kernel& kernel) {
     return kernel.statement;
 }
 
+/// Whether a statement uses up a generator expression where it stands.
+bool usesUp(const SemanticModel& model, const Stmt& statement, const Node* generator) {
+    bool isUsedUp = false;
+    walk(statement, [&](const Node& node) {
+        const auto* call = node.as<Call>();
+        if (call == nullptr || call->arguments.empty() || call->arguments[0] != generator)
+            return;
+        const auto* method = call->function->as<Attribute>();
+        isUsedUp = (method != nullptr && isOneOf(method->name, {"join", "extend", "update"})) ||
+                   isOneOf(model.qualifiedName(*call->function),
+                           {"builtins.sum", "builtins.min", "builtins.max", "builtins.any", "builtins.all",
+                            "builtins.next", "builtins.tuple", "builtins.list", "builtins.set", "builtins.frozenset",
+                            "builtins.dict", "builtins.sorted", "math.prod"});
+    });
+    return isUsedUp;
+}
+
+/// A generator expression reads its names only as its items are taken.
+bool isReadLazily(const SemanticModel& model, const Reference& read) {
+    for (const Scope* scope = read.scope; scope->kind == Scope::Kind::Comprehension; scope = scope->parent) {
+        if (scope->node->as<Comprehension>()->type == Comprehension::Type::Generator &&
+            !usesUp(model, *read.statement, scope->node))
+            return true;
+    }
+    return false;
+}
+
 /// It throws the `Error` of a refusal.
 class NeedFinder final {
 public:
@@ -124,7 +151,8 @@ private:
 
     void follow(SourceModule& module, const Statement& reader, const Reference& read) {
         const Symbol& symbol = *read.symbol;
-        const Span when = read.isDeferred || read.isAnnotation ? afterImport : reader.span;
+        const Span when =
+            read.isDeferred || read.isAnnotation || isReadLazily(module.model, read) ? afterImport : reader.span;
         // In `k = pl.jit()(k)`, the `k` that is read is the plain function.
         if (&symbol == &m_kernelSymbol && when.begin > m_own.file.statements[m_needs.anchor].span.begin)
             return;
