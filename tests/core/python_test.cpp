@@ -122,6 +122,10 @@ private slots:
         add("x = 1 +", "(invalid x)");
         add("x = g(1))", "(invalid x)");
         add("g(k=1, 2)", "invalid");
+        add("g(k=*a)", "invalid");
+        add("x = *a", "(invalid x)");
+        add("return *a.b", "invalid");
+        add("x = [*a for a in b]", "(invalid x)");
         add("  x = 1\n      y = 2", "(invalid x y)");
         add("if x\n        y = 1\n    else:\n        z = 1", "(invalid y z)");
         add("if x:\n        y = 1\n    elif ==:\n        pass", "(invalid y)");
@@ -185,6 +189,7 @@ private slots:
                             "x = f\"{d[\"k\"]:'>{w}} {{\"\n",
                             "a = {1:\n  2}\nif a: pass\n",
                             "s = r'\\''",
+                            "*a, b = *c,\nf(*a or b, k=[*c], *d if e else g)\nx[*a]\ndef f(*a: *T): return *a, 1\n",
                             "a = 1e-3 if b else 0x1e+2\n",
                             QString("# c\n").repeated(50'000).toStdString()};
         for (const std::string& text : texts)

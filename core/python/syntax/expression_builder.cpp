@@ -210,6 +210,8 @@ void ExpressionBuilder::arguments(const ConcreteNode& list, Exprs& positional, L
         if (isKeyword || argument.type == "dictionary_splat") {
             named.push_back(
                 {isKeyword ? textOf(argument[0]) : "", expression(argument.children.back()), argument.span});
+            if (named.back().value->is<Starred>())
+                reject(argument.span);
             continue;
         }
         values.push_back(expression(argument));

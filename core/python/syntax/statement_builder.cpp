@@ -8,6 +8,7 @@
 
 #include <QScopedValueRollback>
 
+#include <array>
 #include <map>
 #include <unordered_map>
 
@@ -109,10 +110,24 @@ private:
         if (isTooDeepItself(node))
             rejectAsTooDeep(node.span);
         Stmt* built = (this->*handler->second)(node);
+        rejectBareStars(*built);
         // A block takes in the blanked comments after it, and lacks the broken statements at its end.
         if (isCompound)
             built->span.end = std::max(m_end, node.span.begin);
         return built;
+    }
+
+    /// A starred expression is no value of its own. Operators are let off: the grammar binds `*a or b` wrongly.
+    static void rejectBareStars(const Node& node) {
+        using enum NodeKind;
+        static constexpr std::array takers{Collection, Call,   ClassDef, FunctionDef, Constant,
+                                           BinOp,      BoolOp, Compare,  IfExp};
+        forEachChild(node, [&](const Node& child) {
+            if (child.kind == Starred && std::ranges::count(takers, node.kind) == 0)
+                reject(child.span);
+            if (child.kind < ExprStmt)
+                rejectBareStars(child);
+        });
     }
 
     /// The statements of its blocks are judged on their own.
