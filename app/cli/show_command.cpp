@@ -6,6 +6,7 @@
 #include "core/anatomy/signature_text.h"
 #include "core/evidence/coverage.h"
 #include "core/kernel/languages.h"
+#include "core/python/semantic/model.h"
 
 #include <boost/algorithm/string/join.hpp>
 #include <nlohmann/json.hpp>
@@ -134,6 +135,33 @@ void printRelations(const Sample& sample, Console& console) {
     }
 }
 
+Result<Exit> printSample(const Sample& sample, const Kernel* chosen, const ir::Target* platform,
+                         const Arguments& arguments, Console& console) {
+    const auto kernels = examineKernels(*sample.source, chosen != nullptr ? std::vector{chosen} : sample.kernels,
+                                        arguments.all("--set"), platform);
+    if (!kernels)
+        return Failure(kernels.error());
+    if (arguments.has("--set"))
+        console.notice("With " + boost::join(arguments.all("--set"), ", ") +
+                       ". The sample's evidence does not cover other values.");
+    if (arguments.has("--ir"))
+        return printIr(*kernels, sample.path(), arguments.format() == "json", console);
+    if (arguments.format() == "json") {
+        for (const std::string& caution : sample.evidence.cautions)
+            console.warning(caution);
+        console.document(formatJson(merged(showJson(sample, *kernels), Json{{"tried", arguments.all("--set")}})));
+        return Exit::Done;
+    }
+    printSummary(sample, chosen, console);
+    printCoverage(sample.evidence, chosen, console);
+    printHeader(sample.source->header(), console);
+    printStamps(sample.evidence, console);
+    printKernels(sample, *kernels, console);
+    printRelations(sample, console);
+    console.line({"\n", rerunReminder()});
+    return Exit::Done;
+}
+
 Result<Exit> show(const Arguments& arguments, Console& console) {
     const auto platform = givenPlatform(arguments);
     if (!platform)
@@ -146,34 +174,18 @@ Result<Exit> show(const Arguments& arguments, Console& console) {
     if (!chosen)
         return Failure(chosen.error());
     // A row is worth showing even without its code; any other file is only its code.
-    if (const Error* problem = sample->problem(); problem != nullptr && sample->row == nullptr)
-        return Failure(*problem);
-    if (const Error* problem = sample->problem())
+    const Error* problem = sample->problem();
+    const bool fails = problem != nullptr && sample->row == nullptr;
+    if (problem != nullptr && !fails)
         console.warning(problem->message());
-
-    const auto kernels = examineKernels(*sample->source, *chosen != nullptr ? std::vector{*chosen} : sample->kernels,
-                                        arguments.all("--set"), platform->get());
-    if (!kernels)
-        return Failure(kernels.error());
-    if (arguments.has("--set"))
-        console.notice("With " + boost::join(arguments.all("--set"), ", ") +
-                       ". The sample's evidence does not cover other values.");
-    if (arguments.has("--ir"))
-        return printIr(*kernels, sample->path(), arguments.format() == "json", console);
-    if (arguments.format() == "json") {
-        for (const std::string& caution : sample->evidence.cautions)
-            console.warning(caution);
-        console.document(formatJson(merged(showJson(*sample, *kernels), Json{{"tried", arguments.all("--set")}})));
-        return Exit::Done;
+    if (const auto& code = sample->source->code(); code && code->syntaxError() != nullptr) {
+        for (const Error& further : std::span(code->model->module().syntaxErrors).subspan(1))
+            console.warning(further.message());
     }
-    printSummary(*sample, *chosen, console);
-    printCoverage(sample->evidence, *chosen, console);
-    printHeader(sample->source->header(), console);
-    printStamps(sample->evidence, console);
-    printKernels(*sample, *kernels, console);
-    printRelations(*sample, console);
-    console.line({"\n", rerunReminder()});
-    return Exit::Done;
+    if (fails && sample->kernels.empty())
+        return Failure(*problem);
+    const auto exit = printSample(*sample, *chosen, platform->get(), arguments, console);
+    return fails && exit ? Failure(*problem) : exit;
 }
 
 } // namespace

@@ -64,6 +64,20 @@ class AuditTest final : public QObject {
     Q_OBJECT
 
 private slots:
+    void aSyntaxErrorCostsOnlyWhatDependsOnIt() {
+        const auto rulesFor = [](const std::string& code) {
+            return rulesIn(findingsOf(auditWrappers(code, "custom/op/test_op.py").value().outcomes));
+        };
+        const std::string twice = opening + "    op_kernel(x, y)\n    op_kernel(x, y)\n    return y\n";
+        CHECK_TEXT(rulesFor(head + twice + "def other():\n    z =\n"), "launch-count");
+        CHECK_TEXT(rulesFor(head + "    z =\n" + twice), "launch-count");
+        CHECK_TEXT(rulesFor(head + opening + "    op_kernel(x, y\n    return y\n"), "");
+        CHECK_TEXT(rulesFor(head + opening + "=======\n    op_kernel(x, y)\n    return y\n"), "");
+        CHECK_TEXT(rulesFor(head + "def go(x, y):\n    op_kernel(x y)\n" + opening + "    go(x, y)\n    return y\n"),
+                   "");
+        CHECK_TEXT(rulesFor("import pypto_pro.language as pl\n@pl.jit\ndef op_kernel(x:\n    pass\n"), "");
+    }
+
     void judgesWrappers_data() {
         QTest::addColumn<QString>("code");
         QTest::addColumn<QString>("expected");
@@ -152,6 +166,18 @@ private slots:
             }
         }
         QVERIFY(parsed > 100);
+    }
+
+    void reportsEachSyntaxErrorAndGoesOn() {
+        const Shelf shelf;
+        shelf.write("a.py", head + "    pl.expp(x, x)\ndef other():\n    z =\nw = = 1\n");
+        for (const char* command : {"audit", "show"}) {
+            const Run run = kshelfIn(shelf.path(), {command, "a.py"});
+            QCOMPARE(run.exit, 2);
+            CHECK_HAS(run.out, "unknown-operation");
+            CHECK_HAS(run.err, "a.py:8: syntax error");
+            CHECK_HAS(run.out + run.err, "syntax error in `w = = 1`");
+        }
     }
 
     void auditsAWorkspace() {

@@ -1,4 +1,5 @@
 #include "core/checks/integrity/rules.h"
+#include "core/python/semantic/model.h"
 
 #include <set>
 
@@ -25,8 +26,10 @@ void findUnreadable(const Subject& subject, Outcome& outcome) {
         const SourcePtr file = subject.snapshot().has(row.path) ? subject.snapshot().file(row.path) : nullptr;
         if (file && !file->code())
             report(file->code().error());
-        else if (file && file->code()->syntaxError() != nullptr)
-            report(*file->code()->syntaxError());
+        else if (file && file->code()->syntaxError() != nullptr && reported.insert(row.path).second) {
+            for (const Error& error : file->code()->model->module().syntaxErrors)
+                outcome.report(error.path, error.line, 0, error.cause);
+        }
     }
 }
 

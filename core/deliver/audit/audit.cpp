@@ -9,6 +9,7 @@
 #include "core/deliver/project_files.h"
 #include "core/kernel/languages.h"
 #include "core/kernel/unparsed_file.h"
+#include "core/python/semantic/model.h"
 
 #include <boost/algorithm/string/predicate.hpp>
 
@@ -48,14 +49,34 @@ void performOnPackageFile(Task& task) {
     task.result = problem != nullptr ? Result<WrapperAudit>(Failure(*problem)) : WrapperAudit();
 }
 
+/// Why the file was not audited, or else its syntax errors, around which it was.
+std::vector<Error> problemsOf(const Task& task) {
+    if (!*task.result)
+        return {task.result->error()};
+    return isPackageFile(task.path) ? std::vector<Error>() : task.source->code()->model->module().syntaxErrors;
+}
+
 void perform(Task& task, const std::string& folder, const AuditOptions& options) {
     const std::string diskPath = onDisk(folder, task.path);
     task.source = std::make_shared<const SourceFile>(task.path, readText(diskPath, task.path));
     if (isPackageFile(task.path))
         return performOnPackageFile(task);
     task.result = auditWrappers(*task.source, options.profile, diskPath);
-    if (!task.named && operatorAt(diskPath).empty() && *task.result && !(*task.result)->holdsKernelCode)
+    if (!task.named && operatorAt(diskPath).empty() && problemsOf(task).empty() && !(*task.result)->holdsKernelCode)
         task.result.reset();
+}
+
+void reportProblems(const Task& task, const std::string& folder, Audit& audit, Outcome& unreadable) {
+    const std::vector<Error> problems = problemsOf(task);
+    if (problems.empty())
+        return;
+    const bool mayMatter = task.named || !operatorAt(onDisk(folder, task.path)).empty() ||
+                           task.source->problem() != nullptr || showsKernelCode(task.source->text(), task.path);
+    for (const Error& problem : problems)
+        unreadable.report(task.path, problem.line, 0, problem.cause).severity =
+            mayMatter ? Severity::Error : Severity::Warning;
+    if (task.named)
+        audit.unreadable.push_back(problems.front());
 }
 
 void addTo(Outcomes& outcomes, const Outcomes& more) {
@@ -134,15 +155,10 @@ Audit auditPaths(const Strings& paths, const std::string& folder, const AuditOpt
         if (result) {
             addTo(audit.outcomes, result->outcomes);
             audit.files.push_back({task.source, result->wrappers, result->lacksWrapper});
-            continue;
+        } else {
+            audit.files.push_back({task.source});
         }
-        const bool mayMatter = task.named || !operatorAt(onDisk(folder, task.path)).empty() ||
-                               task.source->problem() != nullptr || showsKernelCode(task.source->text(), task.path);
-        unreadable.report(task.path, result.error().line, 0, result.error().cause).severity =
-            mayMatter ? Severity::Error : Severity::Warning;
-        audit.files.push_back({task.source});
-        if (task.named)
-            audit.unreadable.push_back(result.error());
+        reportProblems(task, folder, audit, unreadable);
     }
     for (Outcome& outcome : audit.outcomes)
         outcome.skipped = outcome.examined == 0 ? noWrapperFound() : std::string();

@@ -47,6 +47,63 @@ std::set<std::string_view> packagesOf(const KernelFile& code) {
     return packages;
 }
 
+/// The top-level statement around an offset, or null. An indented line that is broken belongs to the `def` above.
+const python::Stmt* ownerOf(const python::Module& module, std::size_t offset) {
+    const python::Stmt* function = nullptr;
+    for (const python::Stmt* statement : module.body) {
+        const std::size_t begin = statement->span.begin;
+        if (statement->span.holds(offset))
+            return function != nullptr && statement->is<python::InvalidStmt>() &&
+                           isOneOf(std::string_view(module.text).substr(begin - 1, 1), {" ", "\t"})
+                       ? function
+                       : statement;
+        function = statement->is<python::FunctionDef>() ? statement : function;
+    }
+    return nullptr;
+}
+
+/// The top-level statements whose host code has a syntax error, or uses what such a statement defines.
+std::set<const python::Stmt*> spoiledStatements(const KernelFile& code) {
+    const python::Module& module = code.model->module();
+    std::set<const python::Stmt*> spoiled;
+    std::vector<const python::Stmt*> pending;
+    const auto spoil = [&](std::size_t offset) {
+        const bool isOnDevice = std::ranges::any_of(code.definitions, [&](const Kernel& kernel) {
+            return kernel.function != nullptr && kernel.function->span.holds(offset);
+        });
+        const python::Stmt* owner = isOnDevice ? nullptr : ownerOf(module, offset);
+        if (owner != nullptr && spoiled.insert(owner).second)
+            pending.push_back(owner);
+    };
+    for (const python::Stmt* statement : module.syntaxErrors.empty() ? python::Body() : module.body) {
+        python::walk(*statement, [&](const python::Node& node) {
+            if (node.is<python::InvalidStmt>())
+                spoil(node.span.begin);
+        });
+    }
+    while (!pending.empty()) {
+        const Span span = pending.back()->span;
+        pending.pop_back();
+        const auto isThere = [&](const python::Binding& binding) { return span.holds(binding.name->span.begin); };
+        for (const python::Symbol* symbol : code.model->moduleScope().symbols) {
+            if (std::ranges::any_of(symbol->bindings, isThere))
+                std::ranges::for_each(symbol->references,
+                                      [&](const python::Reference& read) { spoil(read.name->span.begin); });
+        }
+    }
+    return spoiled;
+}
+
+/// What a broken statement would have done is unknown, so code that depends on one is not judged.
+void dropSpoiled(const KernelFile& code, Subject& subject) {
+    const std::set<const python::Stmt*> spoiled = spoiledStatements(code);
+    const auto isSpoiled = [&](const auto& each) {
+        return spoiled.contains(ownerOf(code.model->module(), each.site.span.begin));
+    };
+    std::erase_if(subject.wrappers, isSpoiled);
+    std::erase_if(subject.launches, isSpoiled);
+}
+
 } // namespace
 
 std::string noWrapperFound() {
@@ -61,8 +118,7 @@ Result<WrapperAudit> auditWrappers(const SourceFile& file, Profile profile, cons
     if (!file.code())
         return Failure(file.code().error());
     const python::SemanticModel& model = *file.code()->model;
-    if (!model.module().syntaxErrors.empty())
-        return Failure(model.module().syntaxErrors.front());
+    const bool isWhole = model.module().syntaxErrors.empty();
     const std::set<std::string_view> packages = packagesOf(*file.code());
     Subject subject{.file = file, .lines = LineIndex(file.text()), .profile = profile};
     subject.isDeliverable = isDeliverable(diskPath.empty() ? file.path() : diskPath);
@@ -78,6 +134,7 @@ Result<WrapperAudit> auditWrappers(const SourceFile& file, Profile profile, cons
     // Any Python project has functions called `..._wrapper`.
     if (!pypto && !subject.isDeliverable && !packages.contains("torch"))
         std::erase_if(subject.wrappers, [](const Trace& trace) { return trace.launches.empty(); });
+    dropSpoiled(*file.code(), subject);
 
     WrapperAudit result;
     for (const Trace& trace : subject.wrappers) {
@@ -87,10 +144,12 @@ Result<WrapperAudit> auditWrappers(const SourceFile& file, Profile profile, cons
     const bool hasKernel = !file.code()->kernels().empty();
     result.holdsKernelCode =
         hasKernel || subject.isDeliverable || !subject.launches.empty() || !result.wrappers.empty();
-    result.lacksWrapper = result.wrappers.empty() && ((pypto && hasKernel) || subject.isDeliverable);
+    result.lacksWrapper = isWhole && result.wrappers.empty() && ((pypto && hasKernel) || subject.isDeliverable);
     for (const WrapperCheck& check : allChecks()) {
         Outcome& outcome = result.outcomes.emplace_back(Outcome{.rule = check.rule});
         check.run(subject, outcome);
+        // What the file as a whole lacks may be in a broken statement.
+        std::erase_if(outcome.findings, [&](const Finding& finding) { return !isWhole && finding.line == 0; });
         dropRepeats(outcome.findings);
         if (outcome.examined == 0)
             outcome.skipped = noWrapperFound();
