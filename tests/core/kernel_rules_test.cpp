@@ -139,6 +139,71 @@ std::vector<Case> callCases() {
     };
 }
 
+std::vector<Case> nameCases() {
+    const auto call = [](const QString& line) { return Source{guarded + line}; };
+    const auto slot = [](const QString& which) { return Source{"g = group(0, [0, 1])\na = g" + which + "\n" + load}; };
+    return {
+        {"unknown-operation", "undefined operand", call("pl.exp(a, bb)"), call("pl.exp(a, b)")},
+        {"unknown-operation",
+         "a name that the compiler may bind",
+         call("pl.add(a, b, STEP)"),
+         {"from keys import Key\n" + guarded + "pl.add(a, b, STEP)", {}, "tiling_key=Key"}},
+        {"unknown-operation", "method of a group", slot(".nxt()"), slot(".next()")},
+        {"unknown-operation", "method not called", slot(".current"), slot(".current()")},
+        {"wrong-arguments", "keyword of jit", {guarded, {}, "auto_mutx=True"}, {guarded, {}, "auto_mutex=True"}},
+        {"wrong-arguments", "addresses and ids", {"group([0, 2048], [0, 1, 2])"}, {"group([0, 2048], [0, [1, 2]])"}},
+        {"wrong-arguments",
+         "depth",
+         {"pl.make_tile_group(type=T, addrs=0, mutex_ids=[0, 1], depth=3)"},
+         {"pl.make_tile_group(type=T, addrs=0, mutex_ids=[], depth=3)"}},
+        {"wrong-arguments", "slot index", slot("[2]"), slot("[1]")},
+    };
+}
+
+std::vector<Case> windowCases() {
+    const auto narrowed = [](const QString& window, const QString& call, const QString& shape) {
+        return Source{guarded + "pl.set_validshape(b, " + window + ")\nv = tile(8192, pl.MemorySpace.Vec, " + shape +
+                      ")\n" + call};
+    };
+    return {
+        {"operand-shape", "one column against a window", narrowed("[8, x.shape[1]]", "pl.exp(b, v)", "[8, 1]"),
+         narrowed("[8, x.shape[1]]", "pl.exp(b, v)", "[8, 32]")},
+        {"operand-shape", "narrowed on the other axis", narrowed("[4, 64]", "pl.exp(b, v)", "[8, 32]"),
+         narrowed("[8, 32]", "pl.exp(b, v)", "[8, 32]")},
+        {"operand-shape", "too few values for a full tile",
+         narrowed("[pl.min(8, x.shape[0]), 64]", "pl.row_max(v, b, c)", "[4, 1]"),
+         narrowed("[pl.min(4, x.shape[0]), 64]", "pl.row_max(v, b, c)", "[4, 1]")},
+    };
+}
+
+std::vector<Case> slotCases() {
+    const auto worked = [](int address, const QString& call) {
+        return Source{guarded + QString("work = group(%1, [3]).next()\n").arg(address) + load + call + "\n" + store};
+    };
+    const auto nested = [](int address) {
+        return Source{QString("g = group(0, [0, 1, 2])\nh = group(%1, [3])\n").arg(address) +
+                      loop("a = g.next()\n" + load + store + loop("a = h.next()\n" + load + store))};
+    };
+    const QString turned = "g = group(0, [0, 1])\n";
+    const QString filled = "a = g.next()\n" + load;
+    return {
+        {"tile-overlap", "work tile", worked(0, "pl.row_max(b, a, work)"), worked(8192, "pl.row_max(b, a, work)")},
+        {"tile-overlap", "work tile that is not used", worked(0, "pl.row_max(b, a, work)"),
+         worked(0, "pl.row_sum(b, a, work)")},
+        {"tile-overlap", "work tile as operand", worked(8192, "pl.xor(b, a, c, c)"),
+         worked(8192, "pl.xor(b, a, c, work)")},
+        {"read-before-write",
+         "turned twice in a round",
+         {turned + loop(filled + "a = g.next()\n" + store)},
+         {turned + loop(filled + "a = g.current()\n" + store)}},
+        {"read-before-write",
+         "the first round is left early",
+         {turned + loop(filled + "a = g.previous()\n" + store)},
+         {turned + loop(filled + when("i == x.shape[1]", "continue") + "a = g.previous()\n" + store)}},
+        {"unguarded-tile", "a late slot of an outer loop", nested(4096), nested(6144)},
+    };
+}
+
 std::vector<Case> memoryCases() {
     const auto sum = [](int second) {
         return Source{QString("a = group(0, [0]).next()\nb = group(%1, [1]).next()\n").arg(second) + load +
@@ -333,7 +398,8 @@ std::vector<Case> registerCases() {
 
 std::vector<Case> allCases() {
     std::vector<Case> cases;
-    for (const auto& some : {callCases(), memoryCases(), orderCases(), registerCases()})
+    for (const auto& some :
+         {callCases(), nameCases(), windowCases(), slotCases(), memoryCases(), orderCases(), registerCases()})
         cases.insert(cases.end(), some.begin(), some.end());
     return cases;
 }
@@ -353,6 +419,8 @@ private slots:
                 << shown(each.rule) << shown(each.wrong.text()) << shown(each.right.text());
         const QString named = shown(importLine) + "@pl.jit()\ndef k(%1: pl.Ptr[pl.DT_FP16]):\n    pass\n";
         QTest::newRow("cpp-name") << "cpp-name" << named.arg("half") << named.arg("halves");
+        const QString sized = shown(importLine) + "@pl.jit()\ndef k(x: pl.Tensor[[pl.%1], pl.DT_FP16]):\n    pass\n";
+        QTest::newRow("annotation") << "unknown-operation" << sized.arg("DYNAMC") << sized.arg("DYNAMIC");
     }
 
     void eachRuleFiresAndKeepsQuiet() {

@@ -2,6 +2,8 @@
 
 #include <fmt/ranges.h>
 
+#include <climits>
+
 namespace kshelf::checks {
 namespace {
 
@@ -9,17 +11,67 @@ using namespace ir;
 
 using Relation = OperationInfo::Shape;
 
+/// The fewest rows and columns that a tile's windows are meant to be held to.
+using Narrowest = std::array<long long, 2>;
+
+/// It grows with an input, as in `x.shape[0] - offset`.
+bool isOpenEnded(Value extent) {
+    return extent->is(Kind::Extent) ||
+           (extent->is(Kind::Operator) && extent->op == Operator::Subtract && isOpenEnded(extent->items[0]));
+}
+
+/// What a window's extent comes to for some input that the kernel is meant for, or less. One that follows an input is
+/// not there to be 1, and `min(16, rest)` is 16 in every tile but the last.
+long long reachOf(Value extent) {
+    if (isOpenEnded(extent))
+        return 2;
+    if (extent->is(Kind::Operator) && extent->op == Operator::Min && std::ranges::any_of(extent->items, isOpenEnded))
+        return extent->items[isOpenEnded(extent->items[0]) ? 1 : 0]->asInteger().value_or(0);
+    return extent->asInteger().value_or(0);
+}
+
+void narrow(Narrowest& narrowest, Value window) {
+    const bool isPair = window->is(Kind::List) && window->items.size() == narrowest.size();
+    for (std::size_t axis = 0; axis < narrowest.size(); ++axis)
+        narrowest.at(axis) = std::min(narrowest.at(axis), isPair ? reachOf(window->items[axis]) : 0);
+}
+
+/// Of each tile. Outside UB, layouts may turn a window, so there a narrowed tile may have any.
+std::vector<Narrowest> narrowestOf(const KernelSubject& subject) {
+    const Function& function = subject.function;
+    std::vector<Narrowest> all(function.tiles.size(), {LLONG_MAX, LLONG_MAX});
+    for (std::size_t index = 0; index < all.size(); ++index) {
+        const Tile& tile = function.tiles[index];
+        const Value window = typeField(tile, "valid_shape");
+        if (subject.layout.isNarrowed[index] && (tile.space != Space::Ub || !function.isComplete()))
+            all[index] = {0, 0};
+        else if (window != nullptr && window->asIntegers() != Shape{-1, -1})
+            narrow(all[index], window);
+    }
+    for (const Operation& operation : function.operations) {
+        const Argument* narrowed = operation.name == "set_validshape" ? operation.find("tile") : nullptr;
+        const Argument* window = narrowed != nullptr ? operation.find("shape") : nullptr;
+        if (window == nullptr)
+            continue;
+        for (const Tile* tile : tilesOf(function, narrowed->value))
+            narrow(all[tile - function.tiles.data()], window->value);
+    }
+    return all;
+}
+
 struct Operand {
     const Argument* argument = nullptr;
     long long rows = 0;
     long long columns = 0;
     bool isNarrowed = false;
+    Narrowest narrowest{LLONG_MAX, LLONG_MAX};
 };
 
 class ShapeCheck final {
 public:
-    ShapeCheck(const KernelSubject& subject, const Operation& operation, Outcome& outcome)
-        : m_subject(subject), m_operation(operation), m_outcome(outcome) {}
+    ShapeCheck(const KernelSubject& subject, const std::vector<Narrowest>& narrowest, const Operation& operation,
+               Outcome& outcome)
+        : m_subject(subject), m_narrowest(narrowest), m_operation(operation), m_outcome(outcome) {}
 
     void examine() {
         switch (m_operation.info->shape) {
@@ -37,12 +89,11 @@ public:
             compareWithVector("scalar", "out");
             break;
         case Relation::Matmul:
-            compare("rhs_tile", "lhs_tile", [](Operand b, Operand a) { return agree(b, b.rows, a, a.columns); });
-            compare("dst_tile", "lhs_tile", [](Operand c, Operand a) { return agree(c, c.rows, a, a.rows); });
-            compare("dst_tile", "rhs_tile", [](Operand c, Operand b) { return agree(c, c.columns, b, b.columns); });
+            compare("rhs_tile", "lhs_tile", [](Operand b, Operand a) { return rowsAgree(b, transposed(a)); });
+            compare("dst_tile", "lhs_tile", [](Operand c, Operand a) { return rowsAgree(c, a); });
+            compare("dst_tile", "rhs_tile", [](Operand c, Operand b) { return columnsAgree(c, b); });
             compare("acc_tile", "dst_tile", equal);
-            compare("bias", "rhs_tile",
-                    [](Operand c, Operand b) { return c.rows == 1 && agree(c, c.columns, b, b.columns); });
+            compare("bias", "rhs_tile", [](Operand c, Operand b) { return c.rows == 1 && columnsAgree(c, b); });
             break;
         case Relation::Transpose:
             compare("out", "src", [](Operand a, Operand b) { return equal(a, transposed(b)); });
@@ -64,12 +115,15 @@ public:
 
 private:
     /// What must agree is the valid windows, so the larger extent may be narrowed to the smaller.
-    static bool agree(Operand a, long long ofA, Operand b, long long ofB) {
-        return ofA == ofB || (ofA > ofB ? a.isNarrowed : b.isNarrowed);
+    static bool rowsAgree(Operand a, Operand b) {
+        return a.rows == b.rows || (a.rows > b.rows ? a.narrowest[0] <= b.rows : b.narrowest[0] <= a.rows);
     }
-    static bool equal(Operand a, Operand b) { return agree(a, a.rows, b, b.rows) && agree(a, a.columns, b, b.columns); }
+    static bool columnsAgree(Operand a, Operand b) { return rowsAgree(transposed(a), transposed(b)); }
+    static bool equal(Operand a, Operand b) { return rowsAgree(a, b) && columnsAgree(a, b); }
     static bool fits(Operand a, Operand b) { return a.rows <= b.rows && a.columns <= b.columns; }
-    static Operand transposed(Operand a) { return {a.argument, a.columns, a.rows, a.isNarrowed}; }
+    static Operand transposed(Operand a) {
+        return {a.argument, a.columns, a.rows, a.isNarrowed, {a.narrowest[1], a.narrowest[0]}};
+    }
 
     std::optional<Operand> operand(std::string_view parameter) {
         const Argument* argument = m_operation.find(parameter);
@@ -80,10 +134,14 @@ private:
             m_subject.skip(m_outcome, argument->span);
             return std::nullopt;
         }
-        return Operand{argument, shape[0], shape[1],
-                       std::ranges::any_of(tilesOf(m_subject.function, argument->value), [&](const Tile* tile) {
-                           return m_subject.layout.isNarrowed[tile - m_subject.function.tiles.data()];
-                       })};
+        Operand found{argument, shape[0], shape[1]};
+        for (const Tile* tile : tilesOf(m_subject.function, argument->value)) {
+            const std::size_t index = tile - m_subject.function.tiles.data();
+            found.isNarrowed = found.isNarrowed || m_subject.layout.isNarrowed[index];
+            found.narrowest = {std::min(found.narrowest[0], m_narrowest[index][0]),
+                               std::min(found.narrowest[1], m_narrowest[index][1])};
+        }
+        return found;
     }
 
     template <typename Fit>
@@ -116,7 +174,7 @@ private:
                 values = transposed(values);
                 tile = transposed(tile);
             }
-            return values.rows >= tile.rows || (tile.isNarrowed && values.rows > 1);
+            return values.rows >= tile.rows || (tile.narrowest[0] <= values.rows && values.rows > 1);
         });
     }
 
@@ -147,6 +205,7 @@ private:
     }
 
     const KernelSubject& m_subject;
+    const std::vector<Narrowest>& m_narrowest;
     const Operation& m_operation;
     Outcome& m_outcome;
     bool m_hasReported = false;
@@ -154,9 +213,10 @@ private:
 
 void run(const KernelSubject& subject, Outcome& outcome) {
     subject.requireComplete(outcome);
+    const std::vector<Narrowest> narrowest = narrowestOf(subject);
     for (const Operation& operation : subject.function.operations) {
         if (operation.info != nullptr)
-            ShapeCheck(subject, operation, outcome).examine();
+            ShapeCheck(subject, narrowest, operation, outcome).examine();
     }
 }
 

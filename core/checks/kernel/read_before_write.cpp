@@ -7,8 +7,10 @@ namespace {
 
 using namespace ir;
 
-/// Marks the slots that a step may write. Which slot a sampled loop ends on is not known, so there it marks them all.
-void markWrites(const KernelSubject& subject, const Trace& trace, std::size_t index, std::vector<bool>& isWritten) {
+/// Marks the slots that a step may write. Which slot a sampled loop ends on is not known, so once that has ended, by
+/// step `at`, it marks them all.
+void markWrites(const KernelSubject& subject, const Trace& trace, std::size_t index, std::vector<bool>& isWritten,
+                std::size_t at = SIZE_MAX - 1) {
     const Step& step = trace.steps[index];
     const Layout& layout = subject.layout;
     if (step.isOpaque)
@@ -17,16 +19,34 @@ void markWrites(const KernelSubject& subject, const Trace& trace, std::size_t in
         if (access.argument->role == Role::Read && !hasDocumentedOrder(subject, *step.operation))
             continue;
         const std::size_t tile = layout.places[access.place].tile;
-        const bool marksAll = trace.hasUnknownCount(index);
+        const bool marksAll = trace.hasUnknownCount(index, at);
         for (std::size_t place = layout.firstPlace[tile]; place < layout.firstPlace[tile + 1]; ++place)
             isWritten[place] = isWritten[place] || marksAll || place == access.place;
     }
 }
 
+/// For each step, the earlier ones whose innermost sampled loop ends just before it.
+std::vector<std::vector<std::size_t>> stepsByEndOfLoop(const Trace& trace) {
+    std::vector<std::vector<std::size_t>> ended(trace.steps.size());
+    for (std::size_t index = 0; index < trace.steps.size(); ++index) {
+        std::size_t scope = trace.steps[index].scope;
+        while (scope != 0 && !trace.scopes[scope].isSampled)
+            scope = trace.scopes[scope].parent;
+        if (trace.scopes[scope].end < ended.size())
+            ended[trace.scopes[scope].end].push_back(index);
+    }
+    return ended;
+}
+
 void examine(const KernelSubject& subject, const Trace& trace, std::vector<bool> isWritten,
              const std::vector<bool>& isEverWritten, std::set<std::size_t>& reported, Outcome& outcome) {
+    // A round that jumps away may turn a group without the trace following it.
+    const bool showsEachRound = std::ranges::none_of(trace.scopes, &Scope::isDeadEnd);
+    const auto ended = stepsByEndOfLoop(trace);
     for (std::size_t index = 0; index < trace.steps.size(); ++index) {
         const Step& step = trace.steps[index];
+        for (const std::size_t earlier : ended[index])
+            markWrites(subject, trace, earlier, isWritten);
         // A branch may be meant for later rounds alone.
         const std::vector<bool>& written =
             trace.isConditional(index) || trace.isTentative(index) ? isEverWritten : isWritten;
@@ -46,7 +66,7 @@ void examine(const KernelSubject& subject, const Trace& trace, std::vector<bool>
             subject.relate(finding, subject.function.operations[subject.tileOf(access).declaration].span,
                            phrase("The tile is declared here."));
         }
-        markWrites(subject, trace, index, isWritten);
+        markWrites(subject, trace, index, isWritten, showsEachRound ? index : SIZE_MAX - 1);
     }
 }
 

@@ -1,4 +1,5 @@
 #include "core/anatomy/memory_table.h"
+#include "core/base/text.h"
 #include "core/checks/kernel/kernel_subject.h"
 
 #include <set>
@@ -9,6 +10,16 @@ namespace {
 using namespace ir;
 
 using TilePairs = std::set<std::pair<std::size_t, std::size_t>>;
+
+/// The access is to a work tile that the operation may fill. Sums, selections and searches for an index take one
+/// only to keep their signature.
+bool isWorkTile(const KernelSubject& subject, const Step& step, const Access& access) {
+    const std::string_view name = step.operation->name;
+    return access.argument->role == Role::Scratch && access.argument->parameter.starts_with("tmp") && !step.isOpaque &&
+           std::ranges::count(step.accesses, access.argument, &Access::argument) == 1 && !name.ends_with("sum") &&
+           !name.starts_with("sel") && !name.ends_with("argmax") && !name.ends_with("argmin") &&
+           !hasDocumentedOrder(subject, *step.operation);
+}
 
 class ClobberFinder final {
 public:
@@ -23,6 +34,10 @@ public:
             for (const Access& access : step.accesses) {
                 if (access.argument->role != Role::Write && access.argument->role != Role::Scratch)
                     read(step, access);
+            }
+            for (const Access& access : step.accesses) {
+                if (isWorkTile(m_subject, step, access))
+                    useAsWorkTile(step, access);
             }
             for (const Access& access : step.accesses) {
                 if (access.argument->role != Role::Read)
@@ -46,6 +61,32 @@ private:
         return std::ranges::any_of(step.accesses, [&](const Access& access) {
             return access.place == place && access.argument->role != Role::Write;
         });
+    }
+
+    /// How much of a work tile is used is not known, so only its first bytes count.
+    void useAsWorkTile(const Step& step, const Access& work) {
+        const auto startsWithIt = [&](std::size_t place) {
+            return m_places[place].begin == m_places[work.place].begin;
+        };
+        for (const std::size_t sharer : m_places[work.place].sharers) {
+            Content& content = m_contents[sharer];
+            if (sharer != work.place && startsWithIt(sharer) && content.write.step != nullptr &&
+                content.clobber.step == nullptr)
+                content.clobber = {&step, &work};
+        }
+        if (!isOneOf(step.operation->name, {"xor", "xors", "gather"}))
+            return;
+        for (const Access& operand : step.accesses) {
+            if (operand.isCertain && operand.isWhole && work.isWhole && startsWithIt(operand.place) &&
+                std::ranges::count(m_places[work.place].sharers, operand.place) != 0 &&
+                m_reported.insert(std::minmax(m_places[operand.place].tile, m_places[work.place].tile)).second)
+                m_subject
+                    .report(m_outcome, *step.operation,
+                            phrase("The work tile of `{}` must not share bytes with its operand `{}`.",
+                                   spelt(step.operation->name), m_subject.nameOf(operand)),
+                            work.argument->span)
+                    .severity = Severity::Warning;
+        }
     }
 
     void write(const Step& step, const Access& access) {
@@ -77,7 +118,8 @@ private:
     /// Whether writing through one tile and reading through the other cannot be the purpose of their sharing.
     bool isMistake(const Content& content, const Step& step, const Access& access) const {
         const Access& other = *content.clobber.access;
-        if (!isAliasOrView(access.place, other.place) || readsPlace(step, other.place))
+        if (other.argument->role == Role::Scratch || !isAliasOrView(access.place, other.place) ||
+            readsPlace(step, other.place))
             return true;
         const Tile& a = m_subject.tileOf(access);
         const Tile& b = m_subject.tileOf(other);
@@ -122,11 +164,10 @@ private:
 void run(const KernelSubject& subject, Outcome& outcome) {
     subject.countPlaced(outcome);
     TilePairs reported;
-    if (std::ranges::any_of(subject.layout.places, [](const SlotPlace& place) { return place.sharers.size() > 1; })) {
+    if (std::ranges::any_of(subject.layout.places, [](const SlotPlace& place) { return place.sharers.size() > 1; }))
         subject.countTraced(outcome);
-        for (const Trace& trace : subject.traces)
-            ClobberFinder(subject, trace, reported, outcome).find();
-    }
+    for (const Trace& trace : subject.traces)
+        ClobberFinder(subject, trace, reported, outcome).find();
     for (const SpaceMap& map : subject.memory) {
         for (const Region& region : map.regions) {
             const Region& other = map.regions[region.other];

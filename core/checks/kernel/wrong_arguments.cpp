@@ -4,6 +4,8 @@
 
 #include <boost/algorithm/string/join.hpp>
 
+#include <set>
+
 namespace kshelf::checks {
 namespace {
 
@@ -130,8 +132,74 @@ void examine(const KernelSubject& subject, const Operation& operation, Outcome& 
                        phrase("`{}` is not given {}.", spelt(operation.name), boost::join(missing, ", ")));
 }
 
+void examineJitOptions(const KernelSubject& subject, Outcome& outcome) {
+    static const std::vector<std::string_view> keywords{
+        "arch", "auto_mutex", "compile_timeout", "datatype", "name", "pipeline", "sanitizer", "target", "tiling_key"};
+    const Function& function = subject.function;
+    for (const std::string_view keyword : function.options->names) {
+        if (std::ranges::count(keywords, keyword) != 0)
+            continue;
+        const std::string_view nearest = nearestTo(keyword, keywords);
+        const std::size_t begin = function.textOf({0, function.nameSpan.begin}).rfind(std::string(keyword) + '=');
+        const bool isWritten = begin != std::string_view::npos;
+        const Span span = isWritten ? Span{begin, begin + keyword.size()} : function.nameSpan;
+        Finding& finding = subject.report(outcome, span,
+                                          nearest.empty() ? phrase("`{}` takes no keyword `{}`.", spelt("jit"), keyword)
+                                                          : phrase("`{}` takes no keyword `{}`. The nearest is `{}`.",
+                                                                   spelt("jit"), keyword, nearest));
+        if (!nearest.empty() && isWritten)
+            finding.fix = subject.replacement(span, std::string(nearest));
+    }
+}
+
+/// How many slots an argument of `make_tile_group` asks for. One address, or no ids, will do for any number.
+std::optional<long long> slotCountOf(const Argument& argument) {
+    if (argument.parameter == "depth")
+        return argument.value->asInteger();
+    if (isOneOf(argument.parameter, {"addrs", "mutex_ids"}) && argument.value->is(Kind::List) &&
+        !argument.value->items.empty())
+        return std::ssize(argument.value->items);
+    return std::nullopt;
+}
+
+void examineSlotCounts(const KernelSubject& subject, const Operation& declaration, Outcome& outcome) {
+    std::string_view first;
+    long long expected = 0;
+    for (const Argument& argument : declaration.arguments) {
+        const auto count = slotCountOf(argument);
+        if (count && first.empty()) {
+            first = argument.parameter;
+            expected = *count;
+        } else if (count && *count != expected) {
+            subject.report(outcome, declaration,
+                           phrase("The number of slots is {} by `{}`, but {} by `{}`.", expected, first, *count,
+                                  argument.parameter),
+                           argument.span);
+            return;
+        }
+    }
+}
+
+void examineSlotIndexes(const KernelSubject& subject, Outcome& outcome) {
+    std::set<Value> reported;
+    for (const Operation& operation : subject.function.operations) {
+        for (const Argument& argument : operation.arguments) {
+            if (!argument.value->is(Kind::Slot))
+                continue;
+            const Tile& tile = subject.function.tiles[argument.value->integer];
+            const long long index = argument.value->items[0]->asInteger().value_or(0);
+            const long long count = std::ssize(tile.slotList);
+            if (count != 0 && (index < 0 || index >= count) && reported.insert(argument.value).second)
+                subject.report(outcome, argument.span,
+                               phrase("`{}` has no slot {}: its slots run from 0 to {}.", tile.name, index, count - 1));
+        }
+    }
+}
+
 void run(const KernelSubject& subject, Outcome& outcome) {
     subject.requireComplete(outcome);
+    examineJitOptions(subject, outcome);
+    examineSlotIndexes(subject, outcome);
     for (const Operation& operation : subject.function.operations) {
         if (operation.info == nullptr || !operation.hasAllArguments) {
             subject.skip(outcome, operation.span);
@@ -139,6 +207,8 @@ void run(const KernelSubject& subject, Outcome& outcome) {
         }
         ++outcome.examined;
         examine(subject, operation, outcome);
+        if (operation.name == "make_tile_group")
+            examineSlotCounts(subject, operation, outcome);
     }
 }
 

@@ -49,6 +49,12 @@ Value DeviceDomain::call(Value callee, const Arguments& arguments) {
     if (callee->is(Kind::Attribute) && callee->items[0]->is(Kind::Group) &&
         isOneOf(callee->text, {"next", "current", "previous"}))
         return slotOf(callee->items[0], callee->text, arguments.span);
+    if (callee->is(Kind::Attribute) && callee->items[0]->is(Kind::Group)) {
+        // The method holds its group, which so escapes too.
+        Arguments withGroup = arguments;
+        withGroup.list.push_back({.value = callee, .span = arguments.calleeSpan});
+        return callUnknown(withGroup);
+    }
     const bool onlyComputes = callee->text.starts_with("math.") ||
                               isOneOf(callee->text, {"builtins.print", "builtins.len", "builtins.isinstance",
                                                      "builtins.round", "builtins.str"});

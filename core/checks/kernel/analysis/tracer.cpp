@@ -47,6 +47,11 @@ public:
           m_autoMutex(function.autoMutex().value_or(true)), m_trace{.core = core, .scopes = {Scope()}} {
         for (const Tile& tile : function.tiles)
             m_innerRounds = std::clamp<long long>(std::ssize(tile.slotList) + 1, m_innerRounds, mostInnerRounds);
+        for (const SlotPlace& place : layout.places) {
+            if (place.sharers.size() > 1)
+                m_outermostRounds =
+                    std::clamp(static_cast<long long>(place.slot) + 1, m_outermostRounds, mostExactOuterRounds);
+        }
     }
 
     Trace trace() && {
@@ -155,8 +160,9 @@ private:
 
     Rounds roundsOf(const Statement& loop) const {
         const bool isOuter = holdsLoop(loop.body);
+        const long long outer = m_scope == 0 ? m_outermostRounds : outerRounds;
         // All of a vector function is on one pipe, so its rounds show nothing new.
-        const long long sample = m_isInVectorCall ? 1 : isOuter ? outerRounds : m_innerRounds;
+        const long long sample = m_isInVectorCall ? 1 : isOuter ? outer : m_innerRounds;
         if (loop.kind == Statement::Kind::While)
             return {.count = sample, .leavesSomeOut = true};
         const Values& range = m_function.variables[loop.index].sources;
@@ -333,6 +339,7 @@ private:
     std::vector<bool> m_isTraced = std::vector<bool>(m_function.operations.size());
     std::set<const Statement*> m_searchedLoops; ///< Extra rounds are spent once on each.
     long long m_innerRounds = 3;                ///< Enough for every group to come back to its first slot.
+    long long m_outermostRounds = outerRounds;  ///< Enough to reach the slots that share bytes with others.
     std::size_t m_scope = 0;
     std::size_t m_statements = 0;
     std::size_t m_accesses = 0;
