@@ -147,6 +147,11 @@ private slots:
         QCOMPARE(parsed(text)->syntaxErrors.size(), 1U);
     }
 
+    void aStrayLineLeavesTheRestOfABodyInItsFunction() {
+        CHECK_TEXT(treeOf("def f():\n    a\n====\n    b\nc = = 1\n"), "(def f (expr a) invalid invalid) (invalid c)");
+        CHECK_TEXT(treeOf("def f():\n    a\n====\nb\n"), "(def f (expr a)) invalid (expr b)");
+    }
+
     void aBlockEndsWithItsLastStatement() {
         const auto module = parsed("@d\ndef f():\n    if a:\n        b(  # c\n\n# d\ndef g():\n    pass  # e\n\n");
         CHECK_TEXT(module->textOf(*module->body[0]), "@d\ndef f():\n    if a:\n        b(");

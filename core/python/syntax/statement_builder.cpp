@@ -47,9 +47,36 @@ private:
             statements.push_back(invalid(broken->span, broken->fault.value_or(Fault())));
         if (first != last)
             std::ranges::sort(statements, {}, [](const Stmt* statement) { return statement->span.begin; });
+        rejoinBodies(statements);
         if (!statements.empty())
             m_end = std::max(m_end, statements.back()->span.end);
         return store(statements);
+    }
+
+    /// A stray line at the left edge, such as a merge marker, cuts off the rest of a function's body. The broken
+    /// statements go back into it, so that nothing takes what is left for the whole function.
+    void rejoinBodies(std::vector<const Stmt*>& statements) {
+        for (auto at = statements.begin(); at != statements.end(); ++at) {
+            const auto* function = (*at)->as<FunctionDef>();
+            if (function == nullptr)
+                continue;
+            const auto isIndented = [&](const Stmt* broken) {
+                return m_module.lines.columnAt(broken->span.begin) > m_module.lines.columnAt(function->span.begin);
+            };
+            auto end = std::ranges::find_if_not(at + 1, statements.end(), &Stmt::is<InvalidStmt>);
+            while (end != at + 1 && !isIndented(*(end - 1)))
+                --end;
+            if (end == at + 1)
+                continue;
+            std::vector<const Stmt*> body(function->body.begin(), function->body.end());
+            body.insert(body.end(), at + 1, end);
+            auto* whole = make<FunctionDef>({});
+            *whole = *function;
+            whole->span.end = body.back()->span.end;
+            whole->body = store(body);
+            *at = whole;
+            statements.erase(at + 1, end);
+        }
     }
 
     /// The block of a compound statement or of one of its clauses. Empty for null.
