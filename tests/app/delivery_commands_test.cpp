@@ -26,6 +26,10 @@ private slots:
         CHECK_TEXT(stringOf(routed.json().at("candidate_patterns").at(0), "validation"), "validated");
         QCOMPARE(kshelfIn(shelf.path(), {"export", "rms_norm_impl", "--scaffold", "--op", "norm", "--to", "ws"}).exit,
                  0);
+        const Run unfilled = kshelfIn(shelf.path(), {"status", "ws"});
+        QCOMPARE(unfilled.exit, 1);
+        CHECK_HAS(unfilled.out, "KB_USAGE.json");
+        shelf.remove("ws/custom/norm/KB_USAGE.json");
         const Run status = kshelfIn(shelf.path(), {"status", "ws"});
         QCOMPARE(status.exit, 0);
         CHECK_HAS(status.out, "valid, complete, fresh");

@@ -27,6 +27,11 @@ Outcomes checked(const Repository& repository, const Strings& rules = {}) {
     return checkKnowledgeBase(Snapshot(repository.path(kb())), {.rules = rules}).value();
 }
 
+/// The kernel rules about operations that the demo does not use.
+const std::string unusedByDemo =
+    "scale-address | mrgsort2-order | inert-event-ids | mix-barrier | event-across-barrier | "
+    "cast-mask-width | short-unalign";
+
 Strings namesWith(const Outcomes& outcomes, Verdict verdict) {
     Strings names;
     for (const Outcome& outcome : outcomes) {
@@ -135,14 +140,16 @@ private slots:
     void aCleanRepositoryPassesEveryRule() {
         const Outcomes outcomes = checked(Repository());
         CHECK_TEXT(messagesOf(findingsOf(outcomes)), "");
-        CHECK_TEXT(namesWith(outcomes, Verdict::Skip), "");
+        CHECK_TEXT(namesWith(outcomes, Verdict::Skip), unusedByDemo);
     }
 
     void theDemoIsCleanAndSkipsWhatItLacks() {
         const Outcomes outcomes = checkKnowledgeBase(Snapshot(demoFolder)).value();
         CHECK_TEXT(messagesOf(findingsOf(outcomes)), "");
-        CHECK_TEXT(namesWith(outcomes, Verdict::Skip),
-                   "skill-path | tool-path | cross-package-link | report-drift | artifact-citation | entry-citation");
+        CHECK_TEXT(
+            namesWith(outcomes, Verdict::Skip),
+            "skill-path | tool-path | cross-package-link | report-drift | artifact-citation | entry-citation | " +
+                unusedByDemo);
     }
 
     void oneDefectTurnsExactlyItsRuleRed_data() {

@@ -230,6 +230,25 @@ private slots:
             "a@?");
     }
 
+    void whatIsNotModelledIsNeverGuessed() {
+        for (
+            const char* before :
+            {"class B:\n    def __init__(s): s.p = 64\nclass C(B):\n    p = 0\n    def __init__(s): super().__init__()\nA = C().p",
+             "class C: a = 0\nc = C()\nc.__dict__.update(a=64)\nA = c.a",
+             "class C:\n    def __setattr__(s, k, v): object.__setattr__(s, k, 2 * v)\nc = C()\nc.a = 32\nA = c.a",
+             "T0 = [0]\nclass C:\n    def __add__(s, o): T0.append(64)\nC() + 1\nA = T0[-1]",
+             "import functools\nP = [0]\n@functools.cache\ndef f(n):\n    P[0] += n\n    return P[0]\nf(64)\nA = f(64)",
+             "A = 0\nfrom sizes import *", "A = 0\nexec('A = 64')", "import sys\nA = 0\nsys.modules[__name__].A = 64",
+             "g = (32 * i for i in range(4))\nsum(g)\nA = sum(g)",
+             "D = {1: 1}\nv = D.values()\nD[2] = 2\nA = 32 * len(v)",
+             "L = [32]\nfor v in L:\n    if len(L) < 4: L.append(2 * v)\nA = L[-1]",
+             "L = [0]\nlist.append(L, 64)\nA = L[-1]",
+             "import contextlib\nA = 0\nwith contextlib.suppress(Exception):\n    risky()\n    A = 64"})
+            CHECK_TEXT(before + addressesOf(*lowerBody("a = pl.make_tile(T, addr=A)", before)),
+                       before + std::string("a@?"));
+        CHECK_TEXT(valueOf("f(3)", "import functools\n@functools.lru_cache(None)\ndef f(n): return 2 * n"), "6");
+    }
+
     void aRunTimeBranchGivesAChoice() {
         CHECK_TEXT(valueOf("rows", {}, "rows = 8\nif n < 8:\n    rows = n"), "choose((n < 8), 8, n)");
         CHECK_TEXT(valueOf("s[0].v", {}, "s = pl.struct_array(2, 'S', v=7)\ns[n].v = 1"), "choose(n, 1, 7)");

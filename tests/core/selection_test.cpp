@@ -26,10 +26,10 @@ class SelectionTest final : public QObject {
         const std::string code =
             "import pypto_pro.language as pl\ndef helper():\n    vf.reduce_max(a)\n@pl.jit\ndef k(x: pl.Tensor[[1], " +
             parameter + "], n: pl.DT_INT32):\n    " + body + '\n';
-        const auto file = readKernelFile(code, "a.py");
+        const SourceFile file("a.py", DecodedText{code});
         Strings keys;
         for (const TopologyMatch& match :
-             matchTopologies(m_catalogue.snapshot->map(), technique, file.value().kernels(), {}))
+             matchTopologies(m_catalogue.snapshot->map(), technique, file, file.code().value().kernels(), {}))
             keys.push_back(match.key);
         return keys;
     }
@@ -94,7 +94,7 @@ private slots:
         CHECK_TEXT(inferredFor(vector + "pl.scatter(a)"), "gather-scatter-indexing");
         CHECK_TEXT(inferredFor("pass", "Prefix sum, RoPE, on a long axis"), "scan | paired-lane-rotation | long-axis");
         CHECK_TEXT(inferredFor("pass", "a proper long row"), "");
-        QVERIFY(matchTopologies({}, "prefix sum", {}, {}).empty());
+        QVERIFY(matchTopologies({}, "prefix sum", SourceFile("a.py", DecodedText()), {}, {}).empty());
     }
 
     void namesAValueThatCannotExist() {

@@ -35,13 +35,16 @@ void deliver(const Desk& desk, const QString& op, const QString& sample) {
     desk.click("writeSelection");
     TRY_HAS(desk.wordsIn("routeOutcome"), "holds this selection");
     desk.click("scaffold:" + sample);
-    TRY_HAS(desk.wordsIn("exportOutcome"), "Writes 2 files");
+    TRY_HAS(desk.wordsIn("exportOutcome"), "Writes 4 files");
     desk.click("confirmExport");
     QTRY_VERIFY(QApplication::activeModalWidget() == nullptr);
     desk.click("go:workspaceView");
     TRY_HAS(desk.wordsIn("operatorSummary"), op + "_wrapper keeps to the boundary");
     CHECK_HAS(desk.wordsIn("operatorSummary"), "valid, complete, fresh");
     CHECK_HAS(desk.wordsIn("operatorSummary"), "unchanged");
+    TRY_HAS(desk.rowsOf("workspaceFindings").join('|'), "usage-");
+    desk.remove("ws/custom/" + op.toStdString() + "/KB_USAGE.json");
+    QTRY_VERIFY(!desk.rowsOf("workspaceFindings").join('|').contains("usage-"));
 }
 
 } // namespace

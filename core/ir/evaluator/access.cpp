@@ -41,6 +41,10 @@ Value Evaluator::newInstance(std::string_view typeName, const Arguments& fields)
 }
 
 Value Evaluator::attributeOf(Value owner, std::string_view name, Span span) {
+    if (name == "__dict__")
+        forget(owner, span);
+    if (owner->isName("sys") && name == "modules")
+        forgetGlobals(span);
     if (owner->is(Kind::Name)) {
         spend(span, owner->text.size() / 64);
         const std::string dotted = std::string(owner->text).append(".").append(name);
@@ -81,6 +85,12 @@ Value Evaluator::classMember(const Object& type, std::string_view name, int dept
             return inherited;
     }
     return nullptr;
+}
+
+bool Evaluator::isIntercepted(const Object& type, std::string_view name) {
+    const Value member = classMember(type, name);
+    return classMember(type, "__setattr__") != nullptr ||
+           (member != nullptr && member->is(Kind::Object) && !member->object->isContainer());
 }
 
 Value Evaluator::memberOf(Value owner, std::string_view name, Span span) {
@@ -148,6 +158,11 @@ Value Evaluator::sliceOf(Value elements, Value slice, Span span) {
 }
 
 void Evaluator::setAttribute(Value owner, std::string_view name, Value value, Span span) {
+    const Object* const instance = objectOf(owner, Type::Instance);
+    if (instance != nullptr && instance->owner != nullptr && isIntercepted(*instance->owner->object, name)) {
+        forget(owner, span);
+        value = unknown(span, {}, {freeze(value)});
+    }
     if (owner->is(Kind::Choice) && isConcrete(owner))
         distribute(owner, span, [&](Value one) { return setAttribute(one, name, value, span), nullptr; });
     else if (owner->is(Kind::Object) && m_isReachable)

@@ -15,6 +15,8 @@ namespace {
 using Type = Object::Type;
 
 constexpr long long longestUnrolledRange = 1024;
+/// The decorator that `functools.wraps` gives.
+constexpr std::string_view identity = "functools.update_wrapper";
 
 const std::map<std::string_view, Operator> operators{{"abs", Operator::Abs},
                                                      {"bool", Operator::Truth},
@@ -71,6 +73,7 @@ Value Evaluator::callBuiltin(std::string_view name, const Arguments& arguments) 
         name.remove_prefix(builtins.size());
     else if (name.starts_with("pypto") || name.find('.') == std::string_view::npos)
         return nullptr;
+    noteReflection(name, arguments);
     if (arguments.rest != nullptr)
         return nullptr;
     Value result = callOnNumbers(name, arguments);
@@ -81,6 +84,23 @@ Value Evaluator::callBuiltin(std::string_view name, const Arguments& arguments) 
             result = withOrigin(result, argument.value->origin);
     }
     return result;
+}
+
+void Evaluator::noteReflection(std::string_view name, const Arguments& arguments) {
+    const Span span = arguments.span;
+    if (isOneOf(name, {"exec", "eval", "globals", "locals"}) || (name == "vars" && arguments.list.empty()))
+        forgetGlobals(span);
+    const bool isUnboundMethod = name.starts_with("list.") || name.starts_with("dict.") || name.starts_with("set.") ||
+                                 name.starts_with("object.");
+    if ((isUnboundMethod || isOneOf(name, {"vars", "setattr", "delattr"})) && !arguments.list.empty())
+        forget(arguments.list[0].value, span);
+    // The method of a base class is not followed, and gets the caller's own object.
+    const auto* method = name == "super" && m_activation->definition != nullptr
+                             ? m_activation->definition->as<python::FunctionDef>()
+                             : nullptr;
+    if (const Value self =
+            method != nullptr && !method->parameters.empty() ? valueOf(*method->parameters[0].name) : nullptr)
+        forget(self, span);
 }
 
 Value Evaluator::callOnNumbers(std::string_view name, const Arguments& arguments) {
@@ -213,12 +233,19 @@ Value Evaluator::callOnFunctions(std::string_view name, const Arguments& argumen
             inner.list.push_back({.value = value, .span = span});
         return call(given[0], inner);
     };
+    // A cache skips the effects of a repeated call.
+    const Object* const cached =
+        !given.empty() && name.ends_with("cache") ? objectOf(given[0], Type::Function) : nullptr;
+    if (cached != nullptr && changesOuterState(*cached->definition)) {
+        forgetWhatFunctionsChange();
+        return unknown(span);
+    }
     // These leave what they decorate as it is, as far as its results go.
-    if (isOneOf(name, {"functools.cache", "functools.lru_cache", "dataclasses.dataclass", "contextlib.contextmanager",
-                       "enum.unique"}))
-        return !given.empty() && given[0]->is(Kind::Object) ? given[0] : terms().name("functools.cache");
+    if (isOneOf(name, {identity, "functools.cache", "functools.lru_cache", "dataclasses.dataclass",
+                       "contextlib.contextmanager", "enum.unique"}))
+        return !given.empty() && given[0]->is(Kind::Object) ? given[0] : terms().name(name);
     if (name == "functools.wraps")
-        return terms().name("functools.cache");
+        return terms().name(identity);
     if (given.empty())
         return nullptr;
     if (const Object* function = objectOf(given[0], Type::Function);

@@ -292,6 +292,10 @@ void Evaluator::forget(Value value, Span span, int depth) {
     if (!value->is(Kind::Object))
         return;
     Object& object = *value->object;
+    object.isOpen = object.isOpen || object.is(Object::Type::Instance);
+    // Its code may be run.
+    if (depth == 0 && (object.definition != nullptr || object.owner != nullptr))
+        forgetWhatFunctionsChange();
     if (object.isContainer()) {
         const Value contents = contentsOf(object, span);
         m_heap.set(object.contents, concatenate(contents, sequenceOf(unknown(span), span), span));

@@ -63,6 +63,8 @@ void Evaluator::defineClass(const python::ClassDef& definition) {
         if (const Object* parent = objectOf(type.bound.back().value, Object::Type::Class))
             std::ranges::for_each(parent->fieldOrder, addField);
     }
+    if (!definition.keywords.empty() || classMember(type, "__init_subclass__") != nullptr)
+        forgetWhatFunctionsChange();
     for (const python::Stmt* statement : definition.body) {
         const auto* field = statement->as<python::AnnAssign>();
         if (const auto* name = field != nullptr ? field->target->as<python::Name>() : nullptr)

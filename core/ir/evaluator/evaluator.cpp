@@ -116,20 +116,48 @@ Evaluator::Run Evaluator::importModule(Domain& domain) {
     return all;
 }
 
-/// Anyone may call a function after the import.
+/// Anyone may call a function after the import, and so may code that is not followed.
 void Evaluator::forgetWhatFunctionsChange() {
     for (const python::Symbol* symbol : m_model.moduleScope().symbols) {
         Cell& cell = m_globals->cells[symbol->index];
         for (const python::Reference& reference : symbol->references) {
             if (cell.value != nullptr && cell.value->is(Kind::Object) && isInFunction(reference.scope) &&
                 changes(*reference.statement, reference.name))
-                forget(cell.value, reference.name->span);
+                forget(cell.value, reference.name->span, 1);
         }
+        spend({}, 1 + symbol->references.size() / 8);
         for (const python::Binding& binding : symbol->bindings) {
             if (isInFunction(binding.scope) && binding.kind != python::Binding::Kind::Import)
                 m_heap.set(cell, unknown(binding.name->span, phrase("`{}` is changed by a function.", symbol->name)));
         }
     }
+}
+
+void Evaluator::forgetGlobals(Span span) {
+    for (Cell& cell : m_globals->cells) {
+        const bool isDefinition =
+            cell.value != nullptr &&
+            (cell.value->is(Kind::Name) || (cell.value->is(Kind::Object) && cell.value->object->definition != nullptr));
+        if (cell.value != nullptr && !isDefinition && spend(span))
+            m_heap.set(cell, unknown(span));
+    }
+}
+
+bool Evaluator::changesOuterState(const python::Node& definition) const {
+    bool found = false;
+    const python::Stmt* statement = nullptr;
+    const Span own = definition.span;
+    python::walk(definition, [&](const python::Node& node) {
+        statement = node.kind >= python::NodeKind::ExprStmt ? static_cast<const python::Stmt*>(&node) : statement;
+        const auto* name = node.as<python::Name>();
+        const auto isOutside = [&](const python::Binding& binding) {
+            return binding.kind != python::Binding::Kind::Import && !own.holds(binding.name->span.begin);
+        };
+        found = found || node.is<python::ScopeDeclaration>() ||
+                (name != nullptr && statement != nullptr && changes(*statement, name) &&
+                 std::ranges::any_of(m_model.symbolOf(*name).bindings, isOutside));
+    });
+    return found;
 }
 
 Value Evaluator::functionOf(const python::Node& definition) const {

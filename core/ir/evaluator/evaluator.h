@@ -155,6 +155,9 @@ private:
     Cell* cellOf(const python::Name& name);
     void bind(const python::Name& name, Value value);
     void forgetWhatFunctionsChange();
+    /// After code that can rebind any of the module's names.
+    void forgetGlobals(Span span);
+    bool changesOuterState(const python::Node& definition) const;
 
     // branches.cpp
     /// A boolean, which is constant if the value or an enclosing branch decides it.
@@ -225,6 +228,8 @@ private:
     Value memberOf(Value owner, std::string_view name, Span span);
     /// Null if neither the class nor its bases have it.
     static Value classMember(const Object& type, std::string_view name, int depth = 0);
+    /// Whether assigning that attribute of an instance runs code of its class.
+    static bool isIntercepted(const Object& type, std::string_view name);
     Value sliceOf(Value elements, Value slice, Span span);
     void setItem(Value owner, Value index, Value value, Span span);
 
@@ -247,6 +252,8 @@ private:
 
     // builtins.cpp and methods.cpp. These give null for what they leave to the domain.
     Value callBuiltin(std::string_view name, const Arguments& arguments);
+    /// Forgets what a builtin that reaches into objects and scopes may change.
+    void noteReflection(std::string_view name, const Arguments& arguments);
     Value callOnNumbers(std::string_view name, const Arguments& arguments);
     Value callOnCollections(std::string_view name, const Arguments& arguments);
     Value callOnFunctions(std::string_view name, const Arguments& arguments);

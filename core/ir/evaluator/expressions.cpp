@@ -219,8 +219,13 @@ Value Evaluator::operate(Operator op, Value left, Value right, Span span) {
         return withOrigin(folded, origin);
     if (std::ranges::all_of(operands, &Term::isNumber))
         return withOrigin(unknown(span, phrase("Python would refuse this, or its result is too large.")), origin);
-    if (const auto use = useBy(op))
+    if (const auto use = useBy(op)) {
         m_domain->use(*use, operands, span);
+        // An instance's class may define the operator.
+        if (std::ranges::any_of(operands,
+                                [](Value operand) { return objectOf(operand, Object::Type::Instance) != nullptr; }))
+            forgetWhatFunctionsChange();
+    }
     if (const Value kept = right != nullptr ? withoutIdentity(op, left, right) : nullptr)
         return withOrigin(kept, origin);
     return make({.kind = Kind::Operator, .op = op, .items = operands, .span = span, .origin = origin}, span);

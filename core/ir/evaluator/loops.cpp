@@ -75,7 +75,11 @@ Value Evaluator::iterate(const python::Node& site, Value iterable, const Round& 
         return emitLoop(site, rangeOf({unknown(site.span)}, site.span), [&](Value) { round(element); });
     }
     std::size_t next = 0;
-    const auto unrolled = unroll([&] {
+    const auto unrolled = unroll([&]() -> std::optional<bool> {
+        // The loop has changed what it goes through.
+        if (iterable->is(Kind::Object) &&
+            !std::ranges::equal(map(iterable, site.span, std::identity())->items, elements->items, same))
+            return std::nullopt;
         const bool hasNext = next < elements->items.size();
         if (hasNext)
             round(withOrigin(elements->items[next++], elements->origin));

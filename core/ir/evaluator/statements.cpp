@@ -16,6 +16,18 @@ const T& cast(const python::Node& node) {
     return static_cast<const T&>(node);
 }
 
+/// Whether the expression gives an iterator or a view, which is read late and may be used up.
+bool isLazy(const python::SemanticModel& model, const python::Expr& expression) {
+    if (const auto* comprehension = expression.as<python::Comprehension>())
+        return comprehension->type == python::Comprehension::Type::Generator;
+    const auto* call = expression.as<python::Call>();
+    if (const auto* method = call != nullptr ? call->function->as<python::Attribute>() : nullptr)
+        return isOneOf(method->name, {"keys", "values", "items"});
+    return call != nullptr &&
+           isOneOf(model.qualifiedName(*call->function), {"builtins.zip", "builtins.map", "builtins.filter",
+                                                          "builtins.enumerate", "builtins.reversed", "builtins.iter"});
+}
+
 } // namespace
 
 void Evaluator::runBlock(python::Body body) {
@@ -119,7 +131,10 @@ void Evaluator::runStatement(const python::Stmt& statement) {
 
 void Evaluator::runAssign(const python::Expr& value, python::Exprs targets) {
     const auto* call = value.as<python::Call>();
-    const Value result = call != nullptr ? evaluateCall(*call, targets.front()) : evaluate(value);
+    Value result = call != nullptr ? evaluateCall(*call, targets.front()) : evaluate(value);
+    const bool isCollection = result->is(Kind::List) || result->is(Kind::Sequence) || result->is(Kind::Object);
+    if (isCollection && isLazy(m_model, value))
+        result = sequenceOf(anyOf({anyElementOf(result, value.span), unknown(value.span)}, value.span), value.span);
     for (const python::Expr* target : targets)
         assign(*target, result);
 }
@@ -152,6 +167,8 @@ void Evaluator::runAugAssign(const python::AugAssign& statement) {
 
 void Evaluator::runImport(const python::Import& statement) {
     for (const python::Alias& alias : statement.names) {
+        if (alias.bound == nullptr && !isSdkPackage(statement.module) && packageOf(statement.module) != "torch")
+            forgetGlobals(alias.span);
         if (alias.bound == nullptr)
             continue;
         const auto& bindings = m_model.symbolOf(*alias.bound).bindings;
@@ -177,6 +194,11 @@ void Evaluator::runWith(const python::With& statement, std::size_t item) {
             runWith(statement, item + 1);
         --m_depth;
     };
+    if (context->is(Kind::Result) && m_output.operations[context->integer].name == "contextlib.suppress") {
+        branch(unknown(span), 2, span,
+               [&](std::size_t arm) { return arm != 0 ? body(unknown(span)) : void(), nullptr; });
+        return;
+    }
     if (objectOf(context, Object::Type::Instance) == nullptr)
         return m_domain->enter(context, span, [&] { body(unknown(span)); });
     const Arguments noError{.list = std::vector<Argument>(3, {.value = terms().none()}), .span = span};

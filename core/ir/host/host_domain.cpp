@@ -26,8 +26,7 @@ const Dialect* dialectOfJit(std::string_view name) {
 bool isPure(std::string_view name) {
     return isOneOf(name.substr(0, name.find('.')),
                    {"torch", "torch_npu", "pypto_pro", "pypto", "triton", "asc", "pytest", "math", "numpy", "logging",
-                    "itertools", "copy", "json", "struct", "builtins"}) &&
-           name != "builtins.setattr";
+                    "itertools", "copy", "json", "struct", "builtins"});
 }
 
 bool hasWord(const Strings& words, std::initializer_list<std::string_view> choices) {

@@ -20,12 +20,16 @@ def add_squares_vf(chunk, partial, count: pl.DT_INT64):
     every_lane = vf.create_mask(pattern=pl.MaskPattern.ALL, dtype=pl.DT_FP32)
     vf.mem_bar(mode=pl.MemBarMode.VST_VLD)
     running = vf.load_align(partial, 0)
-    for index in pl.range(0, (count + LANES - 1) // LANES):
-        live_lanes = vf.update_mask(pl.min(LANES, count - index * LANES), dtype=pl.DT_FP32)
+    whole = (count - 1) // LANES
+    for index in pl.range(0, whole):
         value = vf.load_align(chunk, index * LANES)
-        # Masked lanes come out as zero: right for the squares, but it would wipe the running sums.
-        square = vf.mul(value, value, live_lanes)
+        square = vf.mul(value, value, every_lane)
         running = vf.add(running, square, every_lane)
+    live_lanes = vf.update_mask(count - whole * LANES, dtype=pl.DT_FP32)
+    last = vf.load_align(chunk, whole * LANES)
+    # Masked lanes come out as zero: right for the squares, but it would wipe the running sums.
+    last_square = vf.mul(last, last, live_lanes)
+    running = vf.add(running, last_square, every_lane)
     vf.store_align(partial, running, every_lane)
 
 
