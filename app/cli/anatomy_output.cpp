@@ -222,6 +222,7 @@ void printAnatomy(const ShownKernel& shown, Console& console) {
     printList(console, "Anatomy", traits);
 
     std::vector<StyledLine> limits;
+    limits.reserve(anatomy.shapes.conditions.size());
     for (const ShapeCondition& condition : anatomy.shapes.conditions)
         limits.push_back(
             {atLine(condition.line), describeCondition(function, condition) + ". " + explainCondition(condition)});

@@ -85,6 +85,7 @@ Json changesJson(const Changes& changes) {
 
 void printChanges(const Changes& changes, Console& console) {
     std::vector<StyledLine> rows;
+    rows.reserve(changes.states.size());
     for (const StateChange& each : changes.states)
         rows.push_back({each.describe(), each.subject()});
     printTable("States that moved", std::exchange(rows, {}), console);

@@ -33,10 +33,12 @@ void printBriefing(const ExportPlan& plan, Console& console, Stream stream) {
         stream);
     console.line({inheritsNothing()}, stream);
     std::vector<StyledLine> steps;
+    steps.reserve(plan.driverSteps.size());
     for (const DriverStep& step : plan.driverSteps)
         steps.push_back({{std::to_string(step.line), Colour::Dim}, step.meaning, {step.code, Colour::Dim}});
     printSection("The driver, which is not exported, did this around the launch:", steps, console, stream);
     std::vector<StyledLine> notes;
+    notes.reserve(plan.notes.size());
     for (const HeaderPart& note : plan.notes)
         notes.push_back({{note.label + ':', Colour::Yellow}, squeeze(note.text)});
     printSection("Notes in the sample's header:", notes, console, stream);
@@ -48,6 +50,7 @@ void printPreview(const ExportPlan& plan, const ExportWrite* write, Console& con
     else
         console.line({plan.text});
     std::vector<StyledLine> rows;
+    rows.reserve(plan.leftOut.size());
     for (const LeftOut& item : plan.leftOut)
         rows.push_back({{linesText(item.lines), Colour::Dim}, item.what, item.why});
     printSection("Left out:", rows, console, Stream::Results);

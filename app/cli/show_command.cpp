@@ -116,6 +116,7 @@ void printKernels(const Sample& sample, const std::vector<ShownKernel>& kernels,
 
 void printRelations(const Sample& sample, Console& console) {
     std::vector<StyledLine> topologies;
+    topologies.reserve(sample.topologies.size());
     for (const TopologyMatch& match : sample.topologies)
         topologies.push_back({match.key, {boost::join(match.basis(), ", "), Colour::Dim}, match.reason});
     if (!topologies.empty())

@@ -37,6 +37,7 @@ Json operatorJson(const OperatorStatus& op) {
 void printOperator(const OperatorStatus& op, bool withDiffs, Console& console) {
     console.line({{op.title(), Colour::Bold}});
     std::vector<StyledLine> rows;
+    rows.reserve(op.exports.size());
     for (const ExportStatus& each : op.exports)
         rows.push_back({"export", each.path + ": " + each.describe()});
     for (const SelectionStatus& each : op.selections)

@@ -72,6 +72,11 @@ std::optional<FileStatus> statusOf(const std::string& path) {
                       info.lastModified().toMSecsSinceEpoch()};
 }
 
+/// Either may be empty. Unlike `joinPath`, it leaves `..` for the system to resolve.
+std::string pathIn(const std::string& folder, const std::string& name) {
+    return folder.empty() || name.empty() ? folder + name : folder + '/' + name;
+}
+
 } // namespace
 
 bool isFile(const std::string& path) {
@@ -181,9 +186,9 @@ FileList filesBelow(const std::string& folder, const WalkOptions& options) {
     for (; !pending.empty() && list.complete; pending.pop_front()) {
         const std::string& below = pending.front();
         std::error_code failure;
-        for (const Entry& entry : listFolder(below.empty() ? folder : folder + '/' + below, failure)) {
+        for (const Entry& entry : listFolder(pathIn(folder, below), failure)) {
             if (list.complete)
-                take(entry, below.empty() ? entry.name : below + '/' + entry.name);
+                take(entry, pathIn(below, entry.name));
         }
         if (failure)
             list.unreadable.push_back(

@@ -3,7 +3,7 @@
 #include "core/base/files.h"
 #include "core/base/phrase.h"
 
-#include <QByteArray>
+#include <QString>
 
 #include <nlohmann/json.hpp>
 
@@ -104,7 +104,7 @@ Result<Target> parseTarget(std::string_view text, const std::string& path) {
         if (space == Space::Unknown)
             continue;
         bool isNumber = false;
-        const long long bytes = QByteArray(value.data(), std::ssize(value)).toLongLong(&isNumber, 0);
+        const long long bytes = QString::fromUtf8(value).toLongLong(&isNumber, 0);
         if (!isNumber || bytes < 0)
             return badInput(phrase("`{}` must be a number of bytes, not `{}`", key, shorten(value, 40)), path, number);
         target.capacities[space] = bytes;

@@ -29,6 +29,7 @@ bool hasValue(const Sample& sample, const KernelEvidence* kernel, Facet facet, c
 /// Its kernels; and null, for the file, if none of them has the file's state.
 std::vector<const KernelEvidence*> partsOf(const Sample& sample) {
     std::vector<const KernelEvidence*> parts;
+    parts.reserve(sample.evidence.kernels.size());
     for (const KernelEvidence& kernel : sample.evidence.kernels)
         parts.push_back(&kernel);
     if (std::ranges::count(sample.evidence.kernels, sample.evidence.state, &KernelEvidence::state) == 0)

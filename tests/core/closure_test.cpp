@@ -289,8 +289,8 @@ private slots:
 
     void aFactoryGoesWholeWithAKernelThatUsesItsValues() {
         for (const std::string result : {"k", "k, None", "wrap(k)"}) {
-            const std::string factory =
-                importLine + "def make(n, wrap):\n    @pl.jit\n    def k(x: int): n\n    return " + result + '\n';
+            const std::string factory = fmt::format(
+                "{}def make(n, wrap):\n    @pl.jit\n    def k(x: int): n\n    return {}\n", importLine, result);
             const std::string source = factory + "def test_k(): make(2, 3)(1)\n";
             CHECK_TEXT(sampleWith(source).kernelNames(), "k");
             CHECK_TEXT(codeOf(exportOf(source, "k")), factory);

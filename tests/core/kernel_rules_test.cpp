@@ -34,7 +34,7 @@ acc = group(0, [5], pl.MemorySpace.Acc, [16, 32]).next()
 drained = group(8192, [6], pl.MemorySpace.Vec, [16, 32]).next()
 )";
 
-QString indented(QString lines) {
+QString indented(const QString& lines) {
     return "    " + lines.trimmed().replace('\n', "\n    ") + '\n';
 }
 QString vector(const QString& lines) {

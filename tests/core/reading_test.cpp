@@ -199,14 +199,17 @@ private slots:
                             "先**清零**输出。再 **搬运** 数据，**注意：**对齐\n方式。\n\n"
                             "> A [linked *word*](far-away.md) and<br>a <b>bold</b> tag &amp; more,\n> quoted.\n\n"
                             "| Head |\n|---|\n| one `two` three |\n\n```\nin a fence\n```\n\nThe __aicore__ mark.\n\n"
-                            "<div>\nsome <i>slanted</i> words\n</div>\n");
+                            "<div>\nsome <i>slanted</i> words\n</div>\n\nheld&nbsp;together\n");
         const Corpus corpus = corpusOf(shelf);
         const std::vector<std::pair<std::string, int>> phrases{
-            {"spare buffer", 3}, {"call pl.load early", 5}, {"wraps over", 5},
-            {"two lines", 6},    {"清零输出", 8},           {"再搬运数据", 8},
-            {"再 搬运 数据", 8}, {"注意：对齐方式", 8},     {"a linked word and a bold tag & more, quoted", 11},
-            {"far-away.md", 11}, {"one two three", 16},     {"in a fence", 19},
-            {"__aicore__", 22},  {"some slanted words", 25}};
+            {"spare buffer", 3},       {"held together", 28},
+            {"call pl.load early", 5}, {"wraps over", 5},
+            {"two lines", 6},          {"清零输出", 8},
+            {"再搬运数据", 8},         {"再 搬运 数据", 8},
+            {"注意：对齐方式", 8},     {"a linked word and a bold tag & more, quoted", 11},
+            {"far-away.md", 11},       {"one two three", 16},
+            {"in a fence", 19},        {"__aicore__", 22},
+            {"some slanted words", 25}};
         for (const auto& [words, line] : phrases) {
             Strings places;
             for (const SearchResult& result : searched(corpus, '"' + words + '"').best)

@@ -164,8 +164,8 @@ private slots:
         Strings passed;
         for (const std::string& words : withdrawing) {
             for (const Strings& lines :
-                 {Strings{status + " — " + words}, Strings{status + '.', "  " + words}, Strings{words, status},
-                  Strings{status, passing[0], "FINDING: it is memory-bound.", words}}) {
+                 {Strings{fmt::format("{} — {}", status, words)}, Strings{status + '.', "  " + words},
+                  Strings{words, status}, Strings{status, passing[0], "FINDING: it is memory-bound.", words}}) {
                 if (doubtsIn(lines).empty())
                     appendOnce(passed, words);
             }
@@ -203,7 +203,8 @@ private slots:
             std::string cell = cells[random() % cells.size()];
             for (int step = 0; step < 4; ++step) {
                 const std::string& word = words[random() % words.size()];
-                const std::string longer = random() % 2 == 0 ? cell + ' ' + word : word + ' ' + cell;
+                const std::string longer =
+                    boost::join(random() % 2 == 0 ? Strings{cell, word} : Strings{word, cell}, " ");
                 QVERIFY2(claimOfCell(longer) >= claimOfCell(cell), longer.c_str());
                 QVERIFY2(levelOfCell(longer) >= levelOfCell(cell) || !boost::contains(cell, "validated"),
                          longer.c_str());

@@ -84,7 +84,8 @@ private slots:
         const std::string vector = "with pl.section_vector(): ";
         CHECK_TEXT(inferredFor("pl.matmul_acc(a)"), "cube-matmul");
         CHECK_TEXT(inferredFor("pl.matmul(a)", "", "pl.DT_INT8"), "cube-matmul | quantized-matmul");
-        CHECK_TEXT(inferredFor("pl.matmul(pl.TileType(dtype=pl.DT_INT32))"), "cube-matmul | quantized-matmul");
+        CHECK_TEXT(inferredFor("pl.matmul(pl.make_tile(pl.TileType(dtype=pl.DT_INT32)))"),
+                   "cube-matmul | quantized-matmul");
         CHECK_TEXT(inferredFor("with pl.section_cube(), pl.section_vector(): pass"), "multi-phase-fusion");
         CHECK_TEXT(inferredFor(vector + "pl.maximum(a, b, c)"), "elementwise");
         CHECK_TEXT(inferredFor(vector + "pl.maximum(a, b, c, dim=0)"), "row-reduction");

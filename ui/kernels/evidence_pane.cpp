@@ -116,6 +116,7 @@ void EvidencePane::addCoverage(const Evidence& evidence) {
         Mark mark = markOf(coverage.evidence->state);
         mark.word = qs(coverage.verdict);
         std::vector<std::pair<QString, QString>> pairs;
+        pairs.reserve(coverage.facts.size());
         for (const CoverageRow::Fact& fact : coverage.facts)
             pairs.emplace_back(qs(fact.label), qs(boost::join(fact.lines, "\n")));
         QVBoxLayout* body =

@@ -205,6 +205,7 @@ void ChangesPane::presentComparison(Comparison comparison) {
     const bool stays =
         shown != nullptr && row < std::ssize(comparison.entries) && comparison.entries[row].title == shown->title;
     std::vector<ListItem> items;
+    items.reserve(comparison.entries.size());
     for (const Entry& entry : comparison.entries)
         items.push_back(entry.item);
     m_entries = std::make_shared<const std::vector<Entry>>(std::move(comparison.entries));

@@ -3,6 +3,7 @@
 #include "core/base/paths.h"
 #include "core/review/check.h"
 #include "core/review/report.h"
+#include "core/select/selection.h"
 #include "ui/review/changes_pane.h"
 #include "ui/review/matrix_grid.h"
 #include "ui/review/patterns_pane.h"
@@ -123,12 +124,12 @@ QLayout* ReviewView::tallies() {
                                        6)),
                         1);
     };
-    const auto& samples = m_review.catalogue->samples;
-    for (const State state : {State::Validated, State::Stale, State::Unproven, State::Study})
-        add(std::count_if(samples.begin(), samples.end(),
-                          [&](const Sample& each) { return each.evidence.state == state; }),
-            markOf(state), stateName(state),
-            [this, state] { emit queryRequested(QString("state:") + stateName(state)); });
+    for (const State state : {State::Validated, State::Stale, State::Unproven, State::Study}) {
+        // The count is that of the list which the click leads to.
+        const std::string query = std::string("state:") + stateName(state);
+        add(select(*m_review.catalogue, Query(query)).size(), markOf(state), stateName(state),
+            [this, query] { emit queryRequested(qs(query)); });
+    }
     const Findings findings = findingsOf(m_review.outcomes.value_or(Outcomes()));
     const auto showFindings = [this] { m_tabs->setCurrentWidget(m_findings); };
     add(countOf(findings, Severity::Error), {say("Errors"), Tone::Bad, "error"}, "errors", showFindings);

@@ -19,7 +19,7 @@ public:
     /// `work(progress)` runs on another thread and must own what it uses; `done(result)` runs on this one.
     template <typename Work, typename Done>
     void start(Work work, Done done) {
-        run([work, done](Progress& progress) -> std::function<void()> {
+        run([work = std::move(work), done = std::move(done)](Progress& progress) -> std::function<void()> {
             return [done, result = std::make_shared<decltype(work(progress))>(work(progress))] {
                 done(std::move(*result));
             };

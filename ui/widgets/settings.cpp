@@ -11,7 +11,7 @@ constexpr const char* versionKey = "version";
 constexpr const char* recentKey = "recent/folders";
 constexpr int mostRecentFolders = 8;
 
-const QString& setAsideIfDamaged(const QString& path) {
+QString setAsideIfDamaged(const QString& path) {
     if (!QFile::exists(path))
         return path;
     const QSettings trial(path, QSettings::IniFormat);

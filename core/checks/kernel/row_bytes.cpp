@@ -5,7 +5,7 @@ namespace {
 
 using namespace ir;
 
-constexpr long long blockBits = 32 * 8;
+constexpr long long blockBits = 32LL * 8;
 
 void run(const KernelSubject& subject, Outcome& outcome) {
     for (const Tile& tile : subject.function.tiles) {

@@ -25,6 +25,10 @@ std::string operatorOf(const std::string& path) {
     return inPackage ? std::string(parts[0].substr(0, parts[0].size() - packageSuffix.size())) : std::string();
 }
 
+std::string whyNoFolder(const std::string& path) {
+    return pathExists(path) ? phrase("is no folder") : phrase("no such file or folder");
+}
+
 } // namespace
 
 const char* sourceName(ExportStatus::Source source) {
@@ -87,7 +91,7 @@ Rules statusRules() {
 Result<WorkspaceStatus> statusOf(const std::string& folder, const SnapshotPtr& snapshot, const AuditOptions& options,
                                  Progress* progress) {
     if (!isFolder(folder))
-        return badInput(pathExists(folder) ? phrase("is no folder") : phrase("no such file or folder"), folder);
+        return badInput(whyNoFolder(folder), folder);
     const ProjectFiles files = projectFiles(folder);
     if (!files.complete)
         return badInput(phrase("holds too many files to list them all"), folder);

@@ -170,10 +170,9 @@ private:
         }
         if (!isChanged)
             return std::nullopt;
+        const std::string from = import.isFrom ? fmt::format("from {} ", import.module) : "";
         if (!items.empty())
-            assignments.insert(assignments.begin(),
-                               fmt::format("{}import {}", import.isFrom ? fmt::format("from {} ", import.module) : "",
-                                           boost::join(items, ", ")));
+            assignments.insert(assignments.begin(), fmt::format("{}import {}", from, boost::join(items, ", ")));
         return boost::join(assignments, isTopLevel ? "\n" : "; ");
     }
 

@@ -98,7 +98,7 @@ private:
         return objects;
     }
 
-    const Place& noted(const Place& place) {
+    Place noted(const Place& place) {
         if (isImported(*place.symbol))
             m_effects.imported.insert(place);
         return place;
@@ -258,7 +258,7 @@ private:
 
     void define(const FunctionDef& function) {
         decorate(function.decorators, *function.name);
-        for (const Parameter& parameter : function.parameters) {
+        for (const python::Parameter& parameter : function.parameters) {
             if (parameter.defaultValue != nullptr)
                 hold({&m_model.symbolOf(*parameter.name)}, evaluate(*parameter.defaultValue));
         }
@@ -451,12 +451,12 @@ private:
             const std::string_view keyword = isPositional ? "" : call.keywords[index - call.arguments.size()].name;
             add(Kind::Call, arguments[index], call);
             for (std::size_t position = 0; position < function.parameters.size(); ++position) {
-                const Parameter& parameter = function.parameters[position];
-                const bool takes = isPositional
-                                       ? position == index || isSpread ||
-                                             (position < index && parameter.kind == Parameter::Kind::VarPositional)
-                                       : keyword.empty() || keyword == parameter.name->id ||
-                                             parameter.kind == Parameter::Kind::VarKeyword;
+                const python::Parameter& parameter = function.parameters[position];
+                const bool takes =
+                    isPositional ? position == index || isSpread ||
+                                       (position < index && parameter.kind == python::Parameter::Kind::VarPositional)
+                                 : keyword.empty() || keyword == parameter.name->id ||
+                                       parameter.kind == python::Parameter::Kind::VarKeyword;
                 if (takes)
                     add(Kind::Pass, arguments[index], call, Certainty::Certain, &m_model.symbolOf(*parameter.name));
             }

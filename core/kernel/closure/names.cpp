@@ -60,6 +60,7 @@ public:
             return Failure(checked.error());
         // What nothing binds cannot be renamed, and the kernel must not be.
         std::vector<const Group*> groups;
+        groups.reserve(m_groups.size());
         for (const Group& group : m_groups)
             groups.push_back(&group);
         std::ranges::stable_partition(groups, [](const Group* group) { return group->first.symbol->bindings.empty(); });

@@ -353,6 +353,7 @@ private:
         const auto isTorch = [](const auto& read) { return packageOf(read.first) == "torch"; };
         if (std::ranges::none_of(m_needs.foreignReads, isTorch) || std::ranges::none_of(m_modules.all(), usesNpu))
             return;
+        // NOLINTNEXTLINE(modernize-loop-convert): a need can add a module
         for (std::size_t index = 0; index < m_modules.all().size(); ++index) {
             SourceModule& module = m_modules.all()[index];
             for (const Symbol* symbol : module.model.moduleScope().symbols) {

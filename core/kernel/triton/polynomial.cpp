@@ -16,7 +16,8 @@ Polynomial::Polynomial(const std::string& factor) {
 
 void Polynomial::add(Strings factors, long long coefficient) {
     std::ranges::sort(factors);
-    if ((terms[factors] += coefficient) == 0)
+    terms[factors] += coefficient;
+    if (terms[factors] == 0)
         terms.erase(factors);
 }
 
@@ -39,7 +40,7 @@ bool Polynomial::isSmall() const {
 std::string Polynomial::text() const {
     std::string added;
     std::string subtracted;
-    for (auto [product, coefficient] : terms) {
+    for (const auto& [product, coefficient] : terms) {
         Strings factors = product;
         if (factors.empty() || std::abs(coefficient) != 1)
             factors.insert(factors.begin(), std::to_string(std::abs(coefficient)));

@@ -101,6 +101,7 @@ private:
                     places.push_back(place);
             }
         };
+        // NOLINTNEXTLINE(modernize-loop-convert): the visit adds places
         for (std::size_t next = 0; next < places.size(); ++next)
             walk(*places[next], visit);
         return configs;

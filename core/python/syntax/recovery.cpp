@@ -55,12 +55,7 @@ public:
         const std::string_view first = word(start());
         const bool imports = first == "import" || first == "from";
         const std::size_t begin = first == "from" ? find("import") : 0;
-        const std::size_t end = isDefinition()                 ? start() + 2
-                                : imports                      ? m_tokens.size()
-                                : first == "for"               ? find("in")
-                                : isKeyword(first)             ? 0
-                                : find("=") == m_tokens.size() ? 0
-                                                               : find("=");
+        const std::size_t end = imports ? m_tokens.size() : endOfTargets(first);
         int depth = 0;
         for (std::size_t at = begin; at < std::min(end, m_tokens.size()) && word(at) != ":"; ++at) {
             depth += m_tokens[at].kind == Token::Kind::Open ? 1 : m_tokens[at].kind == Token::Kind::Close ? -1 : 0;
@@ -74,6 +69,14 @@ public:
 private:
     std::string_view word(std::size_t at) const { return at < m_tokens.size() ? m_tokens[at].span.in(m_text) : ""; }
     std::size_t start() const { return word(0) == "async" ? 1 : 0; }
+
+    std::size_t endOfTargets(std::string_view first) const {
+        if (isDefinition())
+            return start() + 2;
+        if (first == "for")
+            return find("in");
+        return isKeyword(first) || find("=") == m_tokens.size() ? 0 : find("=");
+    }
 
     std::size_t find(std::string_view wanted) const {
         std::size_t at = 0;

@@ -79,7 +79,7 @@ bool isRead(const Git::Entry& entry, const std::string& prefix) {
 void writeCopy(const fs::path& path, std::string_view bytes) {
     fs::create_directories(path.parent_path());
     std::ofstream file(path, std::ios::binary);
-    if (!file.write(bytes.data(), std::ssize(bytes)).flush())
+    if (!(file << bytes).flush())
         throw fs::filesystem_error("write", path, std::error_code(errno, std::generic_category()));
 }
 

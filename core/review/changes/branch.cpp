@@ -4,7 +4,8 @@ namespace kshelf {
 namespace {
 
 template <typename Value>
-Value valueOr(const std::map<std::string, Value>& map, const std::string& key, std::type_identity_t<Value> fallback) {
+Value valueOr(const std::map<std::string, Value>& map, const std::string& key,
+              const std::type_identity_t<Value>& fallback) {
     const auto found = map.find(key);
     return found != map.end() ? found->second : fallback;
 }

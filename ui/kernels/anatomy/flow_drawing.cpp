@@ -121,6 +121,7 @@ QSizeF FlowDrawing::Card::measured() const {
 FlowDrawing::FlowDrawing(const Anatomy& anatomy) {
     const Dataflow flow = dataflowOf(*anatomy.function);
     std::vector<QSizeF> sizes;
+    sizes.reserve(flow.nodes.size());
     for (const FlowNode& node : flow.nodes)
         sizes.push_back(m_cards.emplace_back(cardOf(anatomy, flow, node)).measured());
     std::vector<GraphLayout::Arrow> arrows;
