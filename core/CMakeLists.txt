@@ -3,7 +3,7 @@ add_library(kshelf_core STATIC ${sources})
 target_include_directories(kshelf_core SYSTEM PRIVATE ${DTL_INCLUDE_DIR})
 target_link_libraries(kshelf_core
     PUBLIC kshelf_options Boost::headers fmt::fmt nlohmann_json::nlohmann_json tl::expected Qt6::Core
-    PRIVATE Qt6::Concurrent ICU::uc ICU::i18n OpenSSL::Crypto PkgConfig::CmarkGfm
+    PRIVATE Eigen3::Eigen Qt6::Concurrent ICU::uc ICU::i18n OpenSSL::Crypto PkgConfig::CmarkGfm
             python_grammar PkgConfig::TreeSitter)
 set_source_files_properties(base/version.cpp PROPERTIES COMPILE_DEFINITIONS KSHELF_VERSION="${PROJECT_VERSION}")
 kshelf_precompile(kshelf_core <QString>)

@@ -4,7 +4,7 @@
 build_packages=(
     ca-certificates ccache cmake g++ ninja-build pkgconf qt6-base-dev
     libboost-dev libcli11-dev libcmark-gfm-dev libcmark-gfm-extensions-dev libdtl-dev libexpected-dev libfmt-dev
-    libicu-dev libmimalloc-dev libssl-dev libtree-sitter-dev nlohmann-json3-dev
+    libeigen3-dev libicu-dev libmimalloc-dev libssl-dev libtree-sitter-dev nlohmann-json3-dev
 )
 desktop_packages=(
     libgl-dev libqt6webenginecore6-bin qt6-l10n-tools qt6-qpa-plugins qt6-svg-dev qt6-tools-dev qt6-tools-dev-tools
