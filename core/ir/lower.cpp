@@ -12,6 +12,7 @@
 #include <fmt/format.h>
 
 #include <algorithm>
+#include <cstdlib>
 #include <set>
 
 namespace kshelf::ir {
@@ -65,7 +66,7 @@ private:
 class Lowering final {
 public:
     Lowering(const KernelFile& file, const Overrides& overrides)
-        : m_model(file.model), m_evaluator(*m_model), m_settings(m_evaluator, overrides),
+        : m_model(file.model), m_overrides(overrides), m_evaluator(*m_model), m_settings(m_evaluator, overrides),
           m_host(m_evaluator, m_settings, file) {
         m_evaluator.importModule(m_host);
     }
@@ -85,6 +86,7 @@ public:
             for (const python::Parameter& parameter : kernel.function->parameters) {
                 const Value value = m_evaluator.terms().make({.kind = Kind::Parameter, .integer = std::ssize(shapes)});
                 lowered->parameters.push_back(readParameter(m_evaluator, function, parameter));
+                settleRank(lowered->parameters.back());
                 shapes.push_back(extentsOf(lowered->parameters.back(), value));
                 const bool isNamed = parameter.kind == python::Parameter::Kind::KeywordOnly;
                 arguments.list.push_back({.keyword = isNamed ? parameter.name->id : "", .value = value});
@@ -145,6 +147,19 @@ private:
         return {};
     }
 
+    /// A final `...` stands for as many `STATIC` axes as the launch has left.
+    void settleRank(Parameter& parameter) const {
+        std::vector<Dimension>& shape = parameter.shape;
+        const auto rank = m_overrides.find(parameter.name + ".ndim");
+        if (rank == m_overrides.end() || shape.empty() || shape.back().kind != Dimension::Kind::Rest)
+            return;
+        constexpr std::size_t mostAxes = 64;
+        shape.pop_back();
+        shape.resize(std::clamp<std::size_t>(std::strtoul(rank->second.c_str(), nullptr, 10), shape.size(),
+                                             std::max(shape.size(), mostAxes)),
+                     {Dimension::Kind::Static});
+    }
+
     /// The value of `tensor.shape`. Null if its rank is open.
     Value extentsOf(const Parameter& parameter, Value tensor) {
         Terms& terms = m_evaluator.terms();
@@ -194,6 +209,7 @@ private:
     }
 
     std::shared_ptr<const python::SemanticModel> m_model;
+    const Overrides& m_overrides;
     Evaluator m_evaluator;
     Settings m_settings;
     ImportDomain m_host;
@@ -211,6 +227,10 @@ std::vector<std::shared_ptr<const Function>> lowerKernels(const KernelFile& file
             lowered[index] = lowering.lower(file.definitions[index]);
     }
     return lowered;
+}
+
+std::shared_ptr<const Function> lowerKernel(const KernelFile& file, const Kernel& kernel, const Overrides& overrides) {
+    return isLowered(kernel) ? Lowering(file, overrides).lower(kernel) : nullptr;
 }
 
 } // namespace kshelf::ir

@@ -51,7 +51,7 @@ struct TraceEvent {
     std::size_t core = 0;
     ir::Pipe pipe = ir::Pipe::Scalar;
     std::string_view name; ///< Lives as long as the function.
-    ir::Span span;
+    Span span;
     long long begin = 0;
     long long end = 0;
     bool isWait = false;
