@@ -8,6 +8,13 @@ target_link_libraries(kshelf_core
 set_source_files_properties(base/version.cpp PROPERTIES COMPILE_DEFINITIONS KSHELF_VERSION="${PROJECT_VERSION}")
 kshelf_precompile(kshelf_core <QString>)
 
+# The dry run's loops over elements vectorise only with these. No multiply and add is fused, so every CPU rounds alike.
+if(NOT MSVC)
+    list(FILTER sources INCLUDE REGEX "/run/(model/(array|dtype)|operations/tile/.*)\\.cpp$")
+    set_source_files_properties(${sources} PROPERTIES SKIP_PRECOMPILE_HEADERS ON
+        COMPILE_OPTIONS "$<$<CONFIG:Release>:-O3>;-fno-math-errno;-fno-trapping-math;-ffp-contract=off")
+endif()
+
 # The parsers make many small allocations, and spend a quarter of their time in glibc's malloc.
 find_library(MIMALLOC mimalloc)
 if(MIMALLOC AND LINUX AND NOT CMAKE_CXX_FLAGS MATCHES -fsanitize)

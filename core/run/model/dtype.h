@@ -3,6 +3,7 @@
 
 #include <cstdint>
 #include <optional>
+#include <span>
 #include <string_view>
 
 namespace kshelf::run {
@@ -27,9 +28,18 @@ constexpr bool isUnsigned(Dtype dtype) {
     return dtype == Dtype::Bool || (dtype >= Dtype::Uint4 && dtype <= Dtype::Uint64);
 }
 
-/// The value of a float dtype's bit pattern, and back. `saturates`: too large a value gives the largest finite one.
+/// The largest finite value of a float dtype.
+float largestOf(Dtype dtype);
+/// The value of a float dtype's bit pattern, and back.
+/// `saturates`: too large a value gives the largest finite one, and NaN gives 0.
 float realOfBits(std::uint32_t bits, Dtype dtype);
 std::uint32_t bitsOfReal(double value, Dtype dtype, Rounding rounding = Rounding::NearestEven, bool saturates = false);
+/// The nearest value that a float dtype has.
+float roundedReal(double value, Dtype dtype, Rounding rounding = Rounding::NearestEven, bool saturates = false);
+/// The same for many, in place.
+void roundReals(std::span<float> values, Dtype dtype, Rounding rounding = Rounding::NearestEven,
+                bool saturates = false);
+double roundedToWhole(double value, Rounding rounding);
 /// The low bits, as an integer dtype reads them. A `Uint64` keeps its bit pattern.
 long long wrapped(long long value, Dtype dtype);
 /// The nearest value that an integer dtype has. NaN gives 0.
