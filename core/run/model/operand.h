@@ -58,6 +58,8 @@ struct TensorView {
     std::vector<long long> strides; ///< In elements.
     std::string_view layout = "ND";
     bool hasOwnStrides = false; ///< The kernel gave them, so they need not be those of contiguous rows.
+    /// From `set_stride`: a transfer's steps to the tile's next row and next column. Offsets still go by `strides`.
+    std::optional<std::array<long long, 2>> steps;
 };
 
 /// A register of a vector function. A mask keeps each of its bits in a byte.
