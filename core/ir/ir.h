@@ -26,6 +26,12 @@ struct Dimension {
     long long size = 0; ///< If fixed.
 };
 
+struct TilingField {
+    std::string name;
+    std::string dtype;   ///< "int64", "fp32" or "bool". Empty if its annotation is none of a tiling class.
+    long long count = 0; ///< Of an array; 0 for one value.
+};
+
 struct Parameter {
     enum class Kind { Tensor, Pointer, Scalar, Tiling, Unknown };
 
@@ -36,6 +42,7 @@ struct Parameter {
     std::vector<Dimension> shape;
     std::string layout;    ///< "NZ", "DN", ...; empty if the annotation gives none.
     std::string direction; ///< "Input" or "Output", if the annotation says so.
+    std::vector<TilingField> fields;
 
     bool isMemory() const { return kind == Kind::Tensor || kind == Kind::Pointer; }
 };

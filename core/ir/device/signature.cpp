@@ -3,6 +3,8 @@
 #include "core/base/text.h"
 #include "core/ir/names.h"
 
+#include <algorithm>
+
 namespace kshelf::ir {
 namespace {
 
@@ -18,13 +20,40 @@ Dimension dimensionOf(Value size) {
                                : Dimension::Kind::Unknown};
 }
 
+/// As `jit` does, it goes by the spelling: `int[8]` cannot be evaluated.
+TilingField fieldOf(const python::Name& name, const python::Expr* annotation) {
+    if (const auto* text = annotation->as<python::Constant>(); text != nullptr && text->quoted != nullptr)
+        annotation = text->quoted;
+    const auto* array = annotation->as<python::Subscript>();
+    const auto* size = array != nullptr ? array->index->as<python::Constant>() : nullptr;
+    const auto* type = (array != nullptr ? array->value : annotation)->as<python::Name>();
+    TilingField field{.name = std::string(name.id), .count = size != nullptr ? size->integer.value_or(0) : 0};
+    constexpr long long mostItems = 2048;
+    if (type != nullptr && (array == nullptr || (field.count > 0 && field.count <= mostItems)))
+        field.dtype = type->id == "int" ? "int64" : type->id == "float" ? "fp32" : type->id == "bool" ? "bool" : "";
+    return field;
+}
+
+std::vector<TilingField> fieldsOf(const Object& type) {
+    std::vector<TilingField> fields;
+    const auto* definition = type.definition != nullptr ? type.definition->as<python::ClassDef>() : nullptr;
+    for (const python::Stmt* statement : definition != nullptr ? definition->body : python::Body()) {
+        const auto* field = statement->as<python::AnnAssign>();
+        if (const auto* name = field != nullptr ? field->target->as<python::Name>() : nullptr)
+            fields.push_back(fieldOf(*name, field->annotation));
+    }
+    return fields;
+}
+
 void readAnnotation(Value annotation, Parameter& parameter) {
     parameter.dtype = dtypeOf(annotation);
     if (!parameter.dtype.empty() || annotation->is(Kind::Setting) ||
         isOneOf(annotation->text, {"builtins.int", "builtins.float", "builtins.bool"}))
         parameter.kind = Parameter::Kind::Scalar;
-    if (objectOf(annotation, Object::Type::Class) != nullptr)
+    if (const Object* type = objectOf(annotation, Object::Type::Class)) {
         parameter.kind = Parameter::Kind::Tiling;
+        parameter.fields = fieldsOf(*type);
+    }
     if (!annotation->is(Kind::Item))
         return;
     const std::string family = dslWord(annotation->items[0]->text);
