@@ -45,7 +45,7 @@ Grid openedIn(Step& step, const View& view, Grid grid, Access kind) {
     if (grid.isEmpty())
         return grid;
     if (!isAddressable(grid))
-        step.halt(Fault::OutOfBounds, phrase("`{}` reaches outside any memory", step.operation().name));
+        step.halt(Fault::OutOfBounds, phrase("`{}` reaches outside any memory.", step.operation().name));
     const long long bits = bitsOf(grid.dtype);
     const auto access = [&](Runs runs) {
         if (runs.count == 1 || runs.stride <= runs.length)

@@ -54,7 +54,7 @@ void requireInside(Step& step, const TileView& tile) {
     if (tile.validRows <= 0 || tile.validColumns <= 0 ||
         (fits(tile.firstRow, tile.validRows, tile.rows) && fits(tile.firstColumn, tile.validColumns, tile.columns)))
         return;
-    step.halt(Fault::OutOfBounds, phrase("a window of [{}, {}] at [{}, {}] leaves the tile `{}`, which holds [{}, {}]",
+    step.halt(Fault::OutOfBounds, phrase("A window of [{}, {}] at [{}, {}] leaves the tile `{}`, which holds [{}, {}].",
                                          tile.validRows, tile.validColumns, tile.firstRow, tile.firstColumn,
                                          step.function().tiles[tile.tile].name, tile.rows, tile.columns));
 }
@@ -92,7 +92,7 @@ TileView laidOut(TileView tile) {
     return isTurned ? transposed(tile) : tile;
 }
 
-TileView partOf(const TileView& tile, long long row, long long column, long long rows, long long columns) {
+TileView windowOf(const TileView& tile, long long row, long long column, long long rows, long long columns) {
     TileView part = laidOut(tile);
     part.firstRow = bounded(part.firstRow) + bounded(row);
     part.firstColumn = bounded(part.firstColumn) + bounded(column);
@@ -135,7 +135,7 @@ Array readTile(Step& step, const TileView& tile) {
 }
 
 void writeTile(Step& step, const TileView& tile, const Array& array) {
-    writeGrid(openTile(step, partOf(tile, 0, 0, array.rows, array.columns), Access::Write), array);
+    writeGrid(openTile(step, windowOf(tile, 0, 0, array.rows, array.columns), Access::Write), array);
 }
 
 void spoilTile(Step& step, const TileView& tile) {

@@ -20,7 +20,7 @@ TileView transposed(TileView tile);
 /// A compact tile as the plain one that has the same layout, which no longer follows the valid window.
 TileView laidOut(TileView tile);
 /// A part of the view, which keeps its layout. `row` and `column` count from the view's first.
-TileView partOf(const TileView& tile, long long row, long long column, long long rows, long long columns);
+TileView windowOf(const TileView& tile, long long row, long long column, long long rows, long long columns);
 /// The valid window, grown to whole fractals as far as the tile reaches.
 TileView wholeFractalsOf(const TileView& tile);
 

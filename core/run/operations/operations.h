@@ -17,6 +17,8 @@ const Operations& modelledOperations();
 void addScalarOperations(Operations& operations);
 
 void addTransfers(Operations& operations);
+void addMatrixProducts(Operations& operations);
+void addControlRegister(Operations& operations);
 
 void addTileOperations(Operations& operations);
 
