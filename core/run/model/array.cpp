@@ -158,15 +158,6 @@ void encodeNibbles(const Array& array, long long at, Bytes to, long long count, 
     }
 }
 
-/// Bits that a double cannot hold stick to its last one, so that rounding it again gives what rounding once would.
-double realOfInteger(long long value, Dtype dtype) {
-    const bool isNegative = value < 0 && dtype != Dtype::Uint64;
-    std::uint64_t magnitude = isNegative ? -static_cast<std::uint64_t>(value) : value;
-    if (magnitude >> 53 != 0 && (magnitude & 0x7ff) != 0)
-        magnitude = (magnitude & ~std::uint64_t{0x7ff}) | 0x800;
-    return isNegative ? -static_cast<double>(magnitude) : static_cast<double>(magnitude);
-}
-
 long long wrappedReal(double value, Dtype dtype, Rounding rounding) {
     if (!std::isfinite(value) || dtype == Dtype::Bool)
         return saturated(value, dtype, rounding);

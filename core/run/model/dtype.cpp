@@ -258,6 +258,14 @@ double roundedToWhole(double value, Rounding rounding) {
     return std::copysign(static_cast<double>(whole + (magnitude - static_cast<double>(whole) > limit ? 1 : 0)), value);
 }
 
+double realOfInteger(long long value, Dtype dtype) {
+    const bool isNegative = value < 0 && dtype != Dtype::Uint64;
+    std::uint64_t magnitude = isNegative ? -static_cast<std::uint64_t>(value) : value;
+    if (magnitude >> 53 != 0 && (magnitude & 0x7ff) != 0)
+        magnitude = (magnitude & ~std::uint64_t{0x7ff}) | 0x800;
+    return isNegative ? -static_cast<double>(magnitude) : static_cast<double>(magnitude);
+}
+
 long long wrapped(long long value, Dtype dtype) {
     if (dtype == Dtype::Bool)
         return value != 0 ? 1 : 0;

@@ -40,6 +40,8 @@ float roundedReal(double value, Dtype dtype, Rounding rounding = Rounding::Neare
 void roundReals(std::span<float> values, Dtype dtype, Rounding rounding = Rounding::NearestEven,
                 bool saturates = false);
 double roundedToWhole(double value, Rounding rounding);
+/// Bits that a double cannot hold stick to its last one, so that rounding it again gives what rounding once would.
+double realOfInteger(long long value, Dtype dtype);
 /// The low bits, as an integer dtype reads them. A `Uint64` keeps its bit pattern.
 long long wrapped(long long value, Dtype dtype);
 /// The nearest value that an integer dtype has. NaN gives 0.

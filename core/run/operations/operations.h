@@ -22,6 +22,8 @@ void addControlRegister(Operations& operations);
 
 void addTileOperations(Operations& operations);
 
+void addSimtMaths(Operations& operations);
+
 void addVectorOperations(Operations& operations);
 
 } // namespace kshelf::run
