@@ -49,14 +49,6 @@ std::optional<Sort> sortOfResult(const Operation& producer) {
     return found != sorts.end() ? std::optional(found->second) : std::nullopt;
 }
 
-bool holdsSection(const Block& block, Section section) {
-    return std::ranges::any_of(block, [&](const Statement& statement) {
-        if (statement.kind == Statement::Kind::Section)
-            return statement.section == section;
-        return holdsSection(statement.body, section) || holdsSection(statement.orElse, section);
-    });
-}
-
 void findLoops(const Function& function, const Block& block, bool isInVectorCall, std::size_t& next,
                std::vector<LoopExtent>& loops) {
     for (const Statement& statement : block) {
@@ -160,35 +152,12 @@ const Operation* producerOf(const Function& function, Value value) {
     return value->is(Kind::Result) ? &function.operations[value->integer] : nullptr;
 }
 
-std::string_view optionOf(const Operation& operation, std::string_view parameter, std::string_view otherwise) {
-    const Argument* argument = operation.find(parameter);
-    return argument != nullptr ? memberOf(argument->value) : otherwise;
-}
-
-Value typeField(const Tile& tile, std::string_view name) {
-    const Value field = tile.type != nullptr && tile.type->is(Kind::Record) ? tile.type->field(name) : nullptr;
-    return field != nullptr && !field->is(Kind::None) ? field : nullptr;
-}
-
 bool reads(Role role) {
     return role == Role::Read || role == Role::ReadWrite;
 }
 
 bool writes(Role role) {
     return role == Role::Write || role == Role::ReadWrite;
-}
-
-bool isPhased(const Operation& operation) {
-    return optionOf(operation, "phase", "Unspecified") != "Unspecified";
-}
-
-bool isPipelined(const Function& function) {
-    const Value pipeline = function.options != nullptr ? function.options->field("pipeline") : nullptr;
-    return pipeline != nullptr && !pipeline->is(Kind::None);
-}
-
-bool hasSection(const Function& function, Section section) {
-    return holdsSection(function.body, section);
 }
 
 std::optional<std::size_t> vectorCallOf(const Function& function, const Operation& operation) {

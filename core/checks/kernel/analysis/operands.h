@@ -2,6 +2,7 @@
 #pragma once
 
 #include "core/ir/operation_table.h"
+#include "core/ir/queries.h"
 
 namespace kshelf::checks {
 
@@ -18,19 +19,9 @@ std::optional<ir::Sort> sortOf(const ir::Function& function, ir::Value value);
 
 /// The operation whose result the value is; else null.
 const ir::Operation* producerOf(const ir::Function& function, ir::Value value);
-/// The member of an enum that the argument names, `otherwise` if it is not given, and empty if it does not fold.
-std::string_view optionOf(const ir::Operation& operation, std::string_view parameter, std::string_view otherwise = {});
-/// A field of the tile's `TileType`. Null if it is not given.
-ir::Value typeField(const ir::Tile& tile, std::string_view name);
 
 bool reads(ir::Role role);
 bool writes(ir::Role role);
-/// It takes part in the accumulator's handshake between pipes M and FIX.
-bool isPhased(const ir::Operation& operation);
-/// The kernel has `jit(pipeline=)`, so the compiler adds cross-core events.
-bool isPipelined(const ir::Function& function);
-/// Even an empty section makes the launch start that kind of core.
-bool hasSection(const ir::Function& function, ir::Section section);
 /// The outermost vector or SIMT function that holds the operation.
 std::optional<std::size_t> vectorCallOf(const ir::Function& function, const ir::Operation& operation);
 

@@ -1,0 +1,274 @@
+#include "core/run/engine/core.h"
+
+#include "core/base/phrase.h"
+#include "core/run/engine/device.h"
+#include "core/run/engine/halt.h"
+
+#include <algorithm>
+#include <utility>
+
+namespace kshelf::run {
+namespace {
+
+constexpr std::size_t scalarLane = laneOf(ir::Pipe::Scalar);
+/// Deeper than the device's queues, so a kernel that hangs here hangs there.
+constexpr std::size_t deepestQueue = 128;
+constexpr long long mostThreads = 2048;
+
+std::array<long long, 3> extentsOf(const Frame& frame, const ir::Call& call) {
+    std::array<long long, 3> extents{1, 1, 1};
+    const auto threads = std::ranges::find(call.arguments, "threads", &ir::Argument::keyword);
+    const Operand given = threads != call.arguments.end() ? frame.evaluate(threads->value) : Operand();
+    const auto* list = std::get_if<std::shared_ptr<const Record>>(&given);
+    const auto items = list != nullptr ? std::span((*list)->items) : std::span(&given, 1);
+    long long count = 1;
+    for (std::size_t axis = 0; axis < std::min(items.size(), extents.size()); ++axis) {
+        extents[axis] = frame.integerOf(items[axis]);
+        count *= std::clamp(extents[axis], 0LL, mostThreads + 1);
+    }
+    if (count < 1 || count > mostThreads || items.size() > extents.size())
+        throw Halt{Fault::NotModelled, phrase("A SIMT function takes from 1 to {} threads.", mostThreads)};
+    return extents;
+}
+
+} // namespace
+
+Core::Core(Device& device, const Program& program, CoreId id)
+    : m_device(device), m_program(program), m_id(id),
+      m_frame(device.bindings(), id.isCube, id.subblock, [this](Origin origin) { requireDefined(origin); }) {}
+
+bool Core::advance(bool mayRunAhead) {
+    for (bool hasMoved = false;; hasMoved = true) {
+        if (m_queued != 0 && drainQueues())
+            continue;
+        if (!m_next && m_at == m_program.size())
+            return hasMoved;
+        if (!m_next) {
+            issue();
+            continue;
+        }
+        const auto& queue = m_queues[laneOf(m_next->pipe)];
+        if (queue.empty() && isReady(*m_next))
+            execute(*m_next);
+        else if (m_next->pipe != ir::Pipe::Scalar && queue.size() < deepestQueue && std::exchange(mayRunAhead, false))
+            defer();
+        else
+            return hasMoved;
+        m_next.reset();
+    }
+}
+
+bool Core::drainQueues() {
+    const std::size_t before = m_queued;
+    for (std::deque<Task>& queue : m_queues) {
+        for (; !queue.empty() && isReady(queue.front()); queue.pop_front(), --m_queued)
+            execute(queue.front());
+    }
+    return m_queued != before;
+}
+
+void Core::defer() {
+    const Instruction& instruction = m_program[m_next->at];
+    if (instruction.kind == Instruction::Kind::VectorCall)
+        m_next->frame = std::make_unique<Frame>(m_frame);
+    else
+        m_next->counters = m_frame.describeCounters(instruction);
+    m_queues[laneOf(m_next->pipe)].push_back(std::move(*m_next));
+    ++m_queued;
+}
+
+bool Core::isReady(const Task& task) const {
+    if (task.isBarrier && task.pipe == ir::Pipe::Scalar && m_queued != 0)
+        return false;
+    if (task.phase != Task::Phase::None) {
+        const auto flag = m_phaseFlags.find(task.accumulator);
+        if ((flag != m_phaseFlags.end() && flag->second.isSet) == (task.pipe == ir::Pipe::Matrix))
+            return false;
+    }
+    const auto isServed = [&](const Ticket& ticket) { return m_mutexes.at(ticket.mutex).released >= ticket.number; };
+    return std::ranges::all_of(task.locks, isServed) &&
+           std::ranges::all_of(task.waits, [&](const Channel* channel) { return channel->isOpenTo(m_id.index); });
+}
+
+void Core::acquire(const Task& task) {
+    const std::size_t lane = laneOf(task.pipe);
+    Clock& clock = m_clocks[lane];
+    clock.join(task.issued);
+    for (const Ticket& ticket : task.locks) {
+        // A mutex does not order two tasks of one pipe.
+        if (const Mutex& mutex = m_mutexes[ticket.mutex]; mutex.holder != task.pipe)
+            clock.join(mutex.clock);
+    }
+    for (Channel* channel : task.waits) {
+        if (task.crossesCores)
+            clock.receive(channel->pass(m_id.index), m_id.index);
+        else
+            clock.join(channel->pass(m_id.index));
+    }
+    if (task.phase != Task::Phase::None)
+        clock.join(m_phaseFlags[task.accumulator].clock);
+    if (task.isBarrier)
+        clock.own[lane] = m_ticks[lane];
+    if (task.isBarrier && lane == scalarLane) {
+        for (const Clock& other : m_clocks)
+            clock.join(other);
+        clock.own = m_ticks;
+    }
+}
+
+void Core::release(const Task& task) {
+    const std::size_t lane = laneOf(task.pipe);
+    Clock finished = m_clocks[lane];
+    finished.own[lane] = m_ticks[lane];
+    for (const long long id : task.unlocks) {
+        Mutex& mutex = m_mutexes[id];
+        ++mutex.released;
+        mutex.holder = task.pipe;
+        mutex.clock = finished;
+    }
+    if (task.phase == Task::Phase::Final)
+        m_phaseFlags[task.accumulator] = {task.pipe == ir::Pipe::Matrix, finished};
+    if (task.crossesCores && !task.signals.empty())
+        finished = finished.sentFrom(m_id.index, m_device.coreCount());
+    for (Channel* channel : task.signals)
+        channel->signal(m_id.index, finished);
+}
+
+void Core::execute(Task& task) {
+    const Instruction& instruction = m_program[task.at];
+    const std::size_t lane = laneOf(task.pipe);
+    m_current = task.at;
+    m_pipe = task.pipe;
+    m_task = &task;
+    m_activeFrame = task.frame != nullptr ? task.frame.get() : &m_frame;
+
+    Clock& clock = m_clocks[lane];
+    const long long idleFrom = std::max(clock.step, task.issued.step);
+    acquire(task);
+    const long long begin = clock.step;
+    if (instruction.kind == Instruction::Kind::Operation || instruction.kind == Instruction::Kind::VectorCall) {
+        ++m_ticks[lane];
+        ++clock.step;
+        if (lane == scalarLane)
+            clock.own[scalarReadLane] = m_ticks[scalarReadLane] = m_ticks[lane];
+        if (instruction.kind == Instruction::Kind::Operation)
+            perform(task.at, task.operands);
+        else
+            runVectorCall(task);
+    }
+    release(task);
+    if (m_device.launch().keepsTrace) {
+        m_device.trace({m_id.index, task.pipe, nameOf(task), instruction.statement->span, idleFrom, begin, true});
+        m_device.trace({m_id.index, task.pipe, nameOf(task), instruction.statement->span, begin, clock.step, false});
+    }
+    m_pipe = ir::Pipe::Scalar;
+    m_task = nullptr;
+    m_activeFrame = &m_frame;
+}
+
+void Core::perform(std::size_t at, std::span<const Operand> operands) {
+    const Instruction& instruction = m_program[at];
+    const std::size_t number = instruction.statement->index;
+    const ir::Operation& operation = m_device.function().operations[number];
+    if (instruction.perform == nullptr)
+        throw Halt{Fault::NotModelled, phrase("The model lacks `{}`.", operation.name)};
+    Step step(*this, number, operands.first(operation.arguments.size()), operands.subspan(operation.arguments.size()));
+    (*instruction.perform)(step);
+    m_activeFrame->setResult(number, step.finish());
+    if (operation.pipe)
+        m_device.countOperation(m_pipe);
+}
+
+void Core::runVectorCall(const Task& task) {
+    const Instruction& instruction = m_program[task.at];
+    const ir::Call& call = m_device.function().calls[instruction.statement->index];
+    m_callState.clear();
+    if (call.kind != ir::Call::Kind::SimtFunction)
+        return runBody(task.at + 1, instruction.target);
+    // One after another, which is right as long as no thread waits for another.
+    const auto extents = extentsOf(*m_activeFrame, call);
+    for (long long flat = 0; flat < extents[0] * extents[1] * extents[2]; ++flat) {
+        m_thread = {{flat % extents[0], flat / extents[0] % extents[1], flat / extents[0] / extents[1]}, extents};
+        runBody(task.at + 1, instruction.target);
+    }
+    m_thread.reset();
+}
+
+void Core::runBody(std::size_t begin, std::size_t end) {
+    std::vector<Operand> operands;
+    for (std::size_t at = begin; at >= begin && at < end;) {
+        const Instruction& instruction = m_program[at];
+        m_current = at;
+        m_device.spend(1);
+        if (instruction.kind == Instruction::Kind::Operation) {
+            evaluateArguments(m_device.function().operations[instruction.statement->index], operands);
+            perform(at++, operands);
+        } else {
+            at = m_activeFrame->follow(instruction, at);
+        }
+    }
+}
+
+Mark Core::markOf(std::size_t operation, Access kind) const {
+    const std::size_t lane = m_pipe == ir::Pipe::Scalar && kind == Access::Read ? scalarReadLane : laneOf(m_pipe);
+    return {.tick = m_ticks[lane],
+            .operation = static_cast<std::uint32_t>(operation),
+            .core = static_cast<std::uint16_t>(m_id.index),
+            .lane = static_cast<std::uint8_t>(lane),
+            .isAtomic = kind == Access::Atomic};
+}
+
+void Core::requireDefined(Origin origin) {
+    if (origin != 0)
+        m_device.log().undefinedControl(span(), place(), origin);
+}
+
+std::string Core::place() const {
+    std::string counters = m_task != nullptr && m_task->counters
+                               ? *m_task->counters
+                               : m_activeFrame->describeCounters(m_program[m_current]);
+    return m_device.nameOfCore(m_id.index) + (counters.empty() ? "" : ", ") + counters;
+}
+
+std::string_view Core::nameOf(const Task& task) const {
+    const Instruction& instruction = m_program[task.at];
+    const ir::Function& function = m_device.function();
+    return instruction.kind == Instruction::Kind::VectorCall ? function.calls[instruction.statement->index].name
+                                                             : function.operations[instruction.statement->index].name;
+}
+
+/// Empty if it only waits for its core's other pipes, whose own waits say more.
+std::string Core::describeWait(const Task& task) const {
+    const char* const pipe = ir::pipeName(task.pipe);
+    if (!task.waits.empty() && task.crossesCores)
+        return phrase("Pipe {} waits in `{}` for a signal that other cores never send.", pipe, nameOf(task));
+    if (!task.waits.empty())
+        return phrase("Pipe {} waits in `{}` for a flag that is never set.", pipe, nameOf(task));
+    for (const Ticket& ticket : task.locks) {
+        if (m_mutexes.at(ticket.mutex).released < ticket.number)
+            return phrase("Pipe {} waits in `{}` for mutex {}, which is never let go.", pipe, nameOf(task),
+                          ticket.mutex);
+    }
+    if (task.phase == Task::Phase::None)
+        return {};
+    return task.pipe == ir::Pipe::Matrix
+               ? phrase("`{}` waits for its accumulator to be drained, and no `Final` store does that.", nameOf(task))
+               : phrase("`{}` waits for its accumulator to be finished, and no `Final` matmul does that.",
+                        nameOf(task));
+}
+
+void Core::reportWaits() {
+    for (std::size_t lane = 0; lane < pipeCount; ++lane) {
+        m_task = !m_queues[lane].empty()                    ? &m_queues[lane].front()
+                 : m_next && laneOf(m_next->pipe) == lane ? &*m_next
+                                                            : nullptr;
+        if (m_task == nullptr)
+            continue;
+        m_current = m_task->at;
+        m_activeFrame = m_task->frame != nullptr ? m_task->frame.get() : &m_frame;
+        if (std::string wait = describeWait(*m_task); !wait.empty())
+            m_device.log().waiting(span(), place(), std::move(wait), !m_task->locks.empty() && m_task->phase == Task::Phase::None);
+    }
+}
+
+} // namespace kshelf::run
