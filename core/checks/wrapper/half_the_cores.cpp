@@ -11,7 +11,7 @@ namespace {
 bool isVectorOnly(const Subject& subject, const std::string& kernel) {
     return std::ranges::any_of(subject.file.functions(), [&](const auto& function) {
         return function && function->name == kernel && function->isComplete() &&
-               checks::hasSection(*function, ir::Section::Vector) && !checks::hasSection(*function, ir::Section::Cube);
+               ir::hasSection(*function, ir::Section::Vector) && !ir::hasSection(*function, ir::Section::Cube);
     });
 }
 

@@ -42,10 +42,12 @@ void makePointer(Step& step) {
 
 void setStride(Step& step) {
     TensorView view = step.tensor("tensor");
-    view.strides = boundedIntegers(step, "stride");
+    const std::vector<long long> steps = boundedIntegers(step, "stride");
+    if (steps.size() != 2)
+        step.lacks("stride");
+    view.steps = {steps[0], steps[1]};
     view.hasOwnStrides = true;
-    if (view.strides.size() != view.shape.size() ||
-        !step.core().frame().rebind(step.operation().find("tensor")->value, std::make_shared<const TensorView>(view)))
+    if (!step.core().frame().rebind(step.operation().find("tensor")->value, std::make_shared<const TensorView>(view)))
         step.lacks("stride");
 }
 

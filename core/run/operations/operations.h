@@ -15,6 +15,9 @@ using Operations = std::map<std::string, Perform, std::less<>>;
 const Operations& modelledOperations();
 
 void addScalarOperations(Operations& operations);
+void addDescriptorOperations(Operations& operations);
+void addDebugOperations(Operations& operations);
+void addThreadOperations(Operations& operations);
 
 void addTransfers(Operations& operations);
 void addMatrixProducts(Operations& operations);
