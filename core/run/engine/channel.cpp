@@ -12,14 +12,14 @@ void Channel::signal(std::size_t sender, const Clock& clock) {
         throw Halt{Fault::NotModelled, phrase("This is set {} times with no wait between.", mostRounds)};
     if (round == m_rounds.size())
         m_rounds.emplace_back();
-    ++m_rounds[round].signals;
+    ++m_rounds[round].sets;
     m_rounds[round].clock.join(clock);
 }
 
 bool Channel::isOpenTo(std::size_t receiver) const {
     const auto passed = m_passed.find(receiver);
     const std::size_t round = (passed != m_passed.end() ? passed->second : 0) - m_firstRound;
-    return round < m_rounds.size() && m_rounds[round].signals >= m_senders;
+    return round < m_rounds.size() && m_rounds[round].sets >= m_senders;
 }
 
 Clock Channel::pass(std::size_t receiver) {

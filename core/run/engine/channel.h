@@ -19,7 +19,7 @@ public:
 
 private:
     struct Round {
-        std::size_t signals = 0;
+        std::size_t sets = 0;
         std::size_t passes = 0;
         Clock clock;
     };

@@ -128,9 +128,9 @@ void Core::release(const Task& task) {
     }
     if (task.phase == Task::Phase::Final)
         m_phaseFlags[task.accumulator] = {task.pipe == ir::Pipe::Matrix, finished};
-    if (task.crossesCores && !task.signals.empty())
+    if (task.crossesCores && !task.sets.empty())
         finished = finished.sentFrom(m_id.index, m_device.coreCount());
-    for (Channel* channel : task.signals)
+    for (Channel* channel : task.sets)
         channel->signal(m_id.index, finished);
 }
 

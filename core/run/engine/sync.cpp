@@ -37,7 +37,7 @@ void addBlockEvents(Step& step, bool isUnicast, bool sets, Task& task) {
         const std::size_t other = id.isCube ? cube + 1 + subblock : cube;
         const ChannelKey key{ChannelKey::Kind::Event, sets ? id.index : other, sets ? other : id.index,
                              event % eventCount};
-        (sets ? task.signals : task.waits).push_back(&device.channel(key, 1, 1));
+        (sets ? task.sets : task.waits).push_back(&device.channel(key, 1, 1));
     }
 }
 
@@ -55,7 +55,7 @@ void planCrossCore(Step& step, bool sets, Task& task) {
     const ChannelKey key{joinsBlocks ? ChannelKey::Kind::Blocks : ChannelKey::Kind::Subblocks,
                          joinsBlocks ? std::size_t{id.isCube} : static_cast<std::size_t>(id.block), 0,
                          eventOf(step, eventCount)};
-    (sets ? task.signals : task.waits).push_back(&device.channel(key, members, members));
+    (sets ? task.sets : task.waits).push_back(&device.channel(key, members, members));
 }
 
 void planSyncAll(Step& step, bool hasArrived, Task& task) {
@@ -71,7 +71,7 @@ void planSyncAll(Step& step, bool hasArrived, Task& task) {
     // A mixed barrier counts on both kinds of core, launched or not.
     const std::size_t members = type == "MIX" ? 3 * device.launch().blocks : device.countOfKind(isCube);
     const ChannelKey key{ChannelKey::Kind::Barrier, type == "MIX" ? 2 : std::size_t{isCube}};
-    (hasArrived ? task.waits : task.signals).push_back(&device.channel(key, members, members));
+    (hasArrived ? task.waits : task.sets).push_back(&device.channel(key, members, members));
 }
 
 } // namespace
@@ -88,7 +88,7 @@ void planSignals(Step& step, Task& task, bool hasArrived) {
     task.crossesCores = name.ends_with("cross_core") || name == "system.sync_all";
     if (name == "system.sync_src") {
         task.pipe = pipeOf(step, "set_pipe");
-        task.signals.push_back(flagOf(step));
+        task.sets.push_back(flagOf(step));
     } else if (name == "system.sync_dst") {
         task.pipe = pipeOf(step, "wait_pipe");
         task.waits.push_back(flagOf(step));

@@ -24,7 +24,7 @@ struct Task {
     boost::container::small_vector<Ticket, 4> locks;
     boost::container::small_vector<long long, 4> unlocks;
     boost::container::small_vector<Channel*, 2> waits;
-    boost::container::small_vector<Channel*, 2> signals;
+    boost::container::small_vector<Channel*, 2> sets;
     bool crossesCores = false;
     bool isBarrier = false; ///< Of its own pipe; on S, of all.
     Phase phase = Phase::None;

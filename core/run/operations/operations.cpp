@@ -1,0 +1,20 @@
+#include "core/run/operations/operations.h"
+
+namespace kshelf::run {
+
+const Operations& modelledOperations() {
+    static const Operations all = [] {
+        Operations operations;
+        addScalarOperations(operations);
+        addDescriptorOperations(operations);
+        addDebugOperations(operations);
+        addThreadOperations(operations);
+        addTransfers(operations);
+        addMatrixProducts(operations);
+        addControlRegister(operations);
+        return operations;
+    }();
+    return all;
+}
+
+} // namespace kshelf::run
