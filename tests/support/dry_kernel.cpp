@@ -15,7 +15,8 @@ long long countOf(const std::vector<long long>& shape) {
 } // namespace
 
 DryKernel::DryKernel(std::string_view source) : launch{.path = "kernel.py"} {
-    const std::string text = "import pypto_pro.language as pl\nfrom pypto_pro.language import Vf as vf\n" + std::string(source);
+    const std::string text =
+        "import pypto_pro.language as pl\nfrom pypto_pro.language import Vf as vf\n" + std::string(source);
     for (const auto& function : ir::lowerKernels(readKernelFile(text, launch.path).value()))
         m_function = function != nullptr ? function : m_function;
     if (m_function == nullptr)

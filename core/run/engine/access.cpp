@@ -36,9 +36,8 @@ const char* pipeOf(const Mark& mark) {
 
 std::string describeRace(Step& step, const Region& region, const Mark& mark, const Conflict& conflict, bool writes) {
     const std::string_view other = step.function().operations[conflict.other.operation].name;
-    const std::string where = conflict.other.core != mark.core
-                                  ? step.core().device().nameOfCore(conflict.other.core)
-                                  : phrase("pipe {}", pipeOf(conflict.other));
+    const std::string where = conflict.other.core != mark.core ? step.core().device().nameOfCore(conflict.other.core)
+                                                               : phrase("pipe {}", pipeOf(conflict.other));
     const std::string_view name = step.operation().name;
     if (!writes)
         return phrase("`{}` on pipe {} reads bytes of `{}` that `{}` on {} writes, and nothing orders the two.", name,
@@ -166,9 +165,10 @@ Bytes Step::access(const TensorView& view, const Runs& runs, Access kind) {
     if (kind != Access::Read && !placement.memory->isWatched)
         lacks(parameter.name);
     if (!view.hasOwnStrides && !std::get<Tensor>(m_core.device().launch().arguments[view.parameter]).isContiguous)
-        report(Fault::OutOfBounds,
-               phrase("`{}` is not contiguous. A launch sends no strides, so `{}` reaches other elements than are meant.",
-                      parameter.name, m_operation.name));
+        report(
+            Fault::OutOfBounds,
+            phrase("`{}` is not contiguous. A launch sends no strides, so `{}` reaches other elements than are meant.",
+                   parameter.name, m_operation.name));
     return touch(*this, {*placement.memory, ir::Space::Gm, parameter.name},
                  shifted(runs, placement.begin + view.address), kind);
 }

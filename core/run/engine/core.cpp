@@ -259,15 +259,16 @@ std::string Core::describeWait(const Task& task) const {
 
 void Core::reportWaits() {
     for (std::size_t lane = 0; lane < pipeCount; ++lane) {
-        m_task = !m_queues[lane].empty()                    ? &m_queues[lane].front()
+        m_task = !m_queues[lane].empty()                  ? &m_queues[lane].front()
                  : m_next && laneOf(m_next->pipe) == lane ? &*m_next
-                                                            : nullptr;
+                                                          : nullptr;
         if (m_task == nullptr)
             continue;
         m_current = m_task->at;
         m_activeFrame = m_task->frame != nullptr ? m_task->frame.get() : &m_frame;
         if (std::string wait = describeWait(*m_task); !wait.empty())
-            m_device.log().waiting(span(), place(), std::move(wait), !m_task->locks.empty() && m_task->phase == Task::Phase::None);
+            m_device.log().waiting(span(), place(), std::move(wait),
+                                   !m_task->locks.empty() && m_task->phase == Task::Phase::None);
     }
 }
 

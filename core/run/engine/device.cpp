@@ -100,8 +100,8 @@ Memory& Device::memoryOf(long long block, ir::Space space, int subblock) {
     if (memory == nullptr) {
         const auto capacity = space == ir::Space::Unknown ? scalarBufferSize : m_target.capacityOf(space);
         if (!capacity || *capacity < 0 || *capacity > largestMemory)
-            throw Halt{Fault::NotModelled, phrase("The size of {} is not known for {}.", ir::spaceName(space),
-                                                  m_target.name)};
+            throw Halt{Fault::NotModelled,
+                       phrase("The size of {} is not known for {}.", ir::spaceName(space), m_target.name)};
         memory = std::make_unique<Memory>(*capacity);
     }
     return *memory;
@@ -124,7 +124,8 @@ void Device::checkLimits() {
 
 void Device::trace(const TraceEvent& event) {
     if (m_report.trace.size() == mostTraceEvents)
-        throw Halt{Fault::NotModelled, phrase("A trace holds at most {} events. Try a smaller shape.", mostTraceEvents)};
+        throw Halt{Fault::NotModelled,
+                   phrase("A trace holds at most {} events. Try a smaller shape.", mostTraceEvents)};
     if (event.end > event.begin)
         m_report.trace.push_back(event);
 }

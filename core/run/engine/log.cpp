@@ -19,9 +19,9 @@ std::string withPlace(const std::string& message, const std::string& place) {
 } // namespace
 
 std::string_view ruleOf(Fault fault) {
-    static constexpr std::array<std::string_view, 7> names{
-        "out-of-bounds", "undefined-result", "unwritten-output", "clobbered-tile",
-        "data-race",     "deadlock",         "not-modelled"};
+    static constexpr std::array<std::string_view, 7> names{"out-of-bounds",  "undefined-result", "unwritten-output",
+                                                           "clobbered-tile", "data-race",        "deadlock",
+                                                           "not-modelled"};
     return names.at(static_cast<std::size_t>(fault));
 }
 
@@ -31,16 +31,18 @@ Log::Key Log::keyOf(Fault fault, Span span, std::optional<Span> other) {
 }
 
 bool Log::isNew(Fault fault, Span span, std::optional<Span> other) const {
-    return !m_reported.contains(keyOf(fault, span, other)) && (fault != Fault::DataRace || m_reported.size() < mostFindings);
+    return !m_reported.contains(keyOf(fault, span, other)) &&
+           (fault != Fault::DataRace || m_reported.size() < mostFindings);
 }
 
-Finding* Log::add(Fault fault, Span span, const std::string& place, std::string message,
-                  std::optional<Span> other, std::string otherMessage) {
+Finding* Log::add(Fault fault, Span span, const std::string& place, std::string message, std::optional<Span> other,
+                  std::string otherMessage) {
     if (!isNew(fault, span, other))
         return nullptr;
     m_reported.insert(keyOf(fault, span, other));
-    Finding& finding = m_report.findings.emplace_back(findingOf(
-        ruleOf(fault), m_path, m_function.rangeOf(span), place.empty() ? std::move(message) : withPlace(message, place)));
+    Finding& finding =
+        m_report.findings.emplace_back(findingOf(ruleOf(fault), m_path, m_function.rangeOf(span),
+                                                 place.empty() ? std::move(message) : withPlace(message, place)));
     if (other)
         finding.related.push_back({m_path, m_function.rangeOf(*other), std::move(otherMessage)});
     return &finding;

@@ -18,8 +18,8 @@ public:
     /// `other` is the other end. Asking first saves wording what would be dropped.
     bool isNew(Fault fault, Span span, std::optional<Span> other = {}) const;
     /// Null if it has been reported. `place` is the core and the loop indices, and may be empty.
-    Finding* add(Fault fault, Span span, const std::string& place, std::string message,
-                 std::optional<Span> other = {}, std::string otherMessage = {});
+    Finding* add(Fault fault, Span span, const std::string& place, std::string message, std::optional<Span> other = {},
+                 std::string otherMessage = {});
 
     /// The origin of values that this operation reads from unwritten bytes of a tile or tensor.
     Origin originFor(std::size_t operation, std::string_view buffer);

@@ -23,8 +23,8 @@ public:
     void markUntouched(long long begin, long long length) const;
 
     Shadow shadow;
-    Shadow cacheLines;        ///< Of scalar writes to GM, which go back a line at a time.
-    bool isWatched = true;    ///< False if the kernel only reads it, so that nothing can race.
+    Shadow cacheLines;     ///< Of scalar writes to GM, which go back a line at a time.
+    bool isWatched = true; ///< False if the kernel only reads it, so that nothing can race.
     bool mayBeUndefined = true;
 
 private:

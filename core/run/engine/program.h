@@ -22,8 +22,8 @@ struct Instruction {
     Kind kind = Kind::Operation;
     const ir::Statement* statement = nullptr;
     std::size_t target = 0;
-    const Perform* perform = nullptr;    ///< Null for an operation that is not modelled.
-    std::vector<std::size_t> counters;   ///< The variables that count the loops around it, outermost first.
+    const Perform* perform = nullptr;     ///< Null for an operation that is not modelled.
+    std::vector<std::size_t> counters;    ///< The variables that count the loops around it, outermost first.
     std::vector<std::size_t> lockedTiles; ///< The arguments whose mutex ids `auto_mutex` takes, if they have any.
 };
 

@@ -163,7 +163,9 @@ Scalar operate(Operator op, const Scalar& left, const Scalar& right) {
     const bool isReal = isFloat(left.dtype) || isFloat(right.dtype) || op == Operator::Divide || op == Operator::ToReal;
     const Origin origin = std::max(left.origin, right.origin);
     // An undefined operand is reported where the result is used, whatever its bits would do here.
-    Scalar result = origin != 0 && !isReal ? left : isReal ? realResult(op, left, right) : integerResult(op, left, right);
+    Scalar result = origin != 0 && !isReal ? left
+                    : isReal               ? realResult(op, left, right)
+                                           : integerResult(op, left, right);
     result.origin = origin;
     return result;
 }

@@ -49,9 +49,8 @@ template <typename Sort>
 const Sort& Step::require(std::string_view parameter) {
     const Sort* const value = std::get_if<Sort>(find(parameter));
     if (value == nullptr)
-        halt(Fault::NotModelled,
-             phrase("The `{}` of `{}` is missing, or is not of a sort that the model takes.", parameter,
-                    m_operation.name));
+        halt(Fault::NotModelled, phrase("The `{}` of `{}` is missing, or is not of a sort that the model takes.",
+                                        parameter, m_operation.name));
     return *value;
 }
 

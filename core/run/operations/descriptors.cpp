@@ -60,8 +60,8 @@ void setValidShape(Step& step) {
     if (shape.size() != 2 || view.window == Frame::fixedWindow)
         step.lacks(step.function().textOf(step.operation().arguments.front().span));
     if (shape[0] < 0 || shape[1] < 0 || shape[0] > view.rows || shape[1] > view.columns)
-        step.halt(Fault::OutOfBounds, phrase("A valid shape of {}x{} does not lie within `{}`, which is {}x{}.", shape[0],
-                                             shape[1], tile.name, view.rows, view.columns));
+        step.halt(Fault::OutOfBounds, phrase("A valid shape of {}x{} does not lie within `{}`, which is {}x{}.",
+                                             shape[0], shape[1], tile.name, view.rows, view.columns));
     for (std::size_t slot = 0; slot < (group != nullptr ? tile.slotList.size() : 1); ++slot)
         step.core().frame().setWindow(view.window + slot, shape[0], shape[1]);
 }

@@ -12,6 +12,8 @@ const Operations& modelledOperations() {
         addTransfers(operations);
         addMatrixProducts(operations);
         addControlRegister(operations);
+        addTileOperations(operations);
+        addSimtMaths(operations);
         return operations;
     }();
     return all;

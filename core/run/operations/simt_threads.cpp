@@ -71,10 +71,10 @@ void update(Step& step, const std::function<Scalar(const Scalar&)>& change) {
 }
 
 void addAtomics(Operations& operations) {
-    for (const auto& [name, op] : {std::pair("add", Operator::Add), std::pair("sub", Operator::Subtract),
-                                   std::pair("max", Operator::Max), std::pair("min", Operator::Min),
-                                   std::pair("and", Operator::BitAnd), std::pair("or", Operator::BitOr),
-                                   std::pair("xor", Operator::BitXor)})
+    for (const auto& [name, op] :
+         {std::pair("add", Operator::Add), std::pair("sub", Operator::Subtract), std::pair("max", Operator::Max),
+          std::pair("min", Operator::Min), std::pair("and", Operator::BitAnd), std::pair("or", Operator::BitOr),
+          std::pair("xor", Operator::BitXor)})
         operations[std::string("simt.atomic_") + name] = [op = op](Step& step) {
             update(step, [&](const Scalar& old) { return operate(op, old, step.scalar("value").as(old.dtype)); });
         };
@@ -84,7 +84,8 @@ void addAtomics(Operations& operations) {
     operations["simt.atomic_cas"] = [](Step& step) {
         update(step, [&](const Scalar& old) {
             const Scalar& value = step.scalar("value");
-            return step.integerOf(operate(Operator::Equal, old, step.scalar("compare").as(old.dtype))) != 0 ? value : old;
+            return step.integerOf(operate(Operator::Equal, old, step.scalar("compare").as(old.dtype))) != 0 ? value
+                                                                                                            : old;
         });
     };
 }
