@@ -62,6 +62,11 @@ void Log::undefined(Span span, const std::string& place, std::string what, Origi
         return;
     }
     const Source& source = m_sources[origin - 1];
+    if (source.buffer.empty()) {
+        add(Fault::UndefinedResult, span, place, std::move(what), m_function.operations[source.operation].span,
+            phrase("This leaves lanes of a register undefined."));
+        return;
+    }
     add(Fault::UndefinedResult, span, place, phrase("{} Those bytes are in `{}`.", what, source.buffer),
         m_function.operations[source.operation].span, phrase("Unwritten bytes of `{}` are read here.", source.buffer));
 }

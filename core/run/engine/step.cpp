@@ -116,6 +116,10 @@ void Step::requireDefined(Origin origin) {
     m_core.requireDefined(origin);
 }
 
+Origin Step::undefinedHere() {
+    return m_core.device().log().originFor(m_number, {});
+}
+
 std::any& Step::stateSlot(std::type_index type, bool isOfCall) {
     return m_core.stateSlot(type, isOfCall);
 }

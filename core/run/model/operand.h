@@ -70,6 +70,7 @@ struct Register {
     std::array<Origin, size> origins;
     Dtype dtype;
     bool isMask;
+    std::size_t variable; ///< The same for all the values that one variable of the kernel holds in turn.
 };
 
 /// A text, a dtype such as "DT_FP32", or a member of an enum such as "RoundMode.CAST_RINT".

@@ -76,6 +76,8 @@ public:
     Bytes accessBeyond(const TileView& view, const Runs& runs, Access kind);
     /// Reports an undefined value that decides an address or a branch.
     void requireDefined(Origin origin);
+    /// The origin of a value that this operation leaves undefined.
+    Origin undefinedHere();
 
     /// What a family of operations keeps for as long as the core runs, or for one call of a vector function.
     template <typename State>

@@ -13,6 +13,7 @@ const Operations& modelledOperations() {
         addMatrixProducts(operations);
         addControlRegister(operations);
         addTileOperations(operations);
+        addVectorOperations(operations);
         addSimtMaths(operations);
         return operations;
     }();
