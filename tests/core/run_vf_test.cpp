@@ -57,14 +57,14 @@ def kernel(first: pl.Tensor[[1, {2}], pl.DT_{1}], second: pl.Tensor[[1, {2}], pl
                        out.columns);
 }
 
-struct Outcome {
+struct Computed {
     std::string rules;
     std::string messages;
     Values values;
 };
 
-Outcome outcomeOf(const std::string& statements, const Values& a = counting(256), const Values& b = {1},
-                  const Row& in = {}, const Row& out = {}) {
+Computed outcomeOf(const std::string& statements, const Values& a = counting(256), const Values& b = {1},
+                   const Row& in = {}, const Row& out = {}) {
     DryKernel kernel(kernelAround(statements, in, out));
     kernel.input(in.dtype, {1, in.columns}, a).input(in.dtype, {1, in.columns}, b).output(out.dtype, {1, out.columns});
     std::string rules = kernel.rules();
@@ -72,7 +72,7 @@ Outcome outcomeOf(const std::string& statements, const Values& a = counting(256)
 }
 
 /// The lanes at the given places, as text, or else the findings.
-std::string lanes(const Outcome& outcome, const std::vector<int>& places = {0, 1, 2, 3}) {
+std::string lanes(const Computed& outcome, const std::vector<int>& places = {0, 1, 2, 3}) {
     if (!outcome.rules.empty())
         return outcome.messages;
     Values chosen;
@@ -82,8 +82,8 @@ std::string lanes(const Outcome& outcome, const std::vector<int>& places = {0, 1
 }
 
 /// Stores `r`, which the statements compute from the registers `p` and `q`.
-Outcome computed(const std::string& statements, const Values& a = counting(256), const Values& b = {1},
-                 const Row& in = {}, const Row& out = {}) {
+Computed computed(const std::string& statements, const Values& a = counting(256), const Values& b = {1},
+                  const Row& in = {}, const Row& out = {}) {
     const char* const mask = out.columns == 256 ? "m8" : out.columns == 128 ? "m16" : "m";
     return outcomeOf(
         fmt::format("p = vf.load_align(a, 0); q = vf.load_align(b, 0); {}; vf.store_align(y, r, {})", statements, mask),
@@ -418,10 +418,10 @@ private slots:
         std::mt19937 random(11);
         Values row(64);
         std::ranges::generate(row, [&] { return static_cast<float>(std::normal_distribution(0.0, 3.0)(random)); });
-        const Outcome outcome = computed("c = vf.update_mask(50); top = vf.reduce_max(p, c); top = vf.full(top, m); "
-                                         "e = vf.exp_sub(p, top, c); s = vf.reduce_sum(e, m); s = vf.full(s, m); "
-                                         "r = vf.div(e, s, m)",
-                                         row);
+        const Computed outcome = computed("c = vf.update_mask(50); top = vf.reduce_max(p, c); top = vf.full(top, m); "
+                                          "e = vf.exp_sub(p, top, c); s = vf.reduce_sum(e, m); s = vf.full(s, m); "
+                                          "r = vf.div(e, s, m)",
+                                          row);
         CHECK_TEXT(outcome.messages, "");
         double total = 0;
         for (int lane = 0; lane < 50; ++lane)
