@@ -2,6 +2,7 @@ kshelf_sources(cli_sources cli)
 add_executable(kshelf ${cli_sources})
 target_link_libraries(kshelf PRIVATE kshelf_core CLI11::CLI11 ICU::uc)
 kshelf_precompile(kshelf)
+kshelf_unite_folders(kshelf)
 
 if(KSHELF_DESKTOP)
     add_executable(kernelshelf WIN32 desktop/main.cpp)

@@ -7,6 +7,7 @@ target_link_libraries(kshelf_core
             python_grammar PkgConfig::TreeSitter)
 set_source_files_properties(base/version.cpp PROPERTIES COMPILE_DEFINITIONS KSHELF_VERSION="${PROJECT_VERSION}")
 kshelf_precompile(kshelf_core <QString>)
+kshelf_unite_folders(kshelf_core)
 
 # The dry run's loops over elements vectorise only with these. No multiply and add is fused, so every CPU rounds alike.
 if(NOT MSVC)

@@ -1,34 +1,55 @@
-"""Runs clang-tidy on every source of a build, several files at a time.
+"""Runs clang-tidy on the sources of a build, many files at a time.
 
-Nearly all of clang-tidy's time goes on Qt's and the standard library's headers. Reading them once for a batch of
+Usage: python3 packaging/tidy.py BUILD [FOLDER...]
+
+Much of clang-tidy's time goes on Qt's and the standard library's headers. Reading them once for a batch of
 files, instead of once for each, is what lets every file be checked in CI.
 """
 
 import concurrent.futures
+import itertools
 import json
 import os
 import re
 import shlex
 import subprocess
 import sys
-from dataclasses import dataclass, field
+from dataclasses import dataclass
 from pathlib import Path
 
 ROOT = Path(__file__).resolve().parent.parent
-BATCH_FILES = 40
-# What starts in the first column inside an unnamed namespace: two files of a batch must not share such a name.
+BATCH_FILES = 90
+UNITED = re.compile(r'^#include "(.*)"$', re.M)
+NAMESPACE = re.compile(r"^namespace (kshelf\S*) \{$", re.M)
 PRIVATE_PART = re.compile(r"^namespace \{$(.*?)^\} // namespace$", re.M | re.S)
 HEADER = re.compile(r'^#include [<"](?!.*\.moc").*$', re.M)
 OPENED = re.compile(r"^using namespace (ir|python|ascendc);", re.M)
 CONDITIONAL = re.compile(r"^#if.*?^#endif", re.M | re.S)
-DEFINITION = re.compile(r"^(?:(?:struct|class|enum class|enum|using) (\w+)|\w[^(={\n]*?(\w+) ?[(={])", re.M)
+ALIAS = re.compile(r"^using (\w+) = (.*);", re.M)
+DEFINITION = re.compile(r"^(?:(?:struct|class|enum class|enum) (\w+)|(?!using |namespace )\w[^(={\n]*?(\w+) ?[(={])",
+                        re.M)
 
 
 @dataclass
-class Batch:
+class Source:
+    path: Path
     flags: list[str]
-    files: list[Path] = field(default_factory=list)
-    names: set[str] = field(default_factory=set)
+
+    def __post_init__(self) -> None:
+        self.text = self.path.read_text(encoding="utf-8")
+        self.namespace = NAMESPACE.findall(self.text)[:1]
+        self.opened = OPENED.findall(self.text)
+        self.is_program = bool(re.search(r"^(?:int main\(|QTEST_\w*MAIN)", self.text, re.M))
+        private = "".join(PRIVATE_PART.findall(self.text))
+        # What each name in an unnamed namespace stands for. Two files may repeat an alias.
+        self.meanings = {kind or other: str(self.path) for kind, other in DEFINITION.findall(private)}
+        self.meanings.update(ALIAS.findall(private))
+        # A macro can make a name unique only if the file never uses it as a member of anything.
+        self.renamable = self.meanings.keys() - re.findall(r"(?:\.|->|::)(\w+)", self.text)
+
+    def clashes_with(self, other: "Source") -> set[str]:
+        shared = self.meanings.keys() & other.meanings.keys() if self.namespace == other.namespace else set()
+        return {name for name in shared if self.meanings[name] != other.meanings[name]}
 
 
 def flags_of(command: str) -> list[str]:
@@ -38,68 +59,66 @@ def flags_of(command: str) -> list[str]:
     return kept + ["-isystem" + folder for flag, folder in zip(words, words[1:]) if flag == "-isystem"]
 
 
-def private_names(source: Path) -> set[str]:
-    parts = PRIVATE_PART.findall(source.read_text(encoding="utf-8"))
-    return {kind or other for part in parts for kind, other in DEFINITION.findall(part)} - {"namespace"}
+def sources_of(build: Path) -> list[Source]:
+    flags = {}
+    for entry in json.loads((build / "compile_commands.json").read_text(encoding="utf-8")):
+        unit = Path(entry["file"])
+        for name in UNITED.findall(unit.read_text(encoding="utf-8")) if unit.parent.name == "Unity" else [unit]:
+            flags[Path(name).resolve()] = flags_of(entry["command"])
+    return [Source(path, flags[path]) for path in sorted(flags)
+            if path.suffix == ".cpp" and not path.is_relative_to(build)]
 
 
-def renamable_names(source: Path) -> set[str]:
-    """The private names that a macro can make unique: those that the file never uses as a member of anything."""
-    members = set(re.findall(r"(?:\.|->|::)(\w+)", source.read_text(encoding="utf-8")))
-    return private_names(source) - members
+def clashes_in_folders(sources: list[Source]) -> list[str]:
+    """A unity build would refuse such names, or worse, take two functions for overloads."""
+    parts = [source for source in sources if not source.is_program]
+    return [f"{one.path} and {other.path.name} both define `{name}`. A folder is compiled as one unit: rename one.\n"
+            for one, other in itertools.combinations(parts, 2) if one.path.parent == other.path.parent
+            for name in sorted(one.clashes_with(other))]
 
 
-def unit_of(files: list[Path]) -> str:
+def batches_of(sources: list[Source]) -> list[list[Source]]:
+    def joins(source: Source, batch: list[Source]) -> bool:
+        return len(batch) < BATCH_FILES and all(source.clashes_with(other) <= source.renamable for other in batch)
+
+    groups: dict[str, list[list[Source]]] = {}
+    for source in sources:
+        # Our namespaces share some names, so a file that opens one must not meet a file that does not.
+        group = groups.setdefault(str([source.path.relative_to(ROOT).parts[0], source.opened]), [])
+        batch = next((each for each in group if joins(source, each)), None)
+        if batch is None:
+            group.append(batch := [])
+        batch.append(source)
+    return sorted((batch for group in groups.values() for batch in group), key=len, reverse=True)
+
+
+def unit_of(batch: list[Source]) -> str:
     """One source that holds them all. Their headers come first, where no macro can reach them."""
-    texts = (CONDITIONAL.sub("", file.read_text(encoding="utf-8")) for file in files)
-    headers = [header for text in texts for header in HEADER.findall(text)]
+    headers = [header for source in batch for header in HEADER.findall(CONDITIONAL.sub("", source.text))]
     lines = list(dict.fromkeys(headers))
-    taken: set[str] = set()
-    for number, file in enumerate(files):
-        is_program = re.search(r"^(?:int main\(|QTEST_\w*MAIN)", file.read_text(encoding="utf-8"), re.M)
-        renamed = sorted(renamable_names(file) & taken) + (["main"] if is_program else [])
-        taken |= private_names(file)
+    for number, source in enumerate(batch):
+        clashes = {name for earlier in batch[:number] for name in source.clashes_with(earlier)}
+        renamed = sorted(clashes) + (["main"] if source.is_program else [])
         lines += [f"#define {name} {name}_{number}" for name in renamed]
-        lines.append(f'#include "{file}" // NOLINT(bugprone-suspicious-include)')
+        lines.append(f'#include "{source.path}" // NOLINT(bugprone-suspicious-include)')
         lines += [f"#undef {name}" for name in renamed]
     return "\n".join(lines) + "\n"
 
 
-def batches_of(build: Path) -> list[Batch]:
-    batches: dict[str, list[Batch]] = {}
-    for entry in json.loads((build / "compile_commands.json").read_text(encoding="utf-8")):
-        source = Path(entry["file"]).resolve()
-        if source.suffix != ".cpp" or source.is_relative_to(build):
-            continue
-        flags = flags_of(entry["command"])
-        names = private_names(source) - renamable_names(source)
-        # Each test is a program of its own, which differs from the next only in the folder of its moc file.
-        shared = [flag for flag in flags if "_autogen" not in flag]
-        # Our namespaces share some names, so a file that opens one must not meet a file that does not.
-        opened = sorted(set(OPENED.findall(source.read_text(encoding="utf-8"))))
-        group = batches.setdefault(str([source.relative_to(ROOT).parts[:2], opened, shared]), [])
-        batch = next((each for each in group if len(each.files) < BATCH_FILES and not each.names & names), None)
-        if batch is None:
-            group.append(batch := Batch(shared))
-        batch.flags = batch.flags + [flag for flag in flags if flag not in batch.flags]
-        batch.files.append(source)
-        batch.names |= private_names(source)
-    return sorted((batch for group in batches.values() for batch in group), key=lambda batch: -len(batch.files))
-
-
-def tidy(files: list[Path], flags: list[str], scratch: Path) -> str:
+def tidy(batch: list[Source], scratch: Path) -> str:
     """The findings. Files that do not compile together are tried in halves."""
-    unit = scratch / (str(files[0].relative_to(ROOT)).replace("/", "-"))
-    unit.write_text(unit_of(files), encoding="utf-8")
+    unit = scratch / (str(batch[0].path.relative_to(ROOT)).replace("/", "-"))
+    unit.write_text(unit_of(batch), encoding="utf-8")
+    flags = dict.fromkeys(flag for source in batch for flag in source.flags)
     command = ["clang-tidy-19", "--quiet", f"--config-file={ROOT / '.clang-tidy'}", str(unit), "--", *flags]
     if "<dtl/" in unit.read_text(encoding="utf-8"):
         command += ["-fdelayed-template-parsing", "-w"]  # dtl has a member that nothing calls, and that cannot compile
     run = subprocess.run(command, capture_output=True, text=True, check=False)
-    if "clang-diagnostic-error" in run.stdout and len(files) > 1:
+    if "clang-diagnostic-error" in run.stdout and len(batch) > 1:
         cause = next(line for line in run.stdout.splitlines() if "clang-diagnostic-error" in line)
-        print(f"Split the batch of {files[0]}: {cause}", flush=True)
-        middle = len(files) // 2
-        return tidy(files[:middle], flags, scratch) + tidy(files[middle:], flags, scratch)
+        print(f"Split the batch of {batch[0].path}: {cause}", flush=True)
+        middle = len(batch) // 2
+        return tidy(batch[:middle], scratch) + tidy(batch[middle:], scratch)
     return "" if run.returncode == 0 else run.stdout + run.stderr or f"clang-tidy failed on {unit}\n"
 
 
@@ -108,14 +127,17 @@ def main() -> int:
     scratch = build / "tidy"
     scratch.mkdir(exist_ok=True)
     wanted = tuple(str(ROOT / folder) for folder in sys.argv[2:] or [""])
-    batches = [batch for batch in batches_of(build) if any(str(file).startswith(wanted) for file in batch.files)]
-    failed = not batches
+    sources = [source for source in sources_of(build) if str(source.path).startswith(wanted)]
+    clashes = clashes_in_folders(sources)
+    print(*clashes, sep="", end="", flush=True)
+    failed = not sources or bool(clashes)
+    batches = batches_of(sources)
     with concurrent.futures.ThreadPoolExecutor(os.cpu_count()) as pool:
-        runs = [pool.submit(tidy, batch.files, batch.flags, scratch) for batch in batches]
+        runs = [pool.submit(tidy, batch, scratch) for batch in batches]
         for findings in (run.result() for run in concurrent.futures.as_completed(runs)):
             print(findings, end="", flush=True)
             failed = failed or bool(findings)
-    print(f"{sum(len(batch.files) for batch in batches)} files in {len(batches)} batches")
+    print(f"{len(sources)} files in {len(batches)} batches")
     return int(failed)
 
 

@@ -4,6 +4,8 @@ if(NOT MSVC)
     add_compile_options(-O0) # the code under test is optimised; the tests build in half the time without
 endif()
 
+set(CMAKE_AUTOMOC_COMPILER_PREDEFINES OFF) # or the compiler is asked for them once for each test
+
 kshelf_sources(support_sources support)
 list(FILTER support_sources EXCLUDE REGEX "/desk[^/]*$|/preload/")
 add_library(kshelf_test_support STATIC ${support_sources})
@@ -14,16 +16,19 @@ target_compile_definitions(kshelf_test_support PUBLIC
 add_dependencies(kshelf_test_support kshelf)
 kshelf_precompile(kshelf_test_support <QTest>)
 
-# One program for each *_test.cpp in the folder.
+# One program for each *_test.cpp in the folder. Further arguments start it; in them, @display@ differs for each.
 function(kshelf_tests folder library)
     file(GLOB sources CONFIGURE_DEPENDS ${folder}/*_test.cpp)
+    set(display 100)
     foreach(source ${sources})
         get_filename_component(name ${source} NAME_WE)
         add_executable(${name} ${source})
         set_target_properties(${name} PROPERTIES AUTOMOC ON RUNTIME_OUTPUT_DIRECTORY ${CMAKE_CURRENT_BINARY_DIR})
         target_link_libraries(${name} PRIVATE ${library})
         target_precompile_headers(${name} REUSE_FROM ${library})
-        add_test(NAME ${folder}/${name} COMMAND ${ARGN} $<TARGET_FILE:${name}>)
+        math(EXPR display "${display} + 10")
+        string(CONFIGURE "${ARGN}" launcher @ONLY)
+        add_test(NAME ${folder}/${name} COMMAND ${launcher} $<TARGET_FILE:${name}>)
         set_tests_properties(${folder}/${name} PROPERTIES TIMEOUT 600 ENVIRONMENT "LC_ALL=C.UTF-8;QT_QPA_PLATFORM=xcb")
     endforeach()
 endfunction()
@@ -43,11 +48,11 @@ if(KSHELF_DESKTOP)
     target_compile_definitions(kshelf_window_support PUBLIC KSHELF_WINDOW="$<TARGET_FILE:kernelshelf>")
     add_dependencies(kshelf_window_support kernelshelf)
     kshelf_precompile(kshelf_window_support <QApplication> <QMainWindow> <QTest>)
-    kshelf_tests(ui kshelf_window_support ${XVFB_RUN} --auto-servernum "--server-args=-screen 0 1440x900x24")
-    # Two xvfb-run at once can pick the same display.
+    # Two xvfb-run that look for a free display from the same number can pick the same one.
+    kshelf_tests(ui kshelf_window_support
+        ${XVFB_RUN} --server-num=@display@ --auto-servernum "--server-args=-screen 0 1440x900x24")
     get_directory_property(all_tests TESTS)
     list(FILTER all_tests INCLUDE REGEX ^ui/)
-    set_tests_properties(${all_tests} PROPERTIES RESOURCE_LOCK display)
     set_property(TEST ${all_tests} PROPERTY ENVIRONMENT_MODIFICATION
         # Or Qt would use the developer's own bus, or fork to start one, which can deadlock under ASan.
         DBUS_SESSION_BUS_ADDRESS=set:disabled:

@@ -16,7 +16,7 @@
 namespace kshelf::cli {
 namespace {
 
-Colour colourOf(Severity severity) {
+Colour severityColour(Severity severity) {
     constexpr std::array colours{Colour::Red, Colour::Yellow, Colour::Blue};
     return colours.at(static_cast<std::size_t>(severity));
 }
@@ -54,7 +54,7 @@ void printSource(std::string_view line, const Finding& finding, Console& console
     const std::size_t width = displayWidth(shown(std::string(Span{caret, end}.in(line))));
     console.line({{"      | ", Colour::Dim},
                   std::string(displayWidth(before), ' '),
-                  {std::string(std::max<std::size_t>(width, 1), '^'), colourOf(finding.severity)}});
+                  {std::string(std::max<std::size_t>(width, 1), '^'), severityColour(finding.severity)}});
 }
 
 std::string placeText(const std::string& path, Position at) {
@@ -86,7 +86,7 @@ void printText(const Findings& findings, const std::string& folder, const std::s
             lines = splitLines(text);
         }
         console.line({{placeText(joinPath(prefix, finding.path), {finding.line, finding.column}) + ": ", Colour::Bold},
-                      {severityName(finding.severity), colourOf(finding.severity)},
+                      {severityName(finding.severity), severityColour(finding.severity)},
                       ": ",
                       finding.message,
                       {" [" + finding.rule + ']', Colour::Dim},

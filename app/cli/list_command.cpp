@@ -21,7 +21,7 @@ Query queryOf(const Arguments& arguments) {
     return query;
 }
 
-void printTable(const std::vector<Match>& matches, Console& console) {
+void printMatches(const std::vector<Match>& matches, Console& console) {
     std::vector<StyledLine> rows{{{"STATE", Colour::Bold},
                                   {"DTYPE", Colour::Bold},
                                   {"TECHNIQUE", Colour::Bold},
@@ -71,7 +71,7 @@ Result<Exit> list(const Arguments& arguments, Console& console) {
         return Exit::Done;
     }
     if (!samples.empty())
-        (catalogue.snapshot->isKnowledgeBase() ? printTable : printFolderTable)(samples, console);
+        (catalogue.snapshot->isKnowledgeBase() ? printMatches : printFolderTable)(samples, console);
     console.notice(summarise(samples, catalogue));
     return Exit::Done;
 }

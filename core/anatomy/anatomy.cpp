@@ -14,8 +14,6 @@
 namespace kshelf {
 namespace {
 
-using ir::Role;
-
 /// Whether a parameter is read, or written.
 enum class Answer { No, Maybe, Yes };
 
@@ -68,22 +66,22 @@ private:
     }
 
     void noteArgument(const ir::Operation& operation, const ir::Argument& argument) {
-        const Role role = argument.role;
+        const ir::Role role = argument.role;
         // The workspace of a dump is written all the same.
-        if (role == Role::Option || role == Role::Described || role == Role::Viewed ||
-            (role == Role::Read && isForDebugging(operation)))
+        if (role == ir::Role::Option || role == ir::Role::Described || role == ir::Role::Viewed ||
+            (role == ir::Role::Read && isForDebugging(operation)))
             return;
         const ir::ParameterInfo* wanted =
-            role == Role::Unknown ? nullptr : operation.info->parameter(argument.parameter);
+            role == ir::Role::Unknown ? nullptr : operation.info->parameter(argument.parameter);
         const bool isTensor = wanted != nullptr && wanted->takes(ir::Sort::Tensor);
-        const Answer answer = role == Role::Unknown ? Answer::Maybe : Answer::Yes;
-        if (role != Role::Write && role != Role::Scratch)
+        const Answer answer = role == ir::Role::Unknown ? Answer::Maybe : Answer::Yes;
+        if (role != ir::Role::Write && role != ir::Role::Scratch)
             note(m_reads, argument.value, answer, isTensor);
-        if (role != Role::Read)
+        if (role != ir::Role::Read)
             note(m_writes, argument.value, answer, isTensor);
-        const ir::Argument* atomic = role == Role::Write ? operation.find("atomic") : nullptr;
+        const ir::Argument* atomic = role == ir::Role::Write ? operation.find("atomic") : nullptr;
         if ((atomic != nullptr && ir::memberOf(atomic->value) != "AtomicNone") ||
-            (role == Role::ReadWrite && operation.name.starts_with("simt.atomic_add")))
+            (role == ir::Role::ReadWrite && operation.name.starts_with("simt.atomic_add")))
             note(m_adds, argument.value, answer, false);
     }
 

@@ -14,7 +14,6 @@ namespace {
 
 using ir::Buffer;
 using ir::Buffers;
-using ir::Role;
 using ir::Section;
 
 /// The outermost `vf` or SIMT helper that the operation stands in.
@@ -37,12 +36,12 @@ void addOperands(const ir::Function& function, const ir::Operation& operation, F
         }
     };
     for (const ir::Argument& argument : operation.arguments) {
-        if (argument.role == Role::Read || argument.role == Role::ReadWrite)
+        if (argument.role == ir::Role::Read || argument.role == ir::Role::ReadWrite)
             add(step.reads, argument.value);
-        if (argument.role == Role::Write || argument.role == Role::ReadWrite)
+        if (argument.role == ir::Role::Write || argument.role == ir::Role::ReadWrite)
             add(step.writes, argument.value);
-        if (argument.role == Role::Scratch || argument.role == Role::Unknown)
-            add(argument.role == Role::Scratch ? step.scratch : step.unclear, argument.value);
+        if (argument.role == ir::Role::Scratch || argument.role == ir::Role::Unknown)
+            add(argument.role == ir::Role::Scratch ? step.scratch : step.unclear, argument.value);
     }
 }
 
@@ -226,7 +225,8 @@ std::vector<ir::Gap> gapsOf(const ir::Function& function) {
         const ir::ParameterInfo* wanted = operation.info->parameter(argument.parameter);
         if (wanted != nullptr && wanted->takes(ir::Sort::Scalar))
             return false;
-        return (argument.role == Role::Read || argument.role == Role::Write || argument.role == Role::ReadWrite) &&
+        return (argument.role == ir::Role::Read || argument.role == ir::Role::Write ||
+                argument.role == ir::Role::ReadWrite) &&
                !ir::referentsOf(function, argument.value).isCertain;
     };
     for (const ir::Operation& operation : function.operations) {

@@ -7,7 +7,7 @@
 namespace kshelf {
 namespace {
 
-using Kind = MemoryRow::Kind;
+using RowKind = MemoryRow::Kind;
 
 std::string markdownRow(const Strings& cells) {
     std::string row = "|";
@@ -53,13 +53,13 @@ MemoryRow rowOf(const ir::Function& function, const SpaceMap& map, const Region&
     if (region.relation != Region::Relation::Own) {
         const Region& other = map.regions[region.other];
         const std::string name = slotName(function.tiles[other.tile], other.slot);
-        row.kind = region.relation == Region::Relation::Overlap ? Kind::Overlap : Kind::Shared;
+        row.kind = region.relation == Region::Relation::Overlap ? RowKind::Overlap : RowKind::Shared;
         notes.push_back(region.relation == Region::Relation::Alias  ? phrase("alias of {}", name)
                         : region.relation == Region::Relation::View ? phrase("view of {}", name)
                                                                     : phrase("overlaps {}", name));
     }
     const auto fault = [&](std::string note) {
-        row.kind = Kind::Faulty;
+        row.kind = RowKind::Faulty;
         notes.push_back(std::move(note));
     };
     if (map.capacity && region.end() > *map.capacity)
@@ -77,14 +77,14 @@ std::vector<MemoryRow> rowsOf(const ir::Function& function, const SpaceMap& map)
     auto gap = map.gaps.begin();
     for (const Region& region : map.regions) {
         for (; gap != map.gaps.end() && gap->address < region.address; ++gap)
-            rows.push_back({Kind::Gap, phrase("(gap)"), hexAddress(gap->address), std::to_string(gap->bytes)});
+            rows.push_back({RowKind::Gap, phrase("(gap)"), hexAddress(gap->address), std::to_string(gap->bytes)});
         rows.push_back(rowOf(function, map, region));
     }
     for (const std::size_t index : map.unplaced) {
         const ir::Tile& tile = function.tiles[index];
         const int line = function.lineOf(function.operations[tile.declaration].span);
         const bool hasAddress = tile.slotList.size() == 1 && tile.slotList.front().address;
-        rows.push_back({.kind = Kind::Unknown,
+        rows.push_back({.kind = RowKind::Unknown,
                         .name = tile.name,
                         .address = hasAddress ? hexAddress(tile.slotList.front().address.value_or(0)) : "?",
                         .bytes = tile.bytes ? std::to_string(*tile.bytes) : "?",

@@ -12,7 +12,7 @@
 namespace kshelf::ascendc {
 namespace {
 
-using Kind = Item::Kind;
+using ItemKind = Item::Kind;
 
 /// How far one declaration has been read.
 struct Reading {
@@ -51,7 +51,7 @@ private:
         return badInput(cause, m_path, LineIndex(m_text).lineAt(m_tokens[token].span.begin));
     }
 
-    bool isIn(std::initializer_list<Kind> kinds) const {
+    bool isIn(std::initializer_list<ItemKind> kinds) const {
         return !m_open.empty() && std::ranges::count(kinds, m_unit.items[m_open.back()].kind) > 0;
     }
 
@@ -61,13 +61,13 @@ private:
         if (!m_open.empty()) {
             const Item& outer = m_unit.items[m_open.back()];
             item.parent = m_open.back();
-            item.scope = outer.scope + (outer.kind == Kind::Open && !outer.name.empty() ? outer.name + "::" : "");
+            item.scope = outer.scope + (outer.kind == ItemKind::Open && !outer.name.empty() ? outer.name + "::" : "");
         }
         findReferences(m_tokens.subspan(first, m_at - first), item);
         addConsumedNames(item, first == 0 ? 0 : m_tokens[first - 1].span.end);
-        if (item.kind == Kind::Else || item.kind == Kind::EndIf || item.kind == Kind::Close)
+        if (item.kind == ItemKind::Else || item.kind == ItemKind::EndIf || item.kind == ItemKind::Close)
             m_open.pop_back();
-        if (item.kind == Kind::If || item.kind == Kind::Else || item.kind == Kind::Open)
+        if (item.kind == ItemKind::If || item.kind == ItemKind::Else || item.kind == ItemKind::Open)
             m_open.push_back(m_unit.items.size());
         m_unit.items.push_back(std::move(item));
         m_firstTokens.push_back(first);
@@ -100,20 +100,20 @@ private:
     }
 
     Result<void> readDirective() {
-        constexpr std::array kinds{Kind::Directive, Kind::If, Kind::Else, Kind::EndIf};
+        constexpr std::array kinds{ItemKind::Directive, ItemKind::If, ItemKind::Else, ItemKind::EndIf};
         const Token& token = m_tokens[m_at++];
         const std::string_view name = directiveName(token);
         const auto words = directiveTokens(token);
         Item item{.kind = kinds.at(static_cast<std::size_t>(branchingOf(token))), .name = std::string(name)};
-        if ((item.kind == Kind::Else || item.kind == Kind::EndIf) && !isIn({Kind::If, Kind::Else}))
+        if ((item.kind == ItemKind::Else || item.kind == ItemKind::EndIf) && !isIn({ItemKind::If, ItemKind::Else}))
             return fault(phrase("this `#{}` does not pair with an `#if`", name), m_at - 1);
         if (name == "include" && !words.empty()) {
             const std::string_view header = Span{words.front().span.begin, words.back().span.end}.in(m_text);
-            item = {.kind = Kind::Include, .name = std::string(header), .isQuoted = header.starts_with('"')};
+            item = {.kind = ItemKind::Include, .name = std::string(header), .isQuoted = header.starts_with('"')};
             if (header.size() > 2 && (item.isQuoted || header.starts_with('<')))
                 item.name = header.substr(1, header.size() - 2);
         } else if (isOneOf(name, {"define", "undef"}) && !words.empty()) {
-            item = {.kind = Kind::Macro, .name = std::string(words.front().text), .nameSpan = words.front().span};
+            item = {.kind = ItemKind::Macro, .name = std::string(words.front().text), .nameSpan = words.front().span};
         }
         add(std::move(item), m_at - 1);
         return {};
@@ -128,17 +128,17 @@ private:
         while (is(start, Branching::If) && start - m_at < limits::bracketDepth)
             ++start;
         std::size_t end = start + (textAt(start) == "inline" ? 1 : 0);
-        Item item{.kind = Kind::Open};
+        Item item{.kind = ItemKind::Open};
         if (textAt(end) == "namespace") {
             for (++end; end < m_tokens.size() && (m_tokens[end].kind == Token::Kind::Name || textAt(end) == "::");
                  ++end)
                 item.name += textAt(m_at) == "namespace" ? textAt(end) : ""; // else its names may be seen outside it
         } else if (textAt(end) == "extern" && textAt(end + 1).starts_with('"')) {
             end += 2;
-        } else if (textAt(start) == "}" && isIn({Kind::Open})) {
-            item.kind = Kind::Close;
+        } else if (textAt(start) == "}" && isIn({ItemKind::Open})) {
+            item.kind = ItemKind::Close;
         }
-        if (item.kind == Kind::Open && (end == start || textAt(end) != "{"))
+        if (item.kind == ItemKind::Open && (end == start || textAt(end) != "{"))
             return false;
         for (std::size_t i = m_at; i < start; ++i) {
             if (!is(++end, Branching::EndIf))
@@ -158,7 +158,7 @@ private:
         if (textAt(end) != "END_TILING_DATA_DEF")
             return false;
         const std::string name(textAt(m_at + 2));
-        add({.kind = Kind::Type, .name = name, .nameSpan = m_tokens[m_at + 2].span, .binds = {name}},
+        add({.kind = ItemKind::Type, .name = name, .nameSpan = m_tokens[m_at + 2].span, .binds = {name}},
             std::exchange(m_at, end + (textAt(end + 1) == ";" ? 2 : 1)));
         return true;
     }
@@ -185,7 +185,7 @@ private:
         if (kind == Branching::None || kind == Branching::If)
             return {};
         if (reading.conditions.empty()) {
-            if (!isIn({Kind::If, Kind::Else}))
+            if (!isIn({ItemKind::If, ItemKind::Else}))
                 return fault(phrase("this `#{}` does not pair with an `#if`", directiveName(m_tokens[m_at])), m_at);
             absorbCondition(reading);
         }
@@ -199,7 +199,7 @@ private:
     /// The declaration began under an `#if` and goes on past it, as when two signatures share a body.
     void absorbCondition(Reading& reading) {
         std::size_t start = m_open.back();
-        while (m_unit.items[start].kind == Kind::Else)
+        while (m_unit.items[start].kind == ItemKind::Else)
             start = m_unit.items[start].parent.value_or(0);
         for (std::size_t i = start; i < m_unit.items.size(); ++i)
             std::ranges::copy(m_unit.items[i].binds, std::back_inserter(reading.absorbed));

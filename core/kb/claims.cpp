@@ -12,7 +12,7 @@ namespace kshelf {
 namespace {
 
 /// A maker's name or a chip, which has a digit: "Ascend a5 (950) NPU", "Ascend950PR_9579, CANN 9.2.0".
-const std::string target = [] {
+const std::string targetPattern = [] {
     const std::string word = R"((?:huawei|ascend|atlas|npu|昇腾|(?!\d{4}-)(?:[a-z]+\d|\d{3})\w*+)(?![a-z]))";
     const std::string part = "(?:" + word + R"(|\()" + word + R"(\)))";
     return part + R"((?:[ /-]?)" + part + R"()*(?:,? \(?CANN v?\d[\w.]*\w\)?)?)";
@@ -51,8 +51,8 @@ bool hasStampLabel(std::string_view text) {
 }
 
 std::optional<StatusLine> readStatusLine(std::string_view text) {
-    static const Regex form(R"((?is)^\s*STATUS:\s*VALIDATED\s+(?:on\s+)?()" + target + R"()\s*(?:\(()" + isoDate +
-                            R"()(?:\)|(?=[,;]))|(?:[—–,-]+\s*|on\s+)?()" + isoDate + "))(.*)$");
+    static const Regex form(R"((?is)^\s*STATUS:\s*VALIDATED\s+(?:on\s+)?()" + targetPattern + R"()\s*(?:\(()" +
+                            isoDate + R"()(?:\)|(?=[,;]))|(?:[—–,-]+\s*|on\s+)?()" + isoDate + "))(.*)$");
     const auto match = form.first(text);
     if (!match || !QDate::fromString(QString::fromStdString((*match)[2] + (*match)[3]), Qt::ISODate).isValid())
         return std::nullopt;
@@ -61,7 +61,7 @@ std::optional<StatusLine> readStatusLine(std::string_view text) {
 
 Claim claimOfCell(std::string_view cell) {
     static const Regex validated("(?i)^(?:" + tick + R"(\s*)?validated(?:[\s(),:;@—–-]|\bon\b|)" + tick + '|' +
-                                 isoDate + R"(|\b)" + target + R"()*+\.?$)");
+                                 isoDate + R"(|\b)" + targetPattern + R"()*+\.?$)");
     static const Regex study(R"((?i)^\W*(?:for )?study\b)");
     return validated.finds(trim(cell)) ? Claim::Validated : study.finds(cell) ? Claim::Study : Claim::Other;
 }

@@ -21,11 +21,11 @@ struct ProseLine {
     bool inDocstring = false;
 };
 
-using Prose = std::vector<ProseLine>;
+using ProseLines = std::vector<ProseLine>;
 
 /// Comment and docstring lines: all before the first code, and any later run that starts within the claim's reach.
-std::vector<Prose> proseRuns(std::string_view text) {
-    std::vector<Prose> runs(1);
+std::vector<ProseLines> proseRuns(std::string_view text) {
+    std::vector<ProseLines> runs(1);
     std::string_view openQuote;
     int number = 0;
     for (std::size_t start = 0; start < text.size();) {
@@ -52,8 +52,8 @@ std::vector<Prose> proseRuns(std::string_view text) {
 }
 
 /// The comments before the first code of a C++ file. Their lines may start with `#`, as in Python.
-Prose leadingCppComments(std::string_view text) {
-    Prose prose;
+ProseLines leadingCppComments(std::string_view text) {
+    ProseLines prose;
     bool inBlock = false;
     int number = 0;
     for (std::string_view line : splitLines(text)) {
@@ -101,7 +101,7 @@ bool readsAsLicence(std::string_view line) {
 }
 
 /// How many lines the licence takes: to its dashed rule, else to the end of its last paragraph.
-std::size_t licenceLength(const Prose& prose) {
+std::size_t licenceLength(const ProseLines& prose) {
     std::size_t length = 0;
     bool inNotice = false;
     for (std::size_t i = 0; i < prose.size() && !startsRecord(prose[i].text); ++i) {
@@ -141,7 +141,7 @@ bool continues(const HeaderPart& part, const ProseLine& line) {
     return part.kind == Kind::Note || part.kind == Kind::Prose;
 }
 
-std::vector<HeaderPart> partsOf(const Prose& prose, bool mayHoldLicence) {
+std::vector<HeaderPart> partsOf(const ProseLines& prose, bool mayHoldLicence) {
     std::vector<HeaderPart> parts;
     const std::size_t licence = mayHoldLicence ? licenceLength(prose) : 0;
     for (std::size_t i = 0; i < prose.size(); ++i) {
@@ -229,10 +229,10 @@ std::vector<const HeaderPart*> Header::statements() const {
 }
 
 Header readHeader(std::string_view text, std::string_view path) {
-    const auto runs = isCppPath(path) ? std::vector<Prose>{leadingCppComments(text)} : proseRuns(text);
+    const auto runs = isCppPath(path) ? std::vector<ProseLines>{leadingCppComments(text)} : proseRuns(text);
     Header header;
     int claimLine = 0;
-    for (const Prose& run : runs) {
+    for (const ProseLines& run : runs) {
         const auto claim = claimLine == 0 ? std::ranges::find_if(run, isClaim) : run.end();
         claimLine = claim != run.end() ? claim->number : claimLine;
         const bool isFirst = &run == runs.data();

@@ -13,11 +13,11 @@
 namespace kshelf {
 namespace {
 
-enum class Kind { Unknown, Run, Mechanism, Grammar, Plain, Prose, Own, Break };
+enum class WordKind { Unknown, Run, Mechanism, Grammar, Plain, Prose, Own, Break };
 
 struct Word {
     QString text;
-    Kind kind = Kind::Unknown;
+    WordKind kind = WordKind::Unknown;
 };
 
 QStringList inflections(const QString& word, bool isVerb) {
@@ -29,11 +29,11 @@ QStringList inflections(const QString& word, bool isVerb) {
     return {word, word + 's', stem + "es", stem + "ed", stem + "ing"};
 }
 
-const QHash<QString, Kind>& vocabulary() {
-    static const QHash<QString, Kind> words = [] {
+const QHash<QString, WordKind>& vocabulary() {
+    static const QHash<QString, WordKind> words = [] {
         const Json lists = builtInJson("vocabulary.json");
-        QHash<QString, Kind> made;
-        const auto add = [&](const std::string& list, Kind kind) {
+        QHash<QString, WordKind> made;
+        const auto add = [&](const std::string& list, WordKind kind) {
             for (const Json& line : lists.at(list)) {
                 for (const QString& word : QString::fromStdString(line.get<std::string>()).split(' ')) {
                     const bool inflects = list == "nouns" || list == "mechanism" || list == "verbs";
@@ -43,12 +43,12 @@ const QHash<QString, Kind>& vocabulary() {
             }
         };
         // A later list decides the kind of a word that two have.
-        add("prose", Kind::Prose);
+        add("prose", WordKind::Prose);
         for (const char* list : {"adjectives", "nouns", "verbs"})
-            add(list, Kind::Plain);
-        add("mechanism", Kind::Mechanism);
-        add("grammar", Kind::Grammar);
-        add("run", Kind::Run);
+            add(list, WordKind::Plain);
+        add("mechanism", WordKind::Mechanism);
+        add("grammar", WordKind::Grammar);
+        add("run", WordKind::Run);
         return made;
     }();
     return words;
@@ -65,23 +65,23 @@ void appendChinese(const QString& run, std::vector<Word>& words) {
     }
 }
 
-Kind kindOfWord(const QString& word) {
+WordKind kindOfWord(const QString& word) {
     static const QRegularExpression camelCase("^(?:[A-Z][a-z]{2,}){2,}[A-Z]?$");
     if (word.size() == 1)
-        return Kind::Grammar;
-    return camelCase.match(word).hasMatch() ? Kind::Mechanism : vocabulary().value(word.toLower());
+        return WordKind::Grammar;
+    return camelCase.match(word).hasMatch() ? WordKind::Mechanism : vocabulary().value(word.toLower());
 }
 
 /// A name with underscores is code, unless it spells a status, as `not_run` does.
-Kind kindOfName(const QString& name) {
+WordKind kindOfName(const QString& name) {
     const QStringList parts = name.split('_', Qt::SkipEmptyParts);
     const bool isStatus = name == name.toUpper() ? parts.size() < 3 && speaksOfRun(parts.join(' '))
                                                  : !parts.empty() && speaksOfRun(parts.back());
     if (!isStatus)
-        return Kind::Mechanism;
-    return std::ranges::any_of(parts, [](const QString& part) { return kindOfWord(part) == Kind::Unknown; })
-               ? Kind::Unknown
-               : Kind::Plain;
+        return WordKind::Mechanism;
+    return std::ranges::any_of(parts, [](const QString& part) { return kindOfWord(part) == WordKind::Unknown; })
+               ? WordKind::Unknown
+               : WordKind::Plain;
 }
 
 std::vector<Word> wordsIn(const QString& text, const QStringList& ownWords) {
@@ -96,15 +96,15 @@ std::vector<Word> wordsIn(const QString& text, const QStringList& ownWords) {
         const int group = match.lastCapturedIndex();
         const QString word = match.captured(group);
         if (ownWords.contains(word, Qt::CaseInsensitive) || group == Literal)
-            words.push_back({word, group == Literal ? Kind::Plain : Kind::Own});
+            words.push_back({word, group == Literal ? WordKind::Plain : WordKind::Own});
         else if (group == Chinese)
             appendChinese(word, words);
         else if (group == Name || group == Latin)
             words.push_back({word.toLower(), group == Name ? kindOfName(word) : kindOfWord(word)});
         else if (group != Sign)
-            words.push_back({word, group == Operation ? Kind::Mechanism
-                                   : group == Break   ? Kind::Break
-                                                      : Kind::Unknown});
+            words.push_back({word, group == Operation ? WordKind::Mechanism
+                                   : group == Break   ? WordKind::Break
+                                                      : WordKind::Unknown});
     }
     return words;
 }
@@ -115,10 +115,10 @@ bool opensContrast(std::span<const Word> words) {
     if (words.front().text != "no" && words.front().text != "not")
         return false;
     for (const Word& word : words.subspan(1, std::min(longest, words.size()) - 1)) {
-        if (word.kind == Kind::Mechanism)
+        if (word.kind == WordKind::Mechanism)
             return true;
-        if (word.kind != Kind::Plain && word.kind != Kind::Prose && word.kind != Kind::Own && word.text != "the" &&
-            word.text != "a" && word.text != "an")
+        if (word.kind != WordKind::Plain && word.kind != WordKind::Prose && word.kind != WordKind::Own &&
+            word.text != "the" && word.text != "a" && word.text != "an")
             return false;
     }
     return false;
@@ -143,7 +143,7 @@ const QRegularExpression& resultWords() {
 bool isSample(const Word& word) {
     static const QStringList names{"kernel", "kernels", "sample",  "file", "code", "it",   "output", "outputs",
                                    "values", "result",  "results", "算子", "内核", "输出", "样例",   "结果"};
-    return word.kind == Kind::Own || names.contains(word.text);
+    return word.kind == WordKind::Own || names.contains(word.text);
 }
 
 /// Whether a verdict could stand at this word of a remark: alone, first, or as what is said of the sample.
@@ -152,9 +152,9 @@ bool canBeVerdict(std::span<const Word> words, std::size_t at) {
     static const QStringList turns{"but",     "so",     "then",     "give",    "gives",
                                    "produce", "return", "produces", "returns", "但"};
     const auto before = words.first(at);
-    const bool followsMechanism = std::ranges::count(before, Kind::Mechanism, &Word::kind) > 0;
-    if (at == 0 || before.back().kind == Kind::Break)
-        return !followsMechanism || at + 1 == words.size() || words[at + 1].kind == Kind::Break;
+    const bool followsMechanism = std::ranges::count(before, WordKind::Mechanism, &Word::kind) > 0;
+    if (at == 0 || before.back().kind == WordKind::Break)
+        return !followsMechanism || at + 1 == words.size() || words[at + 1].kind == WordKind::Break;
     const Word& previous = before.back();
     const std::size_t object = at + (at + 2 < words.size() && words[at + 1].text == "the" ? 2 : 1);
     if (object < words.size() && (words[object].text.startsWith("result") || words[object].text.startsWith("output")))
@@ -173,9 +173,9 @@ bool canBeVerdict(std::span<const Word> words, std::size_t at) {
 bool isInfinitive(const Word& word, const Word* previous, const Word* next) {
     if (word.text != "run" && word.text != "test" && word.text != "check")
         return false;
-    if (previous != nullptr && previous->kind != Kind::Break)
+    if (previous != nullptr && previous->kind != WordKind::Break)
         return previous->text == "to";
-    return next != nullptr && (next->kind == Kind::Grammar || next->text == "gate" || word.text == "run");
+    return next != nullptr && (next->kind == WordKind::Grammar || next->text == "gate" || word.text == "run");
 }
 
 } // namespace
@@ -188,15 +188,16 @@ Wording wordingOf(const QString& text, const QStringList& ownWords) {
 
 QString firstUnknownWord(const QString& text, Wording wording, const QStringList& ownWords) {
     const std::vector<Word> words = wordsIn(text, ownWords);
-    const bool isTechnical = wording == Wording::Remark && std::ranges::count(words, Kind::Mechanism, &Word::kind) > 0;
+    const bool isTechnical =
+        wording == Wording::Remark && std::ranges::count(words, WordKind::Mechanism, &Word::kind) > 0;
     for (std::size_t at = 0; at < words.size(); ++at) {
         const Word& word = words[at];
         const Word* previous = at > 0 ? &words[at - 1] : nullptr;
         if (isInfinitive(word, previous, at + 1 < words.size() ? &words[at + 1] : nullptr) ||
-            (word.kind == Kind::Prose && wording == Wording::Result))
+            (word.kind == WordKind::Prose && wording == Wording::Result))
             return word.text;
         const bool isAuthor = wording == Wording::Remark && previous != nullptr && previous->text == "by";
-        if (word.kind == Kind::Unknown && !isAuthor && !opensContrast(std::span(words).subspan(at)) &&
+        if (word.kind == WordKind::Unknown && !isAuthor && !opensContrast(std::span(words).subspan(at)) &&
             (!isTechnical || word.text == "?" || canBeVerdict(words, at)))
             return word.text;
     }
@@ -208,7 +209,8 @@ bool speaksOfRun(const QString& text) {
 }
 
 bool namesMechanism(const QString& text, const QStringList& ownWords) {
-    return std::ranges::any_of(wordsIn(text, ownWords), [](const Word& word) { return word.kind == Kind::Mechanism; });
+    return std::ranges::any_of(wordsIn(text, ownWords),
+                               [](const Word& word) { return word.kind == WordKind::Mechanism; });
 }
 
 } // namespace kshelf

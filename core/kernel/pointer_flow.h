@@ -17,7 +17,7 @@ public:
     void markDtype(const std::string& name, const std::string& dtype);
 
     /// Adds to the parameter what is known of `name` and of every view of it.
-    void describe(const std::string& name, Parameter& parameter) const;
+    void describe(const std::string& name, kshelf::Parameter& parameter) const;
 
 private:
     std::map<std::string, std::set<std::string>> m_views;

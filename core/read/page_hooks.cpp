@@ -10,7 +10,7 @@
 namespace kshelf {
 namespace {
 
-using Kind = PageLink::Kind;
+using LinkKind = PageLink::Kind;
 
 PageLink broken(std::string why) {
     return {.description = std::move(why)};
@@ -19,7 +19,7 @@ PageLink broken(std::string why) {
 PageLink webLink(const std::string& target) {
     const std::string scheme = lower(target.substr(0, target.find(':')));
     if (isOneOf(scheme, {"http", "https", "mailto"}))
-        return {.kind = Kind::Web, .description = target};
+        return {.kind = LinkKind::Web, .description = target};
     return broken(phrase("Not followed: {} is no web address", target));
 }
 
@@ -48,7 +48,7 @@ PageLink PageHooks::linkTo(const std::string& target, const std::string& section
     if (snapshot.nearbyDiskPath(end.path).empty())
         return broken(phrase("Not followed: {} lies outside the knowledge base and its sibling folders", end.path));
 
-    PageLink link{m_corpus.catalogue().find(end.path) != nullptr ? Kind::Sample : Kind::Page,
+    PageLink link{m_corpus.catalogue().find(end.path) != nullptr ? LinkKind::Sample : LinkKind::Page,
                   {end.path.empty() ? "." : end.path},
                   end.path};
     if (end.fragment.starts_with('L'))
@@ -79,8 +79,9 @@ std::string PageHooks::openLink(const std::string& target, const std::string& se
 }
 
 std::string PageHooks::openLinkTo(const std::string& path, int line) {
-    return listed(
-        {m_corpus.catalogue().find(path) != nullptr ? Kind::Sample : Kind::Page, {.path = path, .line = line}, path});
+    return listed({m_corpus.catalogue().find(path) != nullptr ? LinkKind::Sample : LinkKind::Page,
+                   {.path = path, .line = line},
+                   path});
 }
 
 std::string PageHooks::image(const std::string& target, const std::string& description, int width) {

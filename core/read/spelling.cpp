@@ -5,7 +5,6 @@
 namespace kshelf {
 namespace {
 
-constexpr auto npos = std::string_view::npos;
 constexpr char toCapital = 'A' - 'a';
 
 char folded(char byte) {
@@ -32,7 +31,7 @@ Spelling::Spelling(std::string text, Match match)
 template <typename Found>
 bool Spelling::scan(std::string_view text, Found found) const {
     const auto scanFor = [&](char byte) {
-        for (auto at = text.find(byte, m_rarest); at != npos; at = text.find(byte, at + 1)) {
+        for (auto at = text.find(byte, m_rarest); at != std::string_view::npos; at = text.find(byte, at + 1)) {
             const std::size_t start = at - m_rarest;
             if (std::ranges::equal(text.substr(start, m_text.size()), m_text, {},
                                    [](char each) { return folded(each); }) &&

@@ -30,3 +30,17 @@ function(kshelf_precompile target)
         <algorithm> <filesystem> <functional> <map> <memory> <mutex> <optional> <ranges> <set> <string> <vector>
         <boost/algorithm/string/join.hpp> <boost/algorithm/string/predicate.hpp> <fmt/format.h> <tl/expected.hpp> ${ARGN})
 endfunction()
+
+# With CMAKE_UNITY_BUILD, each folder of the target is compiled as one unit, which instantiates its templates once.
+function(kshelf_unite_folders target)
+    set_target_properties(${target} PROPERTIES UNITY_BUILD_MODE GROUP)
+    get_target_property(sources ${target} SOURCES)
+    foreach(source ${sources})
+        cmake_path(GET source PARENT_PATH folder)
+        cmake_path(RELATIVE_PATH folder BASE_DIRECTORY ${PROJECT_SOURCE_DIR})
+        # Our namespaces share some names, so a file that opens one must not meet a file that does not.
+        file(STRINGS ${source} opened REGEX "^using namespace ")
+        string(MAKE_C_IDENTIFIER "${folder}${opened}" group)
+        set_source_files_properties(${source} PROPERTIES UNITY_GROUP ${group})
+    endforeach()
+endfunction()

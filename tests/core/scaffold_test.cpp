@@ -1,4 +1,4 @@
-#include "core/anatomy/fit.h"
+#include "core/anatomy/anatomy.h"
 #include "core/base/regex.h"
 #include "tests/support/check.h"
 #include "tests/support/dialect_shelf.h"
@@ -19,6 +19,23 @@ std::string compileErrors(const std::string& folder) {
 Scaffold demoScaffold(const std::string& stem) {
     const Sample sample = findSample(std::make_shared<const Snapshot>(":/demo-kb"), stem).value();
     return planScaffold(sample, *sample.kernels.at(0), {"mine"}).value();
+}
+
+/// Those of the signature, of each axis, and of the axes that go in step with it.
+bool meetsConditions(const Anatomy& anatomy, std::size_t parameter, const std::vector<long long>& shape) {
+    const auto& declared = anatomy.function->parameters.at(parameter).shape;
+    const auto& axes = anatomy.shapes.axes;
+    bool meets = shape.size() == declared.size();
+    for (std::size_t axis = 0; meets && axis < shape.size(); ++axis) {
+        meets = declared[axis].kind != ir::Dimension::Kind::Fixed || declared[axis].size == shape[axis];
+        const auto group = axes[parameter][axis].group;
+        for (const ShapeCondition& condition : anatomy.shapes.conditions) {
+            if ((condition.parameter == parameter && condition.axis == axis) ||
+                (group != 0 && axes[condition.parameter][condition.axis].group == group))
+                meets = meets && condition.holdsFor(shape[axis]);
+        }
+    }
+    return meets;
 }
 
 } // namespace
@@ -83,9 +100,7 @@ private slots:
                     for (const std::string& size : wordsOf(found[1]))
                         shape.push_back(std::stoll(size));
                     const auto parameter = std::ranges::find(parameters, found[2], &ir::Parameter::name);
-                    const Fit fit = fitOf(anatomy, parameter - parameters.begin(), shape);
-                    QVERIFY2(fit.verdict == Fit::Verdict::Fits || fit.verdict == Fit::Verdict::Unknown,
-                             fit.reason.c_str());
+                    QVERIFY2(meetsConditions(anatomy, parameter - parameters.begin(), shape), found[0].c_str());
                     ++count;
                 }
             }

@@ -1,5 +1,4 @@
 #include "core/anatomy/describe.h"
-#include "core/anatomy/fit.h"
 #include "tests/support/check.h"
 #include "tests/support/shelf.h"
 #include "tests/support/tiles.h"
@@ -157,22 +156,6 @@ private slots:
         const Shapes shapes = demoKernel("matrix_add_impl").shapes;
         QVERIFY(shapes.handlesTails && shapes.axes[0][0].takesTail && shapes.axes[2][1].takesTail);
         QVERIFY(shapes.conditions.empty());
-    }
-
-    void aShapeFitsOrIsToldWhyNot() {
-        using Verdict = Fit::Verdict;
-        const Anatomy mean = kernelOf(eachBlock + std::string("    pl.row_sum(r, a, b)\n    pl.div(r, r, 64.0)"));
-        QCOMPARE(fitOf(mean, 0, {13, 64}).verdict, Verdict::Fits);
-        QCOMPARE(fitOf(mean, 0, {13, 49}).verdict, Verdict::Caution);
-        QCOMPARE(fitOf(mean, 0, {13, 65}).verdict, Verdict::Fails);
-        QCOMPARE(fitOf(mean, 0, {64}).verdict, Verdict::Fails);
-        QCOMPARE(fitOf(mean, 1, {13, 64}).verdict, Verdict::Unknown);
-        const Anatomy told = kernelOf("for i in pl.range(pl.getval(y, 0)):\n    pl.load_tile(a, x, [i, 0])");
-        QCOMPARE(fitOf(told, 0, {13, 64}).verdict, Verdict::Unknown);
-        const Anatomy matmul = demoKernel("k_loop_matmul_impl");
-        QCOMPARE(fitOf(matmul, 1, {256, 128}).verdict, Verdict::Fits);
-        CHECK_TEXT(fitOf(matmul, 1, {128, 128}).reason, "`a`: columns from 256 up");
-        QCOMPARE(fitOf(demoKernel("rms_norm_impl"), 0, {8, 1000}).verdict, Verdict::Fails);
     }
 };
 

@@ -40,7 +40,7 @@ std::string nameOf(const std::string& path) {
     return fs::path(path).filename().string();
 }
 
-Mark markOf(const StateChange& change) {
+Mark markOfChange(const StateChange& change) {
     if (const auto state = stateNamed(change.after); state && change.of != StateChange::Of::Pattern)
         return ui::markOf(*state);
     for (const PatternLevel level : {PatternLevel::Validated, PatternLevel::Partial, PatternLevel::Conceptual}) {
@@ -71,7 +71,7 @@ std::vector<ChangesPane::Entry> ChangesPane::entriesOf(const Changes& changes, c
                                      each.line});
     for (const StateChange& each : changes.states)
         add(phrase("States that moved"),
-            {{.title = {nameOf(each.subject())}, .detail = {each.describe()}, .mark = markOf(each)},
+            {{.title = {nameOf(each.subject())}, .detail = {each.describe()}, .mark = markOfChange(each)},
              each.subject(),
              each.describe() + '\n' + each.why,
              fileAt(each.path)});

@@ -9,7 +9,7 @@ namespace kshelf::ui {
 namespace {
 
 constexpr int badgeHeight = 22;
-constexpr int padding = 8;
+constexpr int badgePadding = 8;
 constexpr int iconRoom = 16;
 
 QFont badgeFont() {
@@ -21,7 +21,7 @@ QFont badgeFont() {
 } // namespace
 
 QSize Mark::size() const {
-    return {QFontMetrics(badgeFont()).horizontalAdvance(word) + 2 * padding + (icon.isEmpty() ? 0 : iconRoom),
+    return {QFontMetrics(badgeFont()).horizontalAdvance(word) + 2 * badgePadding + (icon.isEmpty() ? 0 : iconRoom),
             badgeHeight};
 }
 
@@ -37,7 +37,7 @@ void Mark::paint(QPainter& painter, QPoint topLeft) const {
         paintIcon(painter, QRectF(rect.left() + 6, rect.top() + 4, 14, 14), icon, ink);
     painter.setPen(ink);
     painter.setFont(badgeFont());
-    painter.drawText(rect.adjusted(padding + (icon.isEmpty() ? 0 : iconRoom), 0, 0, 0), Qt::AlignVCenter, word);
+    painter.drawText(rect.adjusted(badgePadding + (icon.isEmpty() ? 0 : iconRoom), 0, 0, 0), Qt::AlignVCenter, word);
     painter.restore();
 }
 

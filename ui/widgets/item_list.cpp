@@ -14,7 +14,7 @@ namespace {
 
 constexpr int titleHeight = 19;
 constexpr int detailHeight = 17;
-constexpr int padding = 5;
+constexpr int itemPadding = 5;
 
 QList<QTextLayout::FormatRange> highlightsOf(const MarkedText& marked) {
     QTextCharFormat format;
@@ -65,7 +65,8 @@ public:
     QSize sizeHint(const QStyleOptionViewItem&, const QModelIndex& index) const override {
         const ListItem& item = m_list.items().at(index.row());
         const int above = item.isHeading && index.row() > 0 ? 10 : 0;
-        return {1, above + 2 * padding + titleHeight + (item.detail.text.empty() ? 0 : m_detailLines * detailHeight)};
+        return {1,
+                above + 2 * itemPadding + titleHeight + (item.detail.text.empty() ? 0 : m_detailLines * detailHeight)};
     }
 
     void paint(QPainter* painter, const QStyleOptionViewItem& option, const QModelIndex& index) const override {
@@ -73,7 +74,7 @@ public:
         painter->save();
         painter->setRenderHint(QPainter::Antialiasing);
         paintBackground(*painter, option, item);
-        QRect rect = option.rect.adjusted(14 + 12 * item.indent, padding, -14, -padding);
+        QRect rect = option.rect.adjusted(14 + 12 * item.indent, itemPadding, -14, -itemPadding);
         if (item.isHeading)
             rect.setTop(rect.bottom() - titleHeight + 1);
         if (!item.icon.isEmpty()) {

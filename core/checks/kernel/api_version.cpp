@@ -9,17 +9,17 @@ namespace {
 
 using namespace ir;
 
-struct Use {
+struct VersionedUse {
     Span first;
     Strings names;
 };
 
-void run(const KernelSubject& subject, Outcome& outcome) {
-    std::map<OnlyVersion, Use> uses;
+void checkApiVersion(const KernelSubject& subject, Outcome& outcome) {
+    std::map<OnlyVersion, VersionedUse> uses;
     const auto note = [&](const OnlyVersion& version, Span span, std::string_view name, std::string_view keyword = {}) {
         if (version.empty())
             return;
-        appendOnce(uses.try_emplace(version, Use{span}).first->second.names,
+        appendOnce(uses.try_emplace(version, VersionedUse{span}).first->second.names,
                    keyword.empty() ? fmt::format("`{}`", spelt(name)) : fmt::format("`{}({}=)`", spelt(name), keyword));
     };
     for (const Parameter& parameter : subject.function.parameters) {
@@ -56,7 +56,7 @@ KernelCheck apiVersion() {
          .reason = phrase(
              "The API moves: operations, keywords and enum members come and go. Such a name is no mistake, but it ties the kernel to an SDK."),
          .remedy = phrase("Make sure that your SDK has these names.")},
-        run};
+        checkApiVersion};
 }
 
 } // namespace kshelf::checks

@@ -5,7 +5,7 @@ namespace {
 
 using namespace ir;
 
-void run(const KernelSubject& subject, Outcome& outcome) {
+void checkCastMaskWidth(const KernelSubject& subject, Outcome& outcome) {
     const Function& function = subject.function;
     for (const Operation& operation : function.operations) {
         if (operation.name != "vf.astype" || optionOf(operation, "layout", "ZERO") != "ONE")
@@ -47,7 +47,7 @@ KernelCheck castMaskWidth() {
          .reason = phrase(
              "The mask selects lanes of the source. One made for the wider dtype has no bit for the source's odd lanes, so with layout `ONE` the whole result is zero."),
          .remedy = phrase("Make the mask with the dtype of the source.")},
-        run};
+        checkCastMaskWidth};
 }
 
 } // namespace kshelf::checks

@@ -5,7 +5,7 @@ namespace {
 
 using namespace ir;
 
-void run(const KernelSubject& subject, Outcome& outcome) {
+void checkCastTies(const KernelSubject& subject, Outcome& outcome) {
     const Function& function = subject.function;
     for (const Operation& operation : function.operations) {
         const Argument* out = operation.name == "cast" ? operation.find("out") : nullptr;
@@ -42,7 +42,7 @@ KernelCheck castTies() {
          .reason = phrase(
              "The default, `CAST_ROUND`, rounds ties away from zero, and torch rounds them to even. The results differ in the last bit of a few elements."),
          .remedy = phrase("Pass `mode=pl.RoundMode.CAST_RINT` to agree with torch.")},
-        run};
+        checkCastTies};
 }
 
 } // namespace kshelf::checks

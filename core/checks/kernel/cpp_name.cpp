@@ -18,7 +18,7 @@ bool isTakenInCpp(std::string_view name) {
                     "virtual",   "volatile",  "xor"});
 }
 
-void run(const KernelSubject& subject, Outcome& outcome) {
+void checkCppName(const KernelSubject& subject, Outcome& outcome) {
     for (const Parameter& parameter : subject.function.parameters) {
         ++outcome.examined;
         if (isTakenInCpp(parameter.name))
@@ -38,7 +38,7 @@ KernelCheck cppName() {
          .reason = phrase(
              "Parameter names go into the generated C++ as they are. One called `half` breaks every cast to that type, with errors that point elsewhere."),
          .remedy = phrase("Rename the parameter.")},
-        run};
+        checkCppName};
 }
 
 } // namespace kshelf::checks

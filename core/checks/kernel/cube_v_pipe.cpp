@@ -5,7 +5,7 @@ namespace {
 
 using namespace ir;
 
-void run(const KernelSubject& subject, Outcome& outcome) {
+void checkCubeVPipe(const KernelSubject& subject, Outcome& outcome) {
     for (const Operation& operation : subject.function.operations) {
         if (!operation.name.ends_with("_cross_core") || operation.section == Section::None)
             continue;
@@ -32,7 +32,7 @@ KernelCheck cubeVPipe() {
              "The cube core has no pipe V. The compiler refuses it there, with a message about the range of a parameter."),
          .remedy = phrase(
              "Name the pipe that does the work: FIX after a move out of L0C, and MTE1 before a move out of L1.")},
-        run};
+        checkCubeVPipe};
 }
 
 } // namespace kshelf::checks

@@ -25,7 +25,7 @@ std::map<long long, std::pair<const Step*, int>> firstOfEach(const Trace& trace,
     return firsts;
 }
 
-void run(const KernelSubject& subject, Outcome& outcome) {
+void checkEventAcrossBarrier(const KernelSubject& subject, Outcome& outcome) {
     if (std::ranges::count(subject.function.operations, "system.sync_all", &Operation::name) == 0 ||
         !subject.requireComplete(outcome))
         return;
@@ -55,7 +55,7 @@ KernelCheck eventAcrossBarrier() {
              .summary = phrase("A cross-core event is set before a mixed `sync_all`, and waited for after it."),
              .reason = phrase("One kernel that did this failed with device error 507014. The cause is not proven."),
              .remedy = phrase("Wait for the event before the barrier, or set it after.")},
-            run};
+            checkEventAcrossBarrier};
 }
 
 } // namespace kshelf::checks

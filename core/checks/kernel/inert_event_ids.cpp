@@ -5,7 +5,7 @@ namespace {
 
 using namespace ir;
 
-void run(const KernelSubject& subject, Outcome& outcome) {
+void checkInertEventIds(const KernelSubject& subject, Outcome& outcome) {
     const Function& function = subject.function;
     const bool hasStage = std::ranges::count(function.calls, Call::Kind::Stage, &Call::kind) > 0;
     for (const Operation& operation : function.operations) {
@@ -38,7 +38,7 @@ KernelCheck inertEventIds() {
              "These ids take effect only with `jit(pipeline=)` and functions marked `@pl.pipeline.stage`. Without both, the compiler emits no sync, and the consumer reads before the producer has written."),
          .remedy =
              phrase("Add the stages and `pipeline=`, or use `set_cross_core` and `wait_cross_core` and drop the ids.")},
-        run};
+        checkInertEventIds};
 }
 
 } // namespace kshelf::checks

@@ -99,7 +99,9 @@ KernelCheck neverRotates();
 const Touch* keywordTouchOf(const KernelSubject& subject, const Hazard& hazard);
 /// `mrgsort2-order` reports it.
 bool hasDocumentedOrder(const KernelSubject& subject, const ir::Operation& operation);
-/// Each read of an accumulator that has no phase, with the phased operation that last wrote it.
-std::vector<Hazard> unphasedDrainsOf(const KernelSubject& subject);
+
+enum class Drain { Store, Move };
+/// Reports each drain of that kind that has no phase, though the accumulator was last written with one.
+void reportUnphased(Drain kind, const KernelSubject& subject, Outcome& outcome);
 
 } // namespace kshelf::checks

@@ -7,7 +7,7 @@ namespace {
 
 using namespace ir;
 
-void run(const KernelSubject& subject, Outcome& outcome) {
+void checkKeywordTile(const KernelSubject& subject, Outcome& outcome) {
     subject.countTraced(outcome);
     std::set<const Argument*> reported;
     for (const Hazard& hazard : subject.hazards) {
@@ -46,7 +46,7 @@ KernelCheck keywordTile() {
              "`auto_mutex` locks only the tiles among an operation's positional arguments. This is reported where nothing else orders the access."),
          .remedy = phrase(
              "Pass the tile by position. Where only a keyword will do, as with `scale=`, use `sync_src` and `sync_dst`.")},
-        run};
+        checkKeywordTile};
 }
 
 } // namespace kshelf::checks

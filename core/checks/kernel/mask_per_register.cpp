@@ -5,7 +5,7 @@ namespace {
 
 using namespace ir;
 
-void run(const KernelSubject& subject, Outcome& outcome) {
+void checkMaskPerRegister(const KernelSubject& subject, Outcome& outcome) {
     const Function& function = subject.function;
     if (std::ranges::count(function.operations, "vf.update_mask", &Operation::name) == 0)
         return;
@@ -37,7 +37,7 @@ KernelCheck maskPerRegister() {
          .reason = phrase(
              "Only the last register needs a partial mask. Making one in every round was measured at 2.4 to 6.5 times the time of a short loop."),
          .remedy = phrase("Make a full mask before the loop, and handle the last register after it.")},
-        run};
+        checkMaskPerRegister};
 }
 
 } // namespace kshelf::checks

@@ -5,7 +5,7 @@ namespace {
 
 using namespace ir;
 
-void run(const KernelSubject& subject, Outcome& outcome) {
+void checkMixBarrier(const KernelSubject& subject, Outcome& outcome) {
     const Function& function = subject.function;
     for (const Operation& operation : function.operations) {
         if (operation.name != "system.sync_all" || !subject.requireComplete(outcome))
@@ -39,7 +39,7 @@ KernelCheck mixBarrier() {
              "By default `sync_all` joins cube and vector cores. A kernel with one kind of section launches only that kind, so the barrier faults."),
          .remedy =
              phrase("Pass `core_type=pl.SyncCoreType.AIV_ONLY` in a vector kernel, or `AIC_ONLY` in a cube kernel.")},
-        run};
+        checkMixBarrier};
 }
 
 } // namespace kshelf::checks

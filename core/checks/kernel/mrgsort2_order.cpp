@@ -5,7 +5,7 @@ namespace {
 
 using namespace ir;
 
-void run(const KernelSubject& subject, Outcome& outcome) {
+void checkMrgsort2Order(const KernelSubject& subject, Outcome& outcome) {
     if (!subject.requireComplete(outcome))
         return;
     for (const Operation& operation : subject.function.operations) {
@@ -55,7 +55,7 @@ KernelCheck mrgsort2Order() {
              "The documentation says `src0, src1, dst, tmp`, but the back end takes `dst, src0, tmp, src1`. In the documented order the kernel compiles and runs, and the destination keeps its old contents."),
          .remedy =
              phrase("Pass the destination first, then the first source, the scratch tile and the second source.")},
-        run};
+        checkMrgsort2Order};
 }
 
 } // namespace kshelf::checks

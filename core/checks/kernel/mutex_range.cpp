@@ -33,7 +33,7 @@ void examineIds(const KernelSubject& subject, const Operation& operation, const 
     }
 }
 
-void run(const KernelSubject& subject, Outcome& outcome) {
+void checkMutexRange(const KernelSubject& subject, Outcome& outcome) {
     for (const Operation& operation : subject.function.operations) {
         if (operation.info == nullptr || operation.info->result == OperationInfo::Result::Other)
             continue;
@@ -56,7 +56,7 @@ KernelCheck mutexRange() {
          .reason = phrase(
              "A core has mutex ids 0 to 31 and event ids 0 to 15. An id that is known only at run time is not examined."),
          .remedy = phrase("Use a free id within the range.")},
-        run};
+        checkMutexRange};
 }
 
 } // namespace kshelf::checks

@@ -14,7 +14,7 @@ bool needsAssignment(const Operation& operation) {
     return result == Yield::Register || result == Yield::Accumulator || result == Yield::Pair || result == Yield::Mask;
 }
 
-void run(const KernelSubject& subject, Outcome& outcome) {
+void checkNestedVf(const KernelSubject& subject, Outcome& outcome) {
     for (const Operation& outer : subject.function.operations) {
         if (!outer.name.starts_with("vf."))
             continue;
@@ -38,7 +38,7 @@ KernelCheck nestedVf() {
          .reason = phrase(
              "The compiler declares a register from the name that the call is assigned to, and refuses the call anywhere else. Only `vf.bit_cast` and the calls that make masks or addresses may be nested."),
          .remedy = phrase("Assign the inner call to a name first.")},
-        run};
+        checkNestedVf};
 }
 
 } // namespace kshelf::checks

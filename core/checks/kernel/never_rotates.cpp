@@ -7,13 +7,13 @@ namespace {
 
 using namespace ir;
 
-struct Use {
+struct GroupUse {
     std::optional<long long> slot;
     bool varies = false;
     bool isWrittenInLoop = false;
 };
 
-void noteUse(const Function& function, const Argument& argument, bool isInLoop, std::vector<Use>& uses) {
+void noteUse(const Function& function, const Argument& argument, bool isInLoop, std::vector<GroupUse>& uses) {
     Value value = argument.value;
     while (value->is(Kind::Item) || value->is(Kind::Operator))
         value = value->items.front();
@@ -21,14 +21,14 @@ void noteUse(const Function& function, const Argument& argument, bool isInLoop, 
     for (const Buffer buffer : referentsOf(function, argument.value).buffers) {
         if (!buffer.isTile)
             continue;
-        Use& use = uses[buffer.index];
+        GroupUse& use = uses[buffer.index];
         use.varies = use.varies || !slot || (use.slot && use.slot != slot);
         use.slot = slot;
         use.isWrittenInLoop = use.isWrittenInLoop || (isInLoop && writes(argument.role));
     }
 }
 
-void run(const KernelSubject& subject, Outcome& outcome) {
+void checkNeverRotates(const KernelSubject& subject, Outcome& outcome) {
     const Function& function = subject.function;
     if (std::ranges::none_of(function.tiles, [](const Tile& tile) { return tile.slotList.size() > 1; }) ||
         !subject.requireComplete(outcome))
@@ -38,7 +38,7 @@ void run(const KernelSubject& subject, Outcome& outcome) {
         if (!loop.isInVectorCall)
             std::fill_n(isInLoop.begin() + static_cast<std::ptrdiff_t>(loop.begin), loop.end - loop.begin, true);
     }
-    std::vector<Use> uses(function.tiles.size());
+    std::vector<GroupUse> uses(function.tiles.size());
     for (std::size_t index = 0; index < function.operations.size(); ++index) {
         for (const Argument& argument : function.operations[index].arguments) {
             if (argument.role != Role::Option && argument.role != Role::Described)
@@ -65,7 +65,7 @@ KernelCheck neverRotates() {
          .reason = phrase(
              "Only `next()` moves on to another slot; `current()` gives the same one each time. The other slots take memory, and transfers do not overlap with the work."),
          .remedy = phrase("Call `next()` once a round for each operand that streams, or declare one slot.")},
-        run};
+        checkNeverRotates};
 }
 
 } // namespace kshelf::checks

@@ -42,7 +42,7 @@ void examineTransfer(const KernelSubject& subject, const Operation& operation, c
     }
 }
 
-void run(const KernelSubject& subject, Outcome& outcome) {
+void checkOffsetRank(const KernelSubject& subject, Outcome& outcome) {
     subject.requireComplete(outcome);
     for (const Operation& operation : subject.function.operations) {
         const Relation relation = operation.info != nullptr ? operation.info->shape : Relation::None;
@@ -66,7 +66,7 @@ KernelCheck offsetRank() {
          .reason = phrase(
              "A load or store needs one offset for each axis of the tensor, and `order` may name only those axes. Places and windows within a tile have a row and a column."),
          .remedy = phrase("Give one entry for each axis.")},
-        run};
+        checkOffsetRank};
 }
 
 } // namespace kshelf::checks

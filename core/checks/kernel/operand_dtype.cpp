@@ -8,7 +8,7 @@ namespace {
 
 using namespace ir;
 
-void examine(const KernelSubject& subject, const Operation& operation, const DtypeRule& rule, Outcome& outcome) {
+void examineDtypes(const KernelSubject& subject, const Operation& operation, const DtypeRule& rule, Outcome& outcome) {
     const Argument* first = nullptr;
     std::string firstDtype;
     for (const std::string& parameter : rule.parameters) {
@@ -54,14 +54,14 @@ bool mayConvert(const Function& function, const Operation& operation) {
             (destination != nullptr && spaceOfValue(function, destination->value) == Space::Bias));
 }
 
-void run(const KernelSubject& subject, Outcome& outcome) {
+void checkOperandDtype(const KernelSubject& subject, Outcome& outcome) {
     subject.requireComplete(outcome);
     for (const Operation& operation : subject.function.operations) {
         if (operation.info == nullptr)
             continue;
         for (const DtypeRule& rule : operation.info->dtypes) {
             if (!rule.dtypes.empty() || !mayConvert(subject.function, operation))
-                examine(subject, operation, rule, outcome);
+                examineDtypes(subject, operation, rule, outcome);
         }
     }
 }
@@ -76,7 +76,7 @@ KernelCheck operandDtype() {
          .reason = phrase(
              "Most operations need one dtype for all their operands, and many take only some dtypes. A load copies bytes and converts nothing."),
          .remedy = phrase("Convert with `pl.cast` or `vf.astype` first, or declare the tile with the right dtype.")},
-        run};
+        checkOperandDtype};
 }
 
 } // namespace kshelf::checks

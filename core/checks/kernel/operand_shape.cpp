@@ -211,7 +211,7 @@ private:
     bool m_hasReported = false;
 };
 
-void run(const KernelSubject& subject, Outcome& outcome) {
+void checkOperandShape(const KernelSubject& subject, Outcome& outcome) {
     subject.requireComplete(outcome);
     const std::vector<Narrowest> narrowest = narrowestOf(subject);
     for (const Operation& operation : subject.function.operations) {
@@ -230,7 +230,7 @@ KernelCheck operandShape() {
          .reason = phrase(
              "Element-wise operations need equal shapes, a reduction or broadcast needs one value for each row or column, and a matrix product needs [M, K], [K, N] and [M, N]. A valid window must lie within its tile. Tiles whose windows are narrowed at run time are compared only where their declared shapes decide."),
          .remedy = phrase("Declare the tiles with shapes that fit, or check `dim`: 0 gives one value for each row.")},
-        run};
+        checkOperandShape};
 }
 
 } // namespace kshelf::checks

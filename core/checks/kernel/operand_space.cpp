@@ -21,8 +21,8 @@ void examineRoute(const KernelSubject& subject, const Operation& operation, Outc
                               spaceName(destination)));
 }
 
-void examineArgument(const KernelSubject& subject, const Operation& operation, const Argument& argument,
-                     Outcome& outcome) {
+void examineSpaceOf(const KernelSubject& subject, const Operation& operation, const Argument& argument,
+                    Outcome& outcome) {
     const ParameterInfo* parameter = operation.info->parameter(argument.parameter);
     if (parameter == nullptr || argument.role == Role::Option || !parameter->takes(Sort::Tile))
         return;
@@ -44,13 +44,13 @@ void examineArgument(const KernelSubject& subject, const Operation& operation, c
                    argument.span);
 }
 
-void run(const KernelSubject& subject, Outcome& outcome) {
+void checkOperandSpace(const KernelSubject& subject, Outcome& outcome) {
     subject.requireComplete(outcome);
     for (const Operation& operation : subject.function.operations) {
         if (operation.info == nullptr)
             continue;
         for (const Argument& argument : operation.arguments)
-            examineArgument(subject, operation, argument, outcome);
+            examineSpaceOf(subject, operation, argument, outcome);
         if (!operation.info->routes.empty())
             examineRoute(subject, operation, outcome);
     }
@@ -66,7 +66,7 @@ KernelCheck operandSpace() {
          .reason = phrase(
              "Vector operations work in UB, and a matrix product reads L0A and L0B and writes L0C. Loads reach UB and L1, stores leave UB and L0C, and `move` has a fixed set of routes."),
          .remedy = phrase("Correct `target_memory`, or move the data there first.")},
-        run};
+        checkOperandSpace};
 }
 
 } // namespace kshelf::checks

@@ -38,8 +38,8 @@ std::vector<std::vector<std::size_t>> stepsByEndOfLoop(const Trace& trace) {
     return ended;
 }
 
-void examine(const KernelSubject& subject, const Trace& trace, std::vector<bool> isWritten,
-             const std::vector<bool>& isEverWritten, std::set<std::size_t>& reported, Outcome& outcome) {
+void examineReads(const KernelSubject& subject, const Trace& trace, std::vector<bool> isWritten,
+                  const std::vector<bool>& isEverWritten, std::set<std::size_t>& reported, Outcome& outcome) {
     // A round that jumps away may turn a group without the trace following it.
     const bool showsEachRound = std::ranges::none_of(trace.scopes, &Scope::isDeadEnd);
     const auto ended = stepsByEndOfLoop(trace);
@@ -70,7 +70,7 @@ void examine(const KernelSubject& subject, const Trace& trace, std::vector<bool>
     }
 }
 
-void run(const KernelSubject& subject, Outcome& outcome) {
+void checkReadBeforeWrite(const KernelSubject& subject, Outcome& outcome) {
     subject.countTraced(outcome);
     if (std::ranges::any_of(subject.traces, &Trace::isCutShort)) {
         subject.skip(outcome, subject.function.nameSpan);
@@ -91,7 +91,7 @@ void run(const KernelSubject& subject, Outcome& outcome) {
         }
         std::vector<bool> isEverWritten = isWritten;
         markAllOf(trace, isEverWritten);
-        examine(subject, trace, isWritten, isEverWritten, reported, outcome);
+        examineReads(subject, trace, isWritten, isEverWritten, reported, outcome);
     }
 }
 
@@ -105,7 +105,7 @@ KernelCheck readBeforeWrite() {
          .reason = phrase(
              "On-chip memory holds what the last kernel left there, so the result varies from run to run. A write through any tile over the same bytes counts, and so does one by the other kind of core."),
          .remedy = phrase("Load or fill the tile first. Start a chain of `matmul_acc` with `matmul`.")},
-        run};
+        checkReadBeforeWrite};
 }
 
 } // namespace kshelf::checks

@@ -7,7 +7,7 @@ using namespace ir;
 
 constexpr long long blockBits = 32LL * 8;
 
-void run(const KernelSubject& subject, Outcome& outcome) {
+void checkRowBytes(const KernelSubject& subject, Outcome& outcome) {
     for (const Tile& tile : subject.function.tiles) {
         if (tile.space != Space::Ub && tile.space != Space::Unknown)
             continue;
@@ -44,7 +44,7 @@ KernelCheck rowBytes() {
          .reason = phrase(
              "The compiler asserts that a row fills whole 32-byte blocks; with `layout=pl.DN`, a column. Small tiles for reductions break this most often."),
          .remedy = phrase("Round the declared extent up, and narrow the tile with `pl.set_validshape`.")},
-        run};
+        checkRowBytes};
 }
 
 } // namespace kshelf::checks

@@ -14,8 +14,8 @@ const Access* accessFor(const Step& step, std::string_view parameter) {
     return found != step.accesses.end() && found->isCertain ? &*found : nullptr;
 }
 
-void examine(const KernelSubject& subject, const Step& step, const Access* data, const Access* scale,
-             std::set<std::size_t>& reported, Outcome& outcome) {
+void examineScale(const KernelSubject& subject, const Step& step, const Access* data, const Access* scale,
+                  std::set<std::size_t>& reported, Outcome& outcome) {
     const auto& places = subject.layout.places;
     if (data == nullptr || scale == nullptr || !places[data->place].isPlaced || !places[scale->place].isPlaced) {
         subject.skip(outcome, step.operation->span);
@@ -34,15 +34,15 @@ void examine(const KernelSubject& subject, const Step& step, const Access* data,
                    phrase("The tile is declared here."));
 }
 
-void run(const KernelSubject& subject, Outcome& outcome) {
+void checkScaleAddress(const KernelSubject& subject, Outcome& outcome) {
     subject.requireComplete(outcome);
     std::set<std::size_t> reported;
     for (const Trace& trace : subject.traces) {
         for (const Step& step : trace.steps) {
             if (!step.operation->name.starts_with("matmul_mx") || trace.scopes[step.scope].isTentative)
                 continue;
-            examine(subject, step, accessFor(step, "lhs_tile"), accessFor(step, "scale_a"), reported, outcome);
-            examine(subject, step, accessFor(step, "rhs_tile"), accessFor(step, "scale_b"), reported, outcome);
+            examineScale(subject, step, accessFor(step, "lhs_tile"), accessFor(step, "scale_a"), reported, outcome);
+            examineScale(subject, step, accessFor(step, "rhs_tile"), accessFor(step, "scale_b"), reported, outcome);
         }
     }
 }
@@ -57,7 +57,7 @@ KernelCheck scaleAddress() {
          .reason = phrase(
              "`matmul_mx` finds the scales from the address of the data. If they are elsewhere, the compiler refuses where it knows both addresses; with rotating slots, the result is wrong."),
          .remedy = phrase("Place each scale slot at the address of its data slot, shifted right by 4 bits.")},
-        run};
+        checkScaleAddress};
 }
 
 } // namespace kshelf::checks

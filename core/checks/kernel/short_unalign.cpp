@@ -7,7 +7,7 @@ namespace {
 
 using namespace ir;
 
-void run(const KernelSubject& subject, Outcome& outcome) {
+void checkShortUnalign(const KernelSubject& subject, Outcome& outcome) {
     const Function& function = subject.function;
     std::set<std::optional<std::size_t>> squeezingCalls;
     for (const Operation& operation : function.operations) {
@@ -32,7 +32,7 @@ KernelCheck shortUnalign() {
          .reason = phrase(
              "Without one it takes its length from the register in which `vf.squeeze` counts, and may hang. A vector function that calls `vf.squeeze` uses this form on purpose, and is not reported."),
          .remedy = phrase("Pass the number of elements as the stride, with `post_update=True`.")},
-        run};
+        checkShortUnalign};
 }
 
 } // namespace kshelf::checks

@@ -6,7 +6,7 @@ namespace {
 
 using namespace ir;
 
-void run(const KernelSubject& subject, Outcome& outcome) {
+void checkTileAlignment(const KernelSubject& subject, Outcome& outcome) {
     subject.countPlaced(outcome);
     for (const Tile& tile : subject.function.tiles) {
         const long long alignment = alignmentOf(tile.space);
@@ -31,7 +31,7 @@ KernelCheck tileAlignment() {
              "The hardware needs addresses that are multiples of 32 in UB and L1, of 512 in L0A and L0B, and of 64 in L0C. The compiler refuses any other."),
          .remedy = phrase(
              "Round the address up. If a group's slot size is no multiple of the alignment, list each slot's address.")},
-        run};
+        checkTileAlignment};
 }
 
 } // namespace kshelf::checks

@@ -20,7 +20,7 @@ void examineUnplaced(const KernelSubject& subject, const SpaceMap& map, Outcome&
     }
 }
 
-void run(const KernelSubject& subject, Outcome& outcome) {
+void checkTileOverflow(const KernelSubject& subject, Outcome& outcome) {
     subject.countPlaced(outcome);
     for (const SpaceMap& map : subject.memory) {
         if (!map.capacity && !map.regions.empty() && outcome.skipped.empty())
@@ -64,7 +64,7 @@ KernelCheck tileOverflow() {
          .reason = phrase(
              "A kernel that does not fit fails on the device, even if its file is validated. What counts is the highest end address, not the sum of the sizes. This is an error with a platform file, and a warning with the built-in capacities, which are unconfirmed."),
          .remedy = phrase("Use smaller tiles or fewer slots, or close the gaps between them.")},
-        run};
+        checkTileOverflow};
 }
 
 } // namespace kshelf::checks

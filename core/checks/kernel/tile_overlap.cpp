@@ -161,7 +161,7 @@ private:
     std::vector<Content> m_contents;
 };
 
-void run(const KernelSubject& subject, Outcome& outcome) {
+void checkTileOverlap(const KernelSubject& subject, Outcome& outcome) {
     subject.countPlaced(outcome);
     TilePairs reported;
     if (std::ranges::any_of(subject.layout.places, [](const SlotPlace& place) { return place.sharers.size() > 1; }))
@@ -195,7 +195,7 @@ KernelCheck tileOverlap() {
              "Tiles may share bytes on purpose: under two shapes, as a view, or once a value is dead. It is a warning when a write through one destroys a value that is then read through the other. A partial overlap that destroys nothing is a note, since it is often a slip in an address."),
          .remedy =
              phrase("Start the tile at or after the end of the other, unless the two are never in use together.")},
-        run};
+        checkTileOverlap};
 }
 
 } // namespace kshelf::checks

@@ -27,7 +27,7 @@ bool hasOwnRule(const KernelSubject& subject, const Hazard& hazard) {
            (tile.space == Space::L0C && (isPhasedMatmul(hazard.first) || isPhasedMatmul(hazard.second)));
 }
 
-void run(const KernelSubject& subject, Outcome& outcome) {
+void checkUnguardedTile(const KernelSubject& subject, Outcome& outcome) {
     subject.countTraced(outcome);
     std::set<std::tuple<const Tile*, std::optional<Pipe>, std::optional<Pipe>>> reported;
     for (const Hazard& hazard : subject.hazards) {
@@ -64,7 +64,7 @@ KernelCheck unguardedTile() {
              "Pipes run side by side. `auto_mutex` orders only accesses that share a mutex id on one core, and a manual sync orders only the two pipes that it names. Each pair is judged on its own, in later rounds of a loop too: a sync elsewhere excuses nothing."),
          .remedy = phrase(
              "Declare it with `pl.make_tile_group` and `mutex_ids`, or put `sync_src` and `sync_dst` between the two.")},
-        run};
+        checkUnguardedTile};
 }
 
 } // namespace kshelf::checks

@@ -149,7 +149,7 @@ void examineAnnotations(const KernelSubject& subject, Outcome& outcome) {
     }
 }
 
-void run(const KernelSubject& subject, Outcome& outcome) {
+void checkUnknownOperation(const KernelSubject& subject, Outcome& outcome) {
     subject.requireComplete(outcome);
     examineAnnotations(subject, outcome);
     examineUnboundNames(subject, outcome);
@@ -184,7 +184,7 @@ KernelCheck unknownOperation() {
              "The compiler passes a name that it does not know on to its back end, so a misspelt operation fails late and far from its cause. Enums, their members and dtypes are examined too."),
          .remedy = phrase(
              "Correct the name. If your SDK is newer than this program and has it, add the finding to a baseline.")},
-        run};
+        checkUnknownOperation};
 }
 
 } // namespace kshelf::checks

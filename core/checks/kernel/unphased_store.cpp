@@ -30,28 +30,28 @@ void addUnphasedDrains(const KernelSubject& subject, const Trace& trace, std::ve
     }
 }
 
-void run(const KernelSubject& subject, Outcome& outcome) {
-    if (std::ranges::none_of(subject.function.operations, isPhased))
-        return;
-    subject.countTraced(outcome);
-    for (const Hazard& drain : unphasedDrainsOf(subject)) {
-        const Operation& store = *drain.second.step->operation;
-        if (!store.name.starts_with("store"))
-            continue;
-        Finding& finding = subject.report(outcome, store,
-                                          phrase("`{}` has no phase, but `{}` was written with one.", spelt(store.name),
-                                                 subject.tileOf(*drain.second.access).name));
-        subject.relate(finding, drain.first.step->operation->span, phrase("The value is written here."));
-    }
+void checkUnphasedStore(const KernelSubject& subject, Outcome& outcome) {
+    reportUnphased(Drain::Store, subject, outcome);
 }
 
 } // namespace
 
-std::vector<Hazard> unphasedDrainsOf(const KernelSubject& subject) {
+void reportUnphased(Drain kind, const KernelSubject& subject, Outcome& outcome) {
+    if (std::ranges::none_of(subject.function.operations, isPhased))
+        return;
+    subject.countTraced(outcome);
     std::vector<Hazard> drains;
     for (const Trace& trace : subject.traces)
         addUnphasedDrains(subject, trace, drains);
-    return drains;
+    for (const Hazard& drain : drains) {
+        const Operation& operation = *drain.second.step->operation;
+        if ((operation.name.starts_with("store") ? Drain::Store : Drain::Move) != kind)
+            continue;
+        Finding& finding = subject.report(outcome, operation,
+                                          phrase("`{}` has no phase, but `{}` was written with one.",
+                                                 spelt(operation.name), subject.tileOf(*drain.second.access).name));
+        subject.relate(finding, drain.first.step->operation->span, phrase("The value is written here."));
+    }
 }
 
 KernelCheck unphasedStore() {
@@ -62,7 +62,7 @@ KernelCheck unphasedStore() {
          .reason = phrase(
              "A matmul with a phase takes no mutex on its accumulator, and leaves the order to a hardware flag. A store without a phase does not look at that flag, and may read too early."),
          .remedy = phrase("Give the store `phase=pl.STPhase.Final`, or take the phases off the matmuls.")},
-        run};
+        checkUnphasedStore};
 }
 
 } // namespace kshelf::checks

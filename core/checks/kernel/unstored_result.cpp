@@ -120,7 +120,7 @@ void markUseful(const KernelSubject& subject, std::vector<Work>& all) {
     }
 }
 
-void run(const KernelSubject& subject, Outcome& outcome) {
+void checkUnstoredResult(const KernelSubject& subject, Outcome& outcome) {
     auto all =
         subject.requireComplete(outcome) && !subject.layout.isTooCrowded ? workOf(subject, outcome) : std::nullopt;
     if (!all)
@@ -166,7 +166,7 @@ KernelCheck unstoredResult() {
          .reason = phrase(
              "No later operation stores it, or uses it for something that is stored. Often a store is missing, or names the wrong tile. A tile that is only loaded and never used costs time alone, and is a note."),
          .remedy = phrase("Store the result, or remove the work.")},
-        run};
+        checkUnstoredResult};
 }
 
 } // namespace kshelf::checks

@@ -102,7 +102,7 @@ void examineEvents(const KernelSubject& subject, const Trace& trace, Outcome& ou
     }
 }
 
-void run(const KernelSubject& subject, Outcome& outcome) {
+void checkWaitWithoutSet(const KernelSubject& subject, Outcome& outcome) {
     if (!subject.requireComplete(outcome))
         return;
     examineUnsetFlags(subject, outcome);
@@ -131,7 +131,7 @@ KernelCheck waitWithoutSet() {
          .reason = phrase(
              "The core hangs. Within a core, a `sync_dst` needs an earlier `sync_src` of its own with the same two pipes and id. A `wait_cross_core` needs a `set_cross_core` with the same id, on the other kind of core unless its mode says otherwise."),
          .remedy = phrase("Add the missing set, or make the pipes and ids of the two agree.")},
-        run};
+        checkWaitWithoutSet};
 }
 
 } // namespace kshelf::checks

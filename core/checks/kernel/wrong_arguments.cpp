@@ -116,7 +116,7 @@ bool examineArgument(const KernelSubject& subject, const Operation& operation, c
     return true;
 }
 
-void examine(const KernelSubject& subject, const Operation& operation, Outcome& outcome) {
+void examineCall(const KernelSubject& subject, const Operation& operation, Outcome& outcome) {
     if (!std::ranges::all_of(operation.arguments, [&](const Argument& argument) {
             return examineArgument(subject, operation, argument, outcome);
         }))
@@ -196,7 +196,7 @@ void examineSlotIndexes(const KernelSubject& subject, Outcome& outcome) {
     }
 }
 
-void run(const KernelSubject& subject, Outcome& outcome) {
+void checkWrongArguments(const KernelSubject& subject, Outcome& outcome) {
     subject.requireComplete(outcome);
     examineJitOptions(subject, outcome);
     examineSlotIndexes(subject, outcome);
@@ -206,7 +206,7 @@ void run(const KernelSubject& subject, Outcome& outcome) {
             continue;
         }
         ++outcome.examined;
-        examine(subject, operation, outcome);
+        examineCall(subject, operation, outcome);
         if (operation.name == "make_tile_group")
             examineSlotCounts(subject, operation, outcome);
     }
@@ -223,7 +223,7 @@ KernelCheck wrongArguments() {
          .reason = phrase(
              "The compiler refuses such a call, or its back end fails on it. A common case is the order of `store`, which takes the tensor first, and `load`, which takes the tile first."),
          .remedy = phrase("Call the operation as its parameters ask.")},
-        run};
+        checkWrongArguments};
 }
 
 } // namespace kshelf::checks

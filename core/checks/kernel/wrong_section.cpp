@@ -19,7 +19,7 @@ Section sectionNeededBy(const Function& function, const Operation& operation) {
     return space == Space::Ub ? Section::Vector : Section::Cube;
 }
 
-void run(const KernelSubject& subject, Outcome& outcome) {
+void checkWrongSection(const KernelSubject& subject, Outcome& outcome) {
     subject.requireComplete(outcome);
     std::set<std::size_t> reportedCalls;
     for (const Operation& operation : subject.function.operations) {
@@ -51,7 +51,7 @@ KernelCheck wrongSection() {
          .reason = phrase(
              "The cube core has L1, the L0 buffers and the pipes MTE1, M and FIX. The vector cores have UB and pipe V. Each section is compiled for its own kind of core alone."),
          .remedy = phrase("Move the operation into the other kind of section.")},
-        run};
+        checkWrongSection};
 }
 
 } // namespace kshelf::checks

@@ -15,7 +15,7 @@ bool isVectorOnly(const Subject& subject, const std::string& kernel) {
     });
 }
 
-void check(const Subject& subject, Outcome& outcome) {
+void checkHalfTheCores(const Subject& subject, Outcome& outcome) {
     for (const Launch& launch : subject.launches) {
         if (!launch.brackets || launch.dialect.empty())
             continue;
@@ -37,7 +37,7 @@ WrapperCheck halfTheCores() {
          .reason = phrase(
              "The platform's `core_num` counts blocks, each with two vector cores. A vector-only launch counts vector cores, so half of them stay idle."),
          .remedy = phrase("Use `vector_core_num`.")},
-        check};
+        checkHalfTheCores};
 }
 
 } // namespace kshelf::audit

@@ -8,7 +8,7 @@ bool leavesUnfilled(const Step& step) {
     return isOneOf(step.word, {"empty_like", "new_empty", "empty_strided"});
 }
 
-void check(const Subject& subject, Outcome& outcome) {
+void checkHostAlloc(const Subject& subject, Outcome& outcome) {
     const bool strict = subject.profile == Profile::Strict;
     for (const Step* step : subject.stepsThat(allocates, outcome)) {
         if (!leavesUnfilled(*step))
@@ -40,7 +40,7 @@ WrapperCheck hostAlloc() {
          .reason = phrase("Filling a tensor is a device kernel of its own, and a wrapper may allocate only its "
                           "outputs. The relaxed profile allows `empty_like` and workspaces."),
          .remedy = phrase("Allocate with `torch.empty`. In the kernel, write every element and compute indices.")},
-        check};
+        checkHostAlloc};
 }
 
 } // namespace kshelf::audit

@@ -25,7 +25,7 @@ bool isArithmetic(std::string word) {
                           "tanh",      "topk",    "tril",    "triu",        "unique",       "var",         "where"});
 }
 
-void check(const Subject& subject, Outcome& outcome) {
+void checkHostCompute(const Subject& subject, Outcome& outcome) {
     for (const Step* step : subject.stepsThat(computes, outcome)) {
         if (readsData(*step))
             subject.report(outcome, step->site, phrase("`{}` reaches for a tensor's data on the host", step->shown))
@@ -51,7 +51,7 @@ WrapperCheck hostCompute() {
              .reason = phrase("The operator's arithmetic belongs to its one kernel, and reading a value on the host "
                               "waits for the device."),
              .remedy = phrase("Do this in the kernel.")},
-            check};
+            checkHostCompute};
 }
 
 } // namespace kshelf::audit

@@ -27,7 +27,7 @@ std::string replacementFor(std::string word) {
     return {};
 }
 
-void check(const Subject& subject, Outcome& outcome) {
+void checkHostLayout(const Subject& subject, Outcome& outcome) {
     for (const Step* step : subject.stepsThat(changesLayout, outcome)) {
         const bool slices = step->kind == Step::Kind::Index || step->kind == Step::Kind::Iteration;
         const std::string message = step->kind == Step::Kind::Iteration
@@ -55,7 +55,7 @@ WrapperCheck hostLayout() {
                               "that happens to be free is forbidden too."),
              .remedy = phrase("In the kernel, index by stride and offset, take both operands, use `pl.set_validshape` "
                               "for tails, and `pl.Ptr` to reinterpret.")},
-            check};
+            checkHostLayout};
 }
 
 } // namespace kshelf::audit

@@ -5,7 +5,7 @@
 namespace kshelf::audit {
 namespace {
 
-void check(const Subject& subject, Outcome& outcome) {
+void checkKernelCount(const Subject& subject, Outcome& outcome) {
     if (subject.wrappers.empty() && !subject.isDeliverable)
         return;
     ++outcome.examined;
@@ -38,7 +38,7 @@ WrapperCheck kernelCount() {
              .reason = phrase("A deliverable is one kernel in one file."),
              .remedy = phrase("Keep one `@pl.jit` kernel in this file. Its helpers are plain functions or "
                               "`@pl.vector_function`.")},
-            check};
+            checkKernelCount};
 }
 
 } // namespace kshelf::audit

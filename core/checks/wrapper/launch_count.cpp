@@ -26,7 +26,7 @@ void checkWrapper(const Subject& subject, const Trace& trace, Outcome& outcome) 
     }
 }
 
-void check(const Subject& subject, Outcome& outcome) {
+void checkLaunchCount(const Subject& subject, Outcome& outcome) {
     for (const Trace& trace : subject.wrappers) {
         outcome.examined += trace.complete ? 1 : 0;
         checkWrapper(subject, trace, outcome);
@@ -45,7 +45,7 @@ WrapperCheck launchCount() {
              .reason = phrase("An operator is one launch, and each further one pays the launch overhead again. The "
                               "relaxed profile allows repeated launches of the one kernel."),
              .remedy = phrase("Do all the work in one kernel, and launch it exactly once.")},
-            check};
+            checkLaunchCount};
 }
 
 } // namespace kshelf::audit

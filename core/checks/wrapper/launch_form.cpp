@@ -97,7 +97,7 @@ std::string argumentOrder(const Launch& launch) {
     return {};
 }
 
-void check(const Subject& subject, Outcome& outcome) {
+void checkLaunchForm(const Subject& subject, Outcome& outcome) {
     for (const Launch& launch : subject.launches) {
         ++outcome.examined;
         const bool pypto = isOneOf(launch.dialect, {"", "pypto"});
@@ -121,7 +121,7 @@ WrapperCheck launchForm() {
                           "differently."),
          .remedy = phrase("Write `kernel[stream, cores](...)` in PyPTO-Pro, `kernel[cores, stream](...)` in pyasc, and "
                           "`kernel[grid](...)` in Triton-Ascend.")},
-        check};
+        checkLaunchForm};
 }
 
 } // namespace kshelf::audit

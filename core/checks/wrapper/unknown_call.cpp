@@ -8,7 +8,7 @@ bool isUnclaimed(const Step& step) {
     return !casts(step) && !changesLayout(step) && !allocates(step) && !computes(step) && !synchronises(step);
 }
 
-void check(const Subject& subject, Outcome& outcome) {
+void checkUnknownCall(const Subject& subject, Outcome& outcome) {
     for (const Step* step : subject.stepsThat(isUnclaimed, outcome)) {
         if (step->kind == Step::Kind::Unfollowed)
             subject
@@ -28,7 +28,7 @@ WrapperCheck unknownCall() {
          .reason = phrase("The boundary is a list of what a wrapper may do. Code from another file could do anything."),
          .remedy = phrase("Define the helper in this file, where the audit can follow it, or move its work into the "
                           "kernel.")},
-        check};
+        checkUnknownCall};
 }
 
 } // namespace kshelf::audit

@@ -17,7 +17,7 @@ namespace kshelf {
 
 using ascendc::Item;
 using ascendc::Reference;
-using Kind = Item::Kind;
+using ItemKind = Item::Kind;
 
 namespace {
 
@@ -29,7 +29,7 @@ SourcePtr fileBeside(const Sample& sample, const std::string& path) {
 std::string whyLeftOut(const Item& item) {
     if (item.isKernel())
         return phrase("another kernel");
-    if (item.kind == Kind::Include)
+    if (item.kind == ItemKind::Include)
         return kindOfHeader(item) == HeaderKind::Standard ? phrase("a header that the kernel does not use")
                                                           : phrase("a header for the host");
     if (item.launches)
@@ -44,7 +44,7 @@ std::vector<LeftOut> leftOutOf(const Program& program, const Excerpt& excerpt) {
     std::vector<LeftOut> items;
     for (const Item& item : program.items) {
         const LineRange lines{program.placeAt(item.span.begin).mainLine, program.placeAt(item.span.end).mainLine};
-        const bool named = item.isDeclaration() || item.kind == Kind::Include || item.kind == Kind::Macro;
+        const bool named = item.isDeclaration() || item.kind == ItemKind::Include || item.kind == ItemKind::Macro;
         if (named && program.segmentAt(item.span.begin).includeLine == 0 && !excerpt.takenLines[lines.first])
             items.push_back({lines, item.name.empty() ? shorten(squeeze(item.span.in(*program.text)), 60) : item.name,
                              whyLeftOut(item)});
@@ -70,7 +70,7 @@ std::vector<Caution> cautionsOf(const Sample& sample, const Program& program, co
     for (const std::size_t index : needs.items) {
         const Item& item = program.items[index];
         const Program::Segment& segment = program.segmentAt(item.span.begin);
-        if (item.kind == Kind::Include && kindOfHeader(item) == HeaderKind::Unknown)
+        if (item.kind == ItemKind::Include && kindOfHeader(item) == HeaderKind::Unknown)
             add(item.span.begin,
                 phrase(
                     "`{}` was not found beside the sample, so its `#include` is kept: keep that header on the include path.",
@@ -173,7 +173,7 @@ Result<Extraction> extractAscendKernel(const Sample& sample, const Kernel& kerne
     for (const std::size_t index : needs.items) {
         const Item& item = program.items[index];
         const Program::Place place = program.placeAt(item.span.begin);
-        if (item.kind == Kind::Include && !item.reads.empty())
+        if (item.kind == ItemKind::Include && !item.reads.empty())
             return refusal(phrase("the macro `{}` chooses a header, which cannot be copied in", item.name),
                            place.file->path(), place.line);
     }

@@ -10,7 +10,7 @@ namespace kshelf {
 
 using ascendc::Item;
 using ascendc::Reference;
-using Kind = Item::Kind;
+using ItemKind = Item::Kind;
 using Use = Reference::Use;
 
 namespace {
@@ -31,14 +31,14 @@ public:
             for (const Reference& read : item.reads)
                 m_readAnywhere.insert(read.name);
             for (const std::string& name : item.binds) {
-                if (item.kind == Kind::Open)
+                if (item.kind == ItemKind::Open)
                     m_namespaces.insert(name);
                 else if (!isMember(item))
                     m_binders.emplace(name, i);
             }
-            if (item.kind == Kind::UsingNamespace)
+            if (item.kind == ItemKind::UsingNamespace)
                 m_usedNamespaces.insert(item.name);
-            if (item.kind == Kind::Close || item.kind == Kind::EndIf)
+            if (item.kind == ItemKind::Close || item.kind == ItemKind::EndIf)
                 m_ends[startOf(i)] = i;
             m_isHost.push_back(m_entry.has("__aicpu__") || isImplicit(item) || isMember(item) ? usesHost(item)
                                                                                               : isHostCode(item));
@@ -73,7 +73,7 @@ private:
     std::size_t startOf(std::size_t index) const {
         do
             index = m_items[index].parent.value_or(0);
-        while (m_items[index].kind == Kind::Else);
+        while (m_items[index].kind == ItemKind::Else);
         return index;
     }
 
@@ -96,9 +96,9 @@ private:
                 continue;
             const Item& item = m_items[index];
             note(item);
-            if (item.kind == Kind::UsingNamespace)
+            if (item.kind == ItemKind::UsingNamespace)
                 m_lastDirectives[item.name] = std::max(m_lastDirectives[item.name], index);
-            if (item.parent && item.kind != Kind::EndIf)
+            if (item.parent && item.kind != ItemKind::EndIf)
                 pending.push_back(*item.parent);
             if (m_ends.contains(index))
                 pending.push_back(m_ends[index]);
@@ -147,7 +147,7 @@ private:
 
     bool mayKeep(std::size_t index) const {
         const Item& item = m_items[index];
-        if (item.kind == Kind::Macro)
+        if (item.kind == ItemKind::Macro)
             return true;
         if (item.has("__global__") && item.name != m_entry.name)
             return m_plain.contains(item.name);
@@ -163,7 +163,7 @@ private:
     }
 
     bool isNamed(const Item& item) const {
-        const bool isGlobal = item.scope.empty() && item.owner.empty() && item.kind != Kind::Macro;
+        const bool isGlobal = item.scope.empty() && item.owner.empty() && item.kind != ItemKind::Macro;
         return std::ranges::any_of(item.binds, [&](std::string_view name) {
             return (isGlobal ? m_unqualified : m_needs.names).contains(name) ||
                    std::ranges::any_of(
@@ -188,10 +188,11 @@ private:
                 !std::ranges::binary_search(item.declares, read.name))
                 return false;
             // A class that is made from a kept one can be converted to.
-            concernsKept = concernsKept || namesKept(read) ||
-                           (item.name == "operator" && std::ranges::any_of(binder.reads, [&](const Reference& inner) {
-                                return namesKept(inner) && m_items[bindersOf(inner.name).front()].kind == Kind::Type;
-                            }));
+            concernsKept =
+                concernsKept || namesKept(read) ||
+                (item.name == "operator" && std::ranges::any_of(binder.reads, [&](const Reference& inner) {
+                     return namesKept(inner) && m_items[bindersOf(inner.name).front()].kind == ItemKind::Type;
+                 }));
             concernsOthers = concernsOthers || !item.hasBody || item.isSpecialization ||
                              item.parameterList.find(read.name) != std::string::npos;
         }
@@ -201,19 +202,19 @@ private:
     bool isNeeded(std::size_t index) const {
         const Item& item = m_items[index];
         switch (item.kind) {
-        case Kind::Include:
+        case ItemKind::Include:
             return needsHeader(item);
-        case Kind::Macro:
+        case ItemKind::Macro:
             return isNamed(item) || (isSdkName(item.name) && !isGuard(index) && !usesHost(item));
-        case Kind::Directive:
+        case ItemKind::Directive:
             return isOneOf(item.name, {"error", "warning"}) ? checksKeptCode(index) : isReachable(item);
-        case Kind::Open:
+        case ItemKind::Open:
             // A directive needs its namespace to be declared by then, even if nothing in that part of it is kept.
             return std::ranges::any_of(item.binds, [&](const std::string& name) {
                 const auto directive = m_lastDirectives.find(name);
                 return directive != m_lastDirectives.end() && index < directive->second && !isSdkNamespace(name);
             });
-        case Kind::UsingNamespace:
+        case ItemKind::UsingNamespace:
             return isReachable(item) && item.name != "std" &&
                    (m_onHost || !isHostNamespace(item.name) || m_keptNames.contains(item.name)) &&
                    (m_keptNames.contains(item.name) || isSdkNamespace(item.name) ||
@@ -229,29 +230,29 @@ private:
         if (isMember(item)) {
             const Item& owner = m_items[bindersOf(item.owner).front()];
             return m_keptNames.contains(item.owner) ||
-                   (owner.kind != Kind::Type && concernsKeptCode(owner)); // an alias
+                   (owner.kind != ItemKind::Type && concernsKeptCode(owner)); // an alias
         }
         if (isNamed(item) || item.isDoubtful)
             return true;
         // The SDK's own templates can find what is added to its namespace under one of its names.
-        const bool extendsSdk = isSdkNamespace(innermostOf(item.scope)) && item.kind == Kind::Function &&
+        const bool extendsSdk = isSdkNamespace(innermostOf(item.scope)) && item.kind == ItemKind::Function &&
                                 isSdkName(item.name) && std::ranges::any_of(item.reads, [&](const Reference& read) {
                                     return namesKept(read) &&
-                                           m_items[bindersOf(read.name).front()].kind == Kind::Type &&
+                                           m_items[bindersOf(read.name).front()].kind == ItemKind::Type &&
                                            item.parameterList.find(read.name) != std::string::npos;
                                 });
         const bool hasOwnTemplate = item.isSpecialization && std::ranges::any_of(bindersOf(item.name), [&](auto i) {
                                         return !m_items[i].isSpecialization;
                                     });
-        const bool isNameless = item.binds.empty() || item.kind == Kind::MacroCall;
-        return !(m_onHost && item.kind == Kind::MacroCall) &&
+        const bool isNameless = item.binds.empty() || item.kind == ItemKind::MacroCall;
+        return !(m_onHost && item.kind == ItemKind::MacroCall) &&
                (extendsSdk || isNameless || (isImplicit(item) && !hasOwnTemplate)) && concernsKeptCode(item);
     }
 
     /// An `#error` is unneeded if its conditions test only macros that kept code does not read.
     bool checksKeptCode(std::size_t index) const {
         for (auto at = m_items[index].parent; at;
-             at = m_items[*at].kind == Kind::Else ? m_items[*at].parent : std::nullopt) {
+             at = m_items[*at].kind == ItemKind::Else ? m_items[*at].parent : std::nullopt) {
             if (isKept(*at) || std::ranges::any_of(m_items[*at].reads, [&](const Reference& read) {
                     return m_needs.names.contains(read.name) || isSdkName(read.name);
                 }))
@@ -282,21 +283,21 @@ private:
         const Item& item = m_items[index];
         const bool isOpen = !m_needs.unresolved.empty();
         switch (item.kind) {
-        case Kind::Include:
+        case ItemKind::Include:
             return m_needsLibrary && kindOfHeader(item) == HeaderKind::Standard;
-        case Kind::Macro:
+        case ItemKind::Macro:
             return configuresHeader(index);
-        case Kind::UsingNamespace:
+        case ItemKind::UsingNamespace:
             return isReachable(item) &&
                    (item.name == "std" ? m_onHost || m_needsStd : isOpen && !isHostNamespace(item.name));
-        case Kind::Open: // it is named, though nothing in it is needed
+        case ItemKind::Open: // it is named, though nothing in it is needed
             return std::ranges::any_of(item.reads, [&](const Reference& read) {
                 return m_needs.names.contains(read.name) && m_namespaces.contains(read.name) &&
                        !m_keptNames.contains(read.name) && !isSdkNamespace(read.name) &&
                        !m_declared.contains(read.name);
             });
         default: // an unknown macro may hide which of a declaration's words is its name
-            return item.kind != Kind::Type && !item.hasBody && mayKeep(index) &&
+            return item.kind != ItemKind::Type && !item.hasBody && mayKeep(index) &&
                    std::ranges::any_of(m_needs.unresolved, [&](const Reference* read) {
                        return item.has(read->name) && std::ranges::binary_search(item.declares, read->name);
                    });
@@ -306,7 +307,7 @@ private:
     bool isGuard(std::size_t index) const {
         const Item& macro = m_items[index];
         return macro.parent == index - 1 && m_items[index - 1].name == "ifndef" &&
-               macro.span.end == macro.nameSpan.end && m_items[index + 1].kind != Kind::EndIf;
+               macro.span.end == macro.nameSpan.end && m_items[index + 1].kind != ItemKind::EndIf;
     }
 
     /// A macro that stands before a header may be meant for it. One that the program reads itself is, if it precedes
@@ -314,7 +315,7 @@ private:
     bool configuresHeader(std::size_t index) const {
         const Item& macro = m_items[index];
         const auto isLibrary = [&](std::size_t i) {
-            return m_items[i].kind == Kind::Include && kindOfHeader(m_items[i]) != HeaderKind::Standard;
+            return m_items[i].kind == ItemKind::Include && kindOfHeader(m_items[i]) != HeaderKind::Standard;
         };
         const auto after = m_needs.items.upper_bound(index);
         const bool takesArguments = m_program.text->compare(macro.nameSpan.end, 1, "(") == 0;
@@ -347,16 +348,16 @@ private:
         const bool isOwn =
             read.qualifier.empty() || (m_namespaces.contains(read.qualifier) && !isSdkNamespace(read.qualifier));
         // Members and base classes are not told apart, so a class may mean what any kept item declares.
-        const bool isDeclared = reader.kind == Kind::Function && !isMember(reader)
+        const bool isDeclared = reader.kind == ItemKind::Function && !isMember(reader)
                                     ? std::ranges::binary_search(reader.declares, read.name)
                                     : m_declared.contains(read.name);
         return read.use == Use::Plain && isOwn && !isDeclared && !m_keptNames.contains(read.name) &&
-               !m_namespaces.contains(read.name) && !(reader.kind == Kind::MacroCall && isSdkName(reader.name));
+               !m_namespaces.contains(read.name) && !(reader.kind == ItemKind::MacroCall && isSdkName(reader.name));
     }
 
     bool isIncluded(std::string_view name) const {
         return std::ranges::any_of(m_needs.items, [&](std::size_t i) {
-            return m_items[i].kind == Kind::Include && standardHeaderGives(m_items[i].name, name);
+            return m_items[i].kind == ItemKind::Include && standardHeaderGives(m_items[i].name, name);
         });
     }
 
@@ -372,8 +373,8 @@ private:
                 !isStandard && !isSdkName(read.name) && std::islower(static_cast<unsigned char>(read.name[0])) != 0;
             m_needsLibrary = m_needsLibrary || maybeStandard;
             m_needsStd = m_needsStd || maybeStandard || (isStandard && !read.name.ends_with("_t"));
-        } else if (m_items[*host].kind == Kind::Function && isSdkName(read.name) && m_needs.names.contains("AscendC") &&
-                   !m_onHost) {
+        } else if (m_items[*host].kind == ItemKind::Function && isSdkName(read.name) &&
+                   m_needs.names.contains("AscendC") && !m_onHost) {
             m_needs.takenAsSdk.push_back(&read);
         } else {
             const Program::Place place = m_program.placeAt(read.offset);

@@ -13,7 +13,7 @@ namespace {
 
 // Ten times what the largest real kernels have. Rules and views compare these in pairs.
 constexpr std::size_t mostTiles = 512;
-constexpr std::size_t mostSlots = 2048;
+constexpr std::size_t mostKernelSlots = 2048;
 constexpr long long longestStructArray = 256;
 
 bool holds(Span outer, Span inner) {
@@ -193,9 +193,10 @@ Value DeviceDomain::declare(Arguments arguments, bool isGroup) {
     };
     std::vector<Tile>& tiles = m_kernel.tiles;
     const std::size_t index = std::ranges::find(tiles, placement(tile), placement) - tiles.begin();
-    if (index == tiles.size() && (index == mostTiles || m_slotCount + tile.slotList.size() > mostSlots)) {
+    if (index == tiles.size() && (index == mostTiles || m_slotCount + tile.slotList.size() > mostKernelSlots)) {
         m_evaluator.addGap(
-            {span, phrase("More than {} tiles or {} slots are declared; the rest are left out.", mostTiles, mostSlots),
+            {span,
+             phrase("More than {} tiles or {} slots are declared; the rest are left out.", mostTiles, mostKernelSlots),
              true});
         return m_evaluator.unknown(span);
     }

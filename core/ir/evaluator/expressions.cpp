@@ -3,6 +3,7 @@
 #include "core/ir/arithmetic.h"
 #include "core/ir/evaluator/evaluator.h"
 #include "core/ir/names.h"
+#include "core/python/syntax/cast.h"
 
 #include <algorithm>
 #include <array>
@@ -10,16 +11,12 @@
 
 namespace kshelf::ir {
 
+using python::cast;
 using python::NodeKind;
 
 namespace {
 
 static_assert(static_cast<int>(python::BinaryOperator::BitXor) == static_cast<int>(Operator::BitXor));
-
-template <typename T>
-const T& cast(const python::Node& node) {
-    return static_cast<const T&>(node);
-}
 
 Operator operatorOf(python::UnaryOperator op) {
     return std::array{Operator::Plus, Operator::Negate, Operator::Invert, Operator::Not}.at(

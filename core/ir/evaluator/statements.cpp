@@ -2,19 +2,16 @@
 #include "core/base/phrase.h"
 #include "core/ir/evaluator/evaluator.h"
 #include "core/kernel/dialect.h"
+#include "core/python/syntax/cast.h"
 
 #include <algorithm>
 
 namespace kshelf::ir {
 
+using python::cast;
 using python::NodeKind;
 
 namespace {
-
-template <typename T>
-const T& cast(const python::Node& node) {
-    return static_cast<const T&>(node);
-}
 
 /// Whether the expression gives an iterator or a view, which is read late and may be used up.
 bool isLazy(const python::SemanticModel& model, const python::Expr& expression) {

@@ -12,10 +12,11 @@
 namespace kshelf::python {
 namespace {
 
-using Kind = Token::Kind;
+using TokenKind = Token::Kind;
 
 bool isCode(const Token& token) {
-    return token.kind != Kind::Comment && token.kind != Kind::Continuation && token.kind != Kind::LineEnd;
+    return token.kind != TokenKind::Comment && token.kind != TokenKind::Continuation &&
+           token.kind != TokenKind::LineEnd;
 }
 
 int indentBefore(std::string_view text, std::size_t offset) {
@@ -39,16 +40,16 @@ bool endsAtOpeningQuotes(std::string_view text, const Token& string) {
 std::vector<Token> tokensOf(std::string_view text) {
     std::vector<Token> tokens = tokenize(text);
     const auto isLong = [&](const Token& token) {
-        return (token.kind == Kind::String || token.kind == Kind::UnclosedString) &&
+        return (token.kind == TokenKind::String || token.kind == TokenKind::UnclosedString) &&
                boost::contains(token.span.in(text), "\n");
     };
-    if (tokens.empty() || tokens.back().kind != Kind::UnclosedString || !isLong(tokens.back()))
+    if (tokens.empty() || tokens.back().kind != TokenKind::UnclosedString || !isLong(tokens.back()))
         return tokens;
     const auto culprit = std::ranges::find_if(tokens, [&](const Token& token) {
         return isLong(token) && (&token == &tokens.back() || endsAtOpeningQuotes(text, token));
     });
     const std::size_t cut = text.find('\n', culprit->span.begin);
-    *culprit = {Kind::UnclosedString, {culprit->span.begin, cut}};
+    *culprit = {TokenKind::UnclosedString, {culprit->span.begin, cut}};
     tokens.erase(culprit + 1, tokens.end());
     for (const Token& token : tokenize(text.substr(cut)))
         tokens.push_back({token.kind, {token.span.begin + cut, token.span.end + cut}});
@@ -69,7 +70,7 @@ public:
 
     std::optional<LogicalLine> next() {
         for (; m_at < m_tokens.size() && !isCode(m_tokens[m_at]); ++m_at) {
-            if (m_tokens[m_at].kind != Kind::LineEnd)
+            if (m_tokens[m_at].kind != TokenKind::LineEnd)
                 blank(m_tokens[m_at]);
         }
         if (m_at == m_tokens.size())
@@ -104,7 +105,7 @@ private:
     bool isMisreadAsKeyword(std::size_t at) const {
         const std::string_view word = m_tokens[at].span.in(m_text);
         return word == "print" || word == "exec" ||
-               (word == "type" && at + 1 < m_tokens.size() && m_tokens[at + 1].kind != Kind::Name);
+               (word == "type" && at + 1 < m_tokens.size() && m_tokens[at + 1].kind != TokenKind::Name);
     }
 
     /// Returns the token at which the line ends, or at which a fault leaves brackets open.
@@ -113,7 +114,7 @@ private:
         bool lacksColon = isOneOf(
             line.firstWord, {"def", "class", "if", "elif", "else", "for", "while", "try", "except", "finally", "with"});
         std::size_t at = m_at;
-        for (; at < m_tokens.size() && (m_tokens[at].kind != Kind::LineEnd || !m_open.empty()); ++at) {
+        for (; at < m_tokens.size() && (m_tokens[at].kind != TokenKind::LineEnd || !m_open.empty()); ++at) {
             lacksColon = lacksColon && (!m_open.empty() || m_text[m_tokens[at].span.begin] != ':');
             if (auto fault = take(m_tokens[at]); fault && !line.fault)
                 line.fault = std::move(fault);
@@ -129,18 +130,18 @@ private:
 
     std::optional<Fault> take(const Token& token) {
         const char first = m_text[token.span.begin];
-        if (token.kind == Kind::UnclosedString)
+        if (token.kind == TokenKind::UnclosedString)
             return Fault{token.span, phrase("this string is never closed")};
-        if (token.kind == Kind::Open) {
+        if (token.kind == TokenKind::Open) {
             m_open.push_back(token.span);
             if (m_open.size() > limits::bracketDepth)
                 return Fault{m_open.front(),
                              phrase("brackets are nested deeper than the limit of {}", limits::bracketDepth)};
-        } else if (token.kind == Kind::Close) {
+        } else if (token.kind == TokenKind::Close) {
             if (m_open.empty() || first != closerOf(m_text[m_open.back().begin]))
                 return Fault{token.span, phrase("this '{}' matches no opening bracket", first)};
             m_open.pop_back();
-        } else if (token.kind == Kind::Name && !m_open.empty() &&
+        } else if (token.kind == TokenKind::Name && !m_open.empty() &&
                    isOneOf(token.span.in(m_text), {"def", "class", "return", "import", "with", "while"})) {
             return neverClosed();
         }
@@ -155,7 +156,7 @@ private:
     std::size_t endByIndent(int indent) const {
         for (std::size_t at = m_at; at + 1 < m_tokens.size(); ++at) {
             const Token& next = m_tokens[at + 1];
-            if (m_tokens[at].kind == Kind::LineEnd && isCode(next) && next.kind != Kind::Close &&
+            if (m_tokens[at].kind == TokenKind::LineEnd && isCode(next) && next.kind != TokenKind::Close &&
                 indentBefore(m_text, next.span.begin) <= indent)
                 return at;
         }

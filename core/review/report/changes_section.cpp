@@ -25,7 +25,7 @@ std::string statesHtml(const std::vector<StateChange>& states) {
     return rows.empty() ? rows : element("table", rows);
 }
 
-std::string coverageHtml(const std::vector<CoverageChange>& coverage) {
+std::string coverageChangesHtml(const std::vector<CoverageChange>& coverage) {
     std::string rows;
     for (const CoverageChange& each : coverage)
         rows += rowOf({each.isGain ? badge("ok", phrase("Gained")) : badge("fail", phrase("Lost")),
@@ -66,7 +66,7 @@ std::string changesHtml(const Changes& changes) {
     std::string html = element("p", words(changes.summary())) +
                        titled(phrase("New findings"), findingsHtml(changes.newFindings)) +
                        titled(phrase("States that moved"), statesHtml(changes.states)) +
-                       titled(phrase("Coverage gained and lost"), coverageHtml(changes.coverage));
+                       titled(phrase("Coverage gained and lost"), coverageChangesHtml(changes.coverage));
     for (const Part part : {Part::Kernel, Part::Driver, Part::Unsplit, Part::Record})
         html += titled(partTitle(part), diffsHtml(changes.code, part));
     std::string moved;
