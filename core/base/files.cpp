@@ -77,6 +77,14 @@ std::string pathIn(const std::string& folder, const std::string& name) {
     return folder.empty() || name.empty() ? folder + name : folder + '/' + name;
 }
 
+bool isWanted(const Entry& entry, const std::string& folder, const std::string& path, const WalkOptions& options) {
+    if (isOneOf(entry.name, {".git", ".hg", ".svn", "__pycache__"}))
+        return false;
+    if (entry.isLink && (entry.isFolder ? !options.entersLinkedFolders : realPath(folder + '/' + path).empty()))
+        return false;
+    return !options.takes || options.takes(path, entry.isFolder);
+}
+
 } // namespace
 
 bool isFile(const std::string& path) {
@@ -167,11 +175,7 @@ FileList filesBelow(const std::string& folder, const WalkOptions& options) {
     std::deque<std::string> pending{""};
     std::size_t taken = 0;
     const auto take = [&](const Entry& entry, const std::string& path) {
-        if (isOneOf(entry.name, {".git", ".hg", ".svn", "__pycache__"}))
-            return;
-        if (entry.isLink && (entry.isFolder ? !options.entersLinkedFolders : realPath(folder + '/' + path).empty()))
-            return;
-        if (options.takes && !options.takes(path, entry.isFolder))
+        if (!isWanted(entry, folder, path, options))
             return;
         if (entry.isFolder && options.entersLinkedFolders && !entered.insert(realPath(folder + '/' + path)).second)
             return;

@@ -132,7 +132,7 @@ constexpr std::array<Reduction, 6> reductions{{
     {"argmin", "argmin", locate, Min},
 }};
 
-void addDirection(Operations& operations, const std::string& prefix, bool byRow) {
+void addReductionsAlong(Operations& operations, const std::string& prefix, bool byRow) {
     for (const Reduction& each : reductions)
         operations[prefix + each.suffix] = [&each, byRow](Step& step) { each.perform(step, each.arithmetic, byRow); };
     operations[prefix + "reduce"] = [byRow](Step& step) {
@@ -146,8 +146,8 @@ void addDirection(Operations& operations, const std::string& prefix, bool byRow)
 } // namespace
 
 void addReductions(Operations& operations) {
-    addDirection(operations, "row_", true);
-    addDirection(operations, "col_", false);
+    addReductionsAlong(operations, "row_", true);
+    addReductionsAlong(operations, "col_", false);
     for (const Reduction& each : reductions) {
         // Without `dim`, `maximum` and `minimum` are elementwise.
         Perform& perform = operations[each.name];
