@@ -26,6 +26,7 @@ HEADER = re.compile(r'^#include [<"](?!.*\.moc").*$', re.M)
 OPENED = re.compile(r"^using namespace (ir|python|ascendc);", re.M)
 CONDITIONAL = re.compile(r"^#if.*?^#endif", re.M | re.S)
 ALIAS = re.compile(r"^using (\w+) = (.*);", re.M)
+IMPORTED = re.compile(r"^using ([\w:]+::(\w+));", re.M)
 DEFINITION = re.compile(r"^(?:(?:struct|class|enum class|enum) (\w+)|(?!using |namespace )\w[^(={\n]*?(\w+) ?[(={])",
                         re.M)
 
@@ -43,7 +44,8 @@ class Source:
         private = "".join(PRIVATE_PART.findall(self.text))
         # What each name in an unnamed namespace stands for. Two files may repeat an alias.
         self.meanings = {kind or other: str(self.path) for kind, other in DEFINITION.findall(private)}
-        self.meanings.update(ALIAS.findall(private))
+        self.meanings.update(ALIAS.findall(self.text))
+        self.meanings.update((name, whole) for whole, name in IMPORTED.findall(self.text))
         # A macro can make a name unique only if the file never uses it as a member of anything.
         self.renamable = self.meanings.keys() - re.findall(r"(?:\.|->|::)(\w+)", self.text)
 

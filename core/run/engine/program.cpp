@@ -11,7 +11,7 @@
 namespace kshelf::run {
 namespace {
 
-using Kind = Instruction::Kind;
+using InstructionKind = Instruction::Kind;
 using Family = ir::OperationInfo::Family;
 
 class Compiler final {
@@ -28,7 +28,7 @@ public:
 private:
     using Jumps = std::vector<std::size_t>;
 
-    std::size_t add(Kind kind, const ir::Statement& statement) {
+    std::size_t add(InstructionKind kind, const ir::Statement& statement) {
         m_program.push_back({.kind = kind, .statement = &statement, .counters = m_counters});
         return m_program.size() - 1;
     }
@@ -50,7 +50,7 @@ private:
         case Sort::Operation:
             return addOperation(statement);
         case Sort::Assign:
-            add(Kind::Assign, statement);
+            add(InstructionKind::Assign, statement);
             return;
         case Sort::If:
             return addBranches(statement);
@@ -64,13 +64,13 @@ private:
         case Sort::Call:
             return addCall(statement);
         case Sort::Break:
-            return m_breaks.push_back(add(Kind::Jump, statement));
+            return m_breaks.push_back(add(InstructionKind::Jump, statement));
         case Sort::Continue:
-            return m_continues.push_back(add(Kind::Jump, statement));
+            return m_continues.push_back(add(InstructionKind::Jump, statement));
         case Sort::Return:
-            return m_returns.push_back(add(Kind::Jump, statement));
+            return m_returns.push_back(add(InstructionKind::Jump, statement));
         case Sort::Raise:
-            add(Kind::Raise, statement);
+            add(InstructionKind::Raise, statement);
             return;
         }
     }
@@ -82,12 +82,12 @@ private:
             return;
         if (operation.info != nullptr && operation.info->family == Family::Sync && !m_isInVectorCall &&
             !operation.name.starts_with("vf.")) {
-            add(Kind::Sync, statement);
+            add(InstructionKind::Sync, statement);
             if (operation.name == "system.sync_all")
-                add(Kind::Await, statement);
+                add(InstructionKind::Await, statement);
             return;
         }
-        Instruction& instruction = m_program[add(Kind::Operation, statement)];
+        Instruction& instruction = m_program[add(InstructionKind::Operation, statement)];
         const auto modelled = modelledOperations().find(operation.name);
         if (modelled != modelledOperations().end() && operation.hasAllArguments)
             instruction.perform = &modelled->second;
@@ -121,9 +121,9 @@ private:
     }
 
     void addBranches(const ir::Statement& statement) {
-        const std::size_t test = add(Kind::JumpUnless, statement);
+        const std::size_t test = add(InstructionKind::JumpUnless, statement);
         addBlock(statement.body);
-        const Jumps past = statement.orElse.empty() ? Jumps() : Jumps{add(Kind::Jump, statement)};
+        const Jumps past = statement.orElse.empty() ? Jumps() : Jumps{add(InstructionKind::Jump, statement)};
         land({test});
         addBlock(statement.orElse);
         land(past);
@@ -131,7 +131,8 @@ private:
 
     void addLoop(const ir::Statement& statement) {
         const bool counts = statement.kind == ir::Statement::Kind::For;
-        Jumps outerBreaks = std::exchange(m_breaks, counts ? Jumps{add(Kind::LoopStart, statement)} : Jumps());
+        Jumps outerBreaks =
+            std::exchange(m_breaks, counts ? Jumps{add(InstructionKind::LoopStart, statement)} : Jumps());
         Jumps outerContinues = std::exchange(m_continues, {});
         const std::size_t top = m_program.size();
         if (counts)
@@ -140,7 +141,7 @@ private:
         if (counts)
             m_counters.pop_back();
         land(std::exchange(m_continues, std::move(outerContinues)));
-        m_program[add(counts ? Kind::LoopNext : Kind::Jump, statement)].target = top;
+        m_program[add(counts ? InstructionKind::LoopNext : InstructionKind::Jump, statement)].target = top;
         land(std::exchange(m_breaks, std::move(outerBreaks)));
     }
 
@@ -150,7 +151,7 @@ private:
                                                             call.kind == ir::Call::Kind::SimtFunction);
         Jumps outerReturns = std::exchange(m_returns, {});
         if (entersVectorCall) {
-            m_returns.push_back(add(Kind::VectorCall, statement));
+            m_returns.push_back(add(InstructionKind::VectorCall, statement));
             m_program.back().lockedTiles = lockedAmong(call.arguments, false);
             m_isInVectorCall = true;
         }
