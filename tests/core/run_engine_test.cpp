@@ -119,7 +119,8 @@ private slots:
     }
 
     void aSlotKeepsItsEarlierWindow() {
-        const std::string body = "pl.set_validshape(a[0], [4, 64])\npl.load(a[0], x, [0, 0])\npl.store(y, a[0], [0, 0])";
+        const std::string body =
+            "pl.set_validshape(a[0], [4, 64])\npl.load(a[0], x, [0, 0])\npl.store(y, a[0], [0, 0])";
         QRULES(vectorRun(body), 1, "unwritten-output");
         QRULES(vectorRun(changed(body, "pl.load", "pl.set_validshape(a, [8, 64])\npl.load")), 1, "");
     }
@@ -156,9 +157,7 @@ private slots:
         QCOMPARE(kernel.run().findings[0].related.at(0).range.begin.line + 2, kernel.run().findings[0].line);
     }
 
-    void groupsNeedAutoMutex() {
-        QVERIFY(vectorRun(doubling, 8, "auto_mutex=False").rules() == "data-race data-race");
-    }
+    void groupsNeedAutoMutex() { QVERIFY(vectorRun(doubling, 8, "auto_mutex=False").rules() == "data-race data-race"); }
 
     void anAliasUnderAnotherIdRacesFromTheSecondRound() {
         const std::string body = R"(c = pl.make_tile_group(type=T, addrs=0x0, mutex_ids=[9])
@@ -209,7 +208,8 @@ pl.store(y, a[0], [pl.get_block_idx() * 8, 0])
 pl.system.sync_all(core_type=pl.SyncCoreType.AIV_ONLY)
 pl.load(b[0], y, [0, 0]))";
         QRULES(vectorRun(body, 24), 3, "");
-        QRULES(vectorRun(changed(body, "sync_all(core_type=pl.SyncCoreType.AIV_ONLY)", "bar_all()"), 24), 3, "data-race");
+        QRULES(vectorRun(changed(body, "sync_all(core_type=pl.SyncCoreType.AIV_ONLY)", "bar_all()"), 24), 3,
+               "data-race");
         QRULES(vectorRun(changed(body, "core_type=pl.SyncCoreType.AIV_ONLY", ""), 24), 3, "deadlock");
     }
 
@@ -238,10 +238,54 @@ pl.load(b[0], y, [0, 0]))";
     }
 
     void aMixedKernelHasTwoVectorCoresToABlock() {
-        const std::string vector = "pl.expands(ub, 1.0)\nfor i in pl.range(pl.get_block_idx(), 2, pl.get_block_num()):\n"
-                                   "    pl.store(y, ub, [i * 8, 0])";
+        const std::string vector =
+            "pl.expands(ub, 1.0)\nfor i in pl.range(pl.get_block_idx(), 2, pl.get_block_num()):\n"
+            "    pl.store(y, ub, [i * 8, 0])";
         QRULES(mixedRun("", vector), 1, "data-race");
-        QRULES(mixedRun("", changed(vector, "pl.get_block_num()", "pl.get_block_num() * pl.get_subblock_num()")), 1, "");
+        QRULES(mixedRun("", changed(vector, "pl.get_block_num()", "pl.get_block_num() * pl.get_subblock_num()")), 1,
+               "");
+    }
+
+    void aPipelineAddsEventsAroundItsStages() {
+        const std::string source = R"(
+S = pl.MemorySpace
+def group(space, dtype, mutex, rows=16, **ids):
+    tile_type = pl.TileType(shape=[rows, 16], dtype=dtype, target_memory=space)
+    return pl.make_tile_group(type=tile_type, addrs=0, mutex_ids=[mutex, mutex + 1], **ids)
+
+@pl.pipeline.stage
+def produce(x, l1, left, right, acc, shared):
+    pl.load(l1[0], x, [0, 0])
+    pl.move(left[0], l1[0])
+    pl.move(right[0], l1[0])
+    pl.matmul(acc[0], left[0], right[0])
+    pl.move(shared.next(), acc[0], acc_to_vec_mode=pl.AccToVecMode.DualModeSplitM)
+
+@pl.pipeline.stage
+def consume(y, shared, block):
+    pl.store(y, shared.next(), [block * 16 + pl.get_subblock_idx() * 8, 0])
+
+@pl.jit(pipeline=pl.pipeline.PipelineConfig(preload=1))
+def k(x: pl.Tensor[[16, 16], pl.DT_FP16], y: pl.Tensor[[80, 16], pl.DT_FP32]):
+    l1, left, right = group(S.Mat, pl.DT_FP16, 0), group(S.Left, pl.DT_FP16, 2), group(S.Right, pl.DT_FP16, 4)
+    acc = group(S.Acc, pl.DT_FP32, 6)
+    shared = group(S.Vec, pl.DT_FP32, 8, rows=8, fwd_ids=[0, 1], bwd_ids=[2, 3])
+    for block in pl.range(5):
+        with pl.section_cube():
+            produce(x, l1, left, right, acc, shared)
+        with pl.section_vector():
+            consume(y, shared, block)
+)";
+        const auto launched = [](const std::string& text) {
+            DryKernel kernel(text);
+            kernel.input("fp16", {16, 16}, {0.5}).output("fp32", {80, 16});
+            return kernel;
+        };
+        QRULES(launched(source), 1, "");
+        DryKernel forwardOnly = launched(changed(source, ", bwd_ids=[2, 3]", ""));
+        QCOMPARE(forwardOnly.rules(), "data-race");
+        CHECK_HAS(forwardOnly.messages(), "vector core 0, block = 0");
+        QRULES(launched(changed(source, "pipeline=pl.pipeline.PipelineConfig(preload=1)", "")), 1, "data-race");
     }
 
     void phasesMustEndOnFinal() {

@@ -34,6 +34,9 @@ Value Evaluator::rangeOf(const Values& bounds, Span span) {
 
 void Evaluator::runFor(const python::For& loop) {
     const Value ended = iterate(*loop.iterable, evaluate(*loop.iterable), [&](Value element) {
+        if (const auto* name = loop.target->as<python::Name>();
+            name != nullptr && element->is(Kind::Variable) && m_output.variables[element->integer].isCounter)
+            m_output.variables[element->integer].name = name->id;
         assign(*loop.target, element);
         runBlock(loop.body);
     });

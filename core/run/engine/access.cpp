@@ -71,8 +71,8 @@ void reportConflict(Step& step, const Region& region, const Mark& mark, const Co
     } else if (!isDeliberate(function, conflict)) {
         const std::string& writer = function.tiles[conflict.other.tile].name;
         log.add(fault, step.operation().span, step.core().place(),
-                phrase("`{}` reads `{}`, whose value `{}` has overwritten through `{}`. Both hold byte {:#x} of {}.",
-                       step.operation().name, region.name, other.name, writer, conflict.address,
+                phrase("`{}` reads `{}`, whose value `{}` has overwritten through `{}`. Both hold byte {} of {}.",
+                       step.operation().name, region.name, other.name, writer, fmt::format("{:#x}", conflict.address),
                        ir::spaceName(region.space)),
                 other.span, phrase("`{}` is written here.", writer));
     }

@@ -81,8 +81,8 @@ bool Core::isReady(const Task& task) const {
     if (task.isBarrier && task.pipe == ir::Pipe::Scalar && m_queued != 0)
         return false;
     if (task.phase != Task::Phase::None) {
-        const auto flag = m_phaseFlags.find(task.accumulator);
-        if ((flag != m_phaseFlags.end() && flag->second.isSet) == (task.pipe == ir::Pipe::Matrix))
+        const PhaseFlag& flag = m_phaseFlags.at(task.accumulator);
+        if (flag.served != task.phaseTurn || flag.isSet == (task.pipe == ir::Pipe::Matrix))
             return false;
     }
     const auto isServed = [&](const Ticket& ticket) { return m_mutexes.at(ticket.mutex).released >= ticket.number; };
@@ -126,8 +126,12 @@ void Core::release(const Task& task) {
         mutex.holder = task.pipe;
         mutex.clock = finished;
     }
-    if (task.phase == Task::Phase::Final)
-        m_phaseFlags[task.accumulator] = {task.pipe == ir::Pipe::Matrix, finished};
+    if (task.phase != Task::Phase::None) {
+        PhaseFlag& flag = m_phaseFlags[task.accumulator];
+        ++flag.served;
+        if (task.phase == Task::Phase::Final)
+            flag = {flag.issued, flag.served, task.pipe == ir::Pipe::Matrix, finished};
+    }
     if (task.crossesCores && !task.sets.empty())
         finished = finished.sentFrom(m_id.index, m_device.coreCount());
     for (Channel* channel : task.sets)
@@ -233,11 +237,12 @@ std::string Core::place() const {
 std::string_view Core::nameOf(const Task& task) const {
     const Instruction& instruction = m_program[task.at];
     const ir::Function& function = m_device.function();
-    return instruction.kind == Instruction::Kind::VectorCall ? function.calls[instruction.statement->index].name
-                                                             : function.operations[instruction.statement->index].name;
+    return instruction.statement->kind == ir::Statement::Kind::Call
+               ? function.calls[instruction.statement->index].name
+               : function.operations[instruction.statement->index].name;
 }
 
-/// Empty if it only waits for its core's other pipes, whose own waits say more.
+/// Empty if it only waits for other tasks of its core, whose own waits say more.
 std::string Core::describeWait(const Task& task) const {
     const char* const pipe = ir::pipeName(task.pipe);
     if (!task.waits.empty() && task.crossesCores)
@@ -249,7 +254,7 @@ std::string Core::describeWait(const Task& task) const {
             return phrase("Pipe {} waits in `{}` for mutex {}, which is never let go.", pipe, nameOf(task),
                           ticket.mutex);
     }
-    if (task.phase == Task::Phase::None)
+    if (task.phase == Task::Phase::None || m_phaseFlags.at(task.accumulator).served != task.phaseTurn)
         return {};
     return task.pipe == ir::Pipe::Matrix
                ? phrase("`{}` waits for its accumulator to be drained, and no `Final` store does that.", nameOf(task))

@@ -54,7 +54,10 @@ private:
         ir::Pipe holder = ir::Pipe::Scalar; ///< The last.
         Clock clock;
     };
+    /// Its users go in the order of issue. On the device one may overtake, and then reads or spoils another's sum.
     struct PhaseFlag {
+        long long issued = 0;
+        long long served = 0;
         bool isSet = false;
         Clock clock;
     };
@@ -93,6 +96,7 @@ private:
     std::array<Clock, pipeCount> m_clocks; ///< A pipe's own lane says which of its tasks are known to be over.
     std::map<long long, Mutex> m_mutexes;
     std::map<long long, PhaseFlag> m_phaseFlags;
+    std::map<std::size_t, std::size_t> m_rounds; ///< How often each handover has been issued.
     std::map<std::type_index, std::any> m_coreState;
     std::map<std::type_index, std::any> m_callState;
 

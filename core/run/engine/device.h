@@ -7,7 +7,7 @@
 namespace kshelf::run {
 
 struct ChannelKey {
-    enum class Kind { Flag, Event, Blocks, Subblocks, Barrier };
+    enum class Kind { Flag, Event, Stage, Blocks, Subblocks, Barrier };
 
     Kind kind = Kind::Flag;
     std::size_t from = 0;

@@ -37,6 +37,8 @@ void Core::issue() {
         m_at = instruction.target;
         return;
     }
+    if (instruction.handover)
+        return planHandover(*this, *instruction.handover, m_rounds[task.at]++, task);
     evaluateArguments(m_device.function().operations[instruction.statement->index], task.operands);
     if (instruction.kind == Kind::Operation)
         planOperation(task);
@@ -77,6 +79,8 @@ void Core::planOperation(Task& task) {
                          : word->text.ends_with(".Partial") ? Task::Phase::Partial
                                                             : Task::Phase::None;
     }
+    if (task.phase != Task::Phase::None)
+        task.phaseTurn = m_phaseFlags[task.accumulator].issued++;
 }
 
 void Core::planSync(Task& task) {

@@ -78,7 +78,7 @@ private:
     void addOperation(const ir::Statement& statement) {
         const ir::Operation& operation = m_function.operations[statement.index];
         // The IR's tiles already say all that these do.
-        if (isOneOf(operation.name, {"TileType", "make_tile", "make_tile_group"}))
+        if (isOneOf(operation.name, {"TileType", "make_tile", "make_tile_group"}) || namesAtomicTarget(operation))
             return;
         if (operation.info != nullptr && operation.info->family == Family::Sync && !m_isInVectorCall &&
             !operation.name.starts_with("vf.")) {
@@ -93,6 +93,14 @@ private:
             instruction.perform = &modelled->second;
         if (operation.pipe && !m_isInVectorCall && !movesBareTile(operation))
             instruction.lockedTiles = lockedAmong(operation.arguments, ir::isPhased(operation));
+    }
+
+    /// `x[i]` as an atomic's first argument looks like a read, and is none.
+    bool namesAtomicTarget(const ir::Operation& operation) const {
+        return operation.name == "getval" && std::ranges::any_of(m_function.operations, [&](const ir::Operation& each) {
+                   return each.name.starts_with("simt.atomic") && !each.arguments.empty() &&
+                          each.arguments.front().span == operation.span;
+               });
     }
 
     /// The compiler finds the pipe of a `move` from its groups, and takes no lock if it lacks one of them.
@@ -149,6 +157,16 @@ private:
         const ir::Call& call = m_function.calls[statement.index];
         const bool entersVectorCall = !m_isInVectorCall && (call.kind == ir::Call::Kind::VectorFunction ||
                                                             call.kind == ir::Call::Kind::SimtFunction);
+        const auto handovers = call.kind == ir::Call::Kind::Stage && !m_isInVectorCall
+                                   ? handoversOf(m_function, statement.index, m_section)
+                                   : std::vector<Handover>();
+        const auto addHandovers = [&](bool sets) {
+            for (const Handover& handover : handovers) {
+                if (handover.sets == sets)
+                    m_program[add(Kind::Handover, statement)].handover = handover;
+            }
+        };
+        addHandovers(false);
         Jumps outerReturns = std::exchange(m_returns, {});
         if (entersVectorCall) {
             m_returns.push_back(add(InstructionKind::VectorCall, statement));
@@ -158,6 +176,7 @@ private:
         addBlock(statement.body);
         m_isInVectorCall = m_isInVectorCall && !entersVectorCall;
         land(std::exchange(m_returns, std::move(outerReturns)));
+        addHandovers(true);
     }
 
     const ir::Function& m_function;

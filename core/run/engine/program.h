@@ -1,6 +1,7 @@
 // A kernel as one kind of core runs it: a flat list, so that a core can stop anywhere and go on later.
 #pragma once
 
+#include "core/run/engine/stages.h"
 #include "core/run/operations/operations.h"
 
 namespace kshelf::run {
@@ -10,6 +11,7 @@ struct Instruction {
         Operation,
         Sync,       ///< An operation that orders pipes or cores.
         Await,      ///< The second half of `sync_all`, after this core has arrived.
+        Handover,   ///< An event around a stage.
         VectorCall, ///< A vector or SIMT function, up to `target`. Pipe V runs it as one piece.
         Assign,
         Jump,
@@ -25,6 +27,7 @@ struct Instruction {
     const Perform* perform = nullptr;     ///< Null for an operation that is not modelled.
     std::vector<std::size_t> counters;    ///< The variables that count the loops around it, outermost first.
     std::vector<std::size_t> lockedTiles; ///< The arguments whose mutex ids `auto_mutex` takes, if they have any.
+    std::optional<Handover> handover;
 };
 
 using Program = std::vector<Instruction>;

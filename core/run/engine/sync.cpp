@@ -104,4 +104,24 @@ void planSignals(Step& step, Task& task, bool hasArrived) {
     }
 }
 
+void planHandover(Core& core, const Handover& handover, std::size_t round, Task& task) {
+    Device& device = core.device();
+    const CoreId& id = core.id();
+    task.pipe = handover.pipe;
+    task.crossesCores = true;
+    if (!device.isMixed() ||
+        (!handover.sets && !handover.isForward && round < device.function().tiles[handover.tile].slotList.size()))
+        return;
+    for (const std::size_t other :
+         id.isCube ? std::vector{id.index + 1, id.index + 2} : std::vector{id.index - 1 - id.subblock}) {
+        for (const ir::Pipe otherPipe : handover.otherPipes) {
+            std::array ends{id.index * pipeCount + laneOf(handover.pipe), other * pipeCount + laneOf(otherPipe)};
+            if (!handover.sets)
+                std::swap(ends[0], ends[1]);
+            const ChannelKey key{ChannelKey::Kind::Stage, ends[0], ends[1], static_cast<long long>(handover.tile)};
+            (handover.sets ? task.sets : task.waits).push_back(&device.channel(key, 1, 1));
+        }
+    }
+}
+
 } // namespace kshelf::run

@@ -10,4 +10,7 @@ ir::Pipe pipeOf(Step& step, std::string_view parameter);
 /// `hasArrived`: this is the second half of a `sync_all`.
 void planSignals(Step& step, Task& task, bool hasArrived);
 
+/// `round` counts from 0. A producer does not wait until it has been through every slot.
+void planHandover(Core& core, const Handover& handover, std::size_t round, Task& task);
+
 } // namespace kshelf::run

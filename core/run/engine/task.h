@@ -29,6 +29,7 @@ struct Task {
     bool isBarrier = false; ///< Of its own pipe; on S, of all.
     Phase phase = Phase::None;
     long long accumulator = 0; ///< The address whose flag the phase uses.
+    long long phaseTurn = 0;
 
     Clock issued;
     /// Only if the scalar unit has gone on without it:
