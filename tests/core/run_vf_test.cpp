@@ -411,7 +411,7 @@ private slots:
                    "not-modelled");
         CHECK_TEXT(computed("c = vf.update_mask(3); vf.store_align(t, p, q, c, dist=pl.StoreDist.INTLV); r = p").rules,
                    "not-modelled");
-        CHECK_TEXT(computed("r = vf.load_align(a, 1 << 62)").rules, "out-of-bounds");
+        CHECK_TEXT(computed("r = vf.load_align(a, 1 << 45)").rules, "out-of-bounds");
     }
 
     void softmaxMatchesAPlainOne() {

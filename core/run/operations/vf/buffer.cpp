@@ -141,13 +141,16 @@ void storeBytes(Step& step, Pointer to, const Register& from, int first, int len
         return kind == Store::Scatter || block.kind == Store::Scatter || block.variable != from.variable;
     });
     // The order of two stores of the same value does not matter.
-    if (earlier != nullptr && std::memcmp(bytes.data, &from.data[first], length) != 0)
+    if (earlier != nullptr && std::memcmp(bytes.data, &from.data[first], length) != 0) {
         step.report(
             Fault::DataRace,
             phrase(
                 "This stores to bytes of `{}` that the vector function has just stored to, and with no `vf.mem_bar()` between the two either value may stay.",
                 step.function().tiles[to.tile->tile].name),
             earlier->operation);
+        // Go on as if the barrier were there, or the next lanes would be blamed on this store.
+        pending.clear();
+    }
     std::memcpy(bytes.data, &from.data[first], length);
     std::memcpy(bytes.origins, &from.origins[first], length);
     pending.add(to.address(), length, {.kind = kind, .operation = step.operationNumber(), .variable = from.variable});
