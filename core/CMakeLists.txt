@@ -19,5 +19,8 @@ endif()
 # The parsers make many small allocations, and spend a quarter of their time in glibc's malloc.
 find_library(MIMALLOC mimalloc)
 if(MIMALLOC AND LINUX AND NOT CMAKE_CXX_FLAGS MATCHES -fsanitize)
-    target_link_options(kshelf_core INTERFACE LINKER:--push-state,--no-as-needed,${MIMALLOC},--pop-state)
+    # Only a program chooses its allocator: the library that Python loads must keep Python's.
+    set(is_program $<STREQUAL:$<TARGET_PROPERTY:TYPE>,EXECUTABLE>)
+    target_link_options(kshelf_core INTERFACE
+        "$<${is_program}:LINKER:--push-state,--no-as-needed,${MIMALLOC},--pop-state>")
 endif()

@@ -45,6 +45,7 @@ struct Command {
     std::vector<Option> options;
     Strings formats{"text", "json"};
     bool takesQuery = false; ///< Its arguments may start with a dash.
+    bool passesOn = false;   ///< The words after `--` are for another program, and are given under that name.
     std::function<Result<Exit>(const Arguments&, Console&)> run;
 };
 
@@ -60,5 +61,6 @@ Command reportCommand();
 Command auditCommand();
 Command routeCommand();
 Command statusCommand();
+Command testCommand();
 
 } // namespace kshelf::cli

@@ -11,8 +11,9 @@ namespace kshelf::cli {
 namespace {
 
 std::vector<Command> allCommands() {
-    return {listCommand(),    showCommand(),  diffCommand(),   exportCommand(), searchCommand(), checkCommand(),
-            explainCommand(), stampCommand(), reportCommand(), routeCommand(),  auditCommand(),  statusCommand()};
+    return {listCommand(),  showCommand(),    diffCommand(),  exportCommand(), searchCommand(),
+            checkCommand(), explainCommand(), stampCommand(), reportCommand(), routeCommand(),
+            auditCommand(), statusCommand(),  testCommand()};
 }
 
 void declare(CLI::App& program, const Command& command) {
@@ -37,13 +38,20 @@ void declare(CLI::App& program, const Command& command) {
         ->check(CLI::IsMember(command.formats));
 }
 
-Arguments argumentsOf(const CLI::App& parser) {
-    std::map<std::string, Strings> given;
+Arguments argumentsOf(const CLI::App& parser, const Strings& passedOn) {
+    std::map<std::string, Strings> given{{"--", passedOn}};
     for (const CLI::Option* option : parser.get_options()) {
         if (option->count() > 0)
             given[option->get_name()] = option->results();
     }
     return Arguments(std::move(given));
+}
+
+Strings takeAfterDashes(Strings& words) {
+    const auto dashes = std::ranges::find(words, "--");
+    Strings rest(dashes == words.end() ? dashes : dashes + 1, words.end());
+    words.erase(dashes, words.end());
+    return rest;
 }
 
 Exit fail(Console& console, const Error& error) {
@@ -69,6 +77,7 @@ Exit run(Strings words, Console& console) {
         std::ranges::find_if(commands, [&](const Command& each) { return each.name == words.front(); });
     if (command == commands.end() && !words.front().starts_with('-'))
         return fail(console, {.cause = "there is no command \"" + words.front() + "\"; see `kshelf --help`"});
+    const Strings passedOn = command != commands.end() && command->passesOn ? takeAfterDashes(words) : Strings();
     for (std::string& word : words) {
         // The space keeps `-word` from being read as a bundle of short flags.
         if (command != commands.end() && command->takesQuery && word.size() > 1 && word[0] == '-' && word[1] != '-' &&
@@ -87,7 +96,7 @@ Exit run(Strings words, Console& console) {
     }
     if (command == commands.end())
         return fail(console, {.cause = "the command comes first; see `kshelf --help`"});
-    const auto result = command->run(argumentsOf(*program.get_subcommand(command->name)), console);
+    const auto result = command->run(argumentsOf(*program.get_subcommand(command->name), passedOn), console);
     return result ? *result : fail(console, result.error());
 }
 

@@ -1,0 +1,1 @@
+"""Runs PyPTO-Pro tests on CPU torch, with each launch a dry run."""
