@@ -21,6 +21,13 @@ bool isList(Value value) {
     return value->is(Kind::List) || value->is(Kind::Sequence) || objectOf(value, Object::Type::List) != nullptr;
 }
 
+/// Whether it only refers to objects from before a loop, whose own cells carry what the loop changes in them.
+bool isAlias(Value value, std::size_t birth) {
+    return std::ranges::all_of(Evaluator::leavesOf(value), [&](Value leaf) {
+        return leaf->is(Kind::Object) && leaf->object->contents.birth < birth;
+    });
+}
+
 } // namespace
 
 Value Evaluator::rangeOf(const Values& bounds, Span span) {
@@ -128,8 +135,12 @@ Value Evaluator::emitLoop(const python::Node& site, Value range, const Round& ro
         Statement entry{.kind = Statement::Kind::Assign, .span = site.span};
         for (Carried& each : carried) {
             const Value first = each.cell->value;
-            each.pattern = trial < mostTrials ? patternOf(each.cell->name, first, each.sample, site.span)
-                                              : unknown(site.span, phrase("This loop changes it."));
+            if (trial >= mostTrials)
+                each.pattern = unknown(site.span, phrase("This loop changes it."));
+            else if (first == nullptr && isAlias(each.sample, before.birth))
+                each.pattern = anyOf({each.sample}, site.span);
+            else
+                each.pattern = patternOf(each.cell->name, first, each.sample, site.span);
             if (first != nullptr)
                 connect(each.pattern, first, before.birth, entry.assignments);
             m_heap.set(*each.cell, each.pattern);
