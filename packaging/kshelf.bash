@@ -11,6 +11,7 @@ _kshelf() {
         case $before in
         --format) choices=$("$program" "${COMP_WORDS[1]}" --help 2>/dev/null | sed -n 's/.*--format.*{\(.*\)}.*/\1/p' | tr , ' ') ;;
         --rule | explain) choices=$("$program" explain --format json | sed -n 's/.*"rule": "\([a-z-]*\)".*/\1/p') ;;
+        --python) choices=$(compgen -c python) ;;
         --base) choices=$(git for-each-ref --format='%(refname:short)' 2>/dev/null) ;;
         --state) choices="validated stale unproven study excluded unindexed" ;;
         --dialect) choices="pypto pyasc triton ascendc" ;;
