@@ -61,6 +61,7 @@ Command reportCommand();
 Command auditCommand();
 Command routeCommand();
 Command statusCommand();
+Command runCommand();
 Command testCommand();
 
 } // namespace kshelf::cli

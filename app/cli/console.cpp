@@ -103,6 +103,21 @@ void Console::warnings(const Findings& findings) {
         warning(fmt::format("{} more; `kshelf list --format json` has them all", findings.size() - most));
 }
 
+void Console::progress(const std::string& text) {
+    constexpr unsigned callsPerLine = 10;
+    if (wantsColour(stderr))
+        write(stderr, "\r\033[K" + printable(text));
+    else if (m_progressCalls % callsPerLine == 0)
+        notice(text);
+    ++m_progressCalls;
+}
+
+void Console::endProgress() {
+    if (m_progressCalls > 0 && wantsColour(stderr))
+        write(stderr, "\r\033[K");
+    m_progressCalls = 0;
+}
+
 bool Console::flush() {
     return std::fflush(stdout) == 0 && std::ferror(stdout) == 0;
 }

@@ -37,8 +37,15 @@ public:
     /// What could not be read. A long list is cut short.
     void warnings(const Findings& findings);
 
+    /// To call each second. A terminal has one line that changes; a log gets a line now and then.
+    void progress(const std::string& text);
+    void endProgress();
+
     /// False if the results could not all be written.
     bool flush();
+
+private:
+    unsigned m_progressCalls = 0;
 };
 
 /// The terminal columns that text takes: Chinese characters take two.

@@ -4,6 +4,7 @@
 #include "core/deliver/audit/audit.h"
 #include "core/deliver/workspace/status.h"
 #include "core/review/check.h"
+#include "core/run/dry_run.h"
 
 #include <boost/algorithm/string/join.hpp>
 
@@ -25,6 +26,7 @@ std::vector<CataloguedRule> allRules() {
     add("audit", auditRules());
     add("status", statusRules());
     add("status", auditRules());
+    add("run", run::dryRunRules());
     return all;
 }
 

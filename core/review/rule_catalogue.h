@@ -8,7 +8,7 @@ namespace kshelf {
 
 struct CataloguedRule {
     Rule rule;
-    Strings commands; ///< Those that apply it: "check", "check --base", "audit", "status".
+    Strings commands; ///< Those that apply it: "check", "check --base", "audit", "status", "run".
 };
 
 std::vector<CataloguedRule> allRules();

@@ -29,24 +29,6 @@ bool suits(Dtype given, Dtype declared) {
            (isFloat(declared) && bitsOf(declared) == 8);
 }
 
-std::string faultOfShape(const ir::Parameter& parameter, const std::vector<long long>& shape) {
-    const std::string given = fmt::format("[{}]", fmt::join(shape, ", "));
-    const bool hasRest = !parameter.shape.empty() && parameter.shape.back().kind == Axis::Rest;
-    const std::size_t rank = parameter.shape.size() - (hasRest ? 1 : 0);
-    if (hasRest && shape.size() < rank)
-        return phrase("`{}` must have a rank of at least {}, but its shape is {}.", parameter.name, rank, given);
-    if (!hasRest && shape.size() != rank)
-        return phrase("`{}` must have a rank of {}, but its shape is {}.", parameter.name, rank, given);
-    for (std::size_t axis = 0; axis < rank; ++axis) {
-        if (const ir::Dimension& wanted = parameter.shape[axis];
-            wanted.kind == Axis::Fixed && wanted.size != shape[axis])
-            return phrase("Axis {} of `{}` must be {}, but its shape is {}.", axis, parameter.name, wanted.size, given);
-    }
-    if (std::ranges::any_of(shape, [](long long extent) { return extent <= 0; }))
-        return phrase("Every axis of `{}` must be at least 1, but its shape is {}.", parameter.name, given);
-    return {};
-}
-
 std::string faultOfMemory(const ir::Parameter& parameter, Argument& argument) {
     const auto* const tensor = std::get_if<Tensor>(&argument);
     if (tensor == nullptr)
@@ -97,17 +79,6 @@ void addExtents(const ir::Parameter& parameter, const Tensor& tensor, ir::Overri
     }
 }
 
-/// The name that `datatype=` binds to the parameter's dtype. Empty if there is none.
-std::string datatypeNameOf(const ir::Function& function, const ir::Parameter& parameter) {
-    const ir::Value datatypes = function.options->field("datatype");
-    const ir::Value entries = datatypes != nullptr ? datatypes->field("entries") : nullptr;
-    for (const ir::Value entry : entries != nullptr ? entries->items : std::span<const ir::Value>()) {
-        if (entry->is(ir::Kind::List) && entry->items[0]->text == parameter.name)
-            return std::string(entry->items[1]->text);
-    }
-    return {};
-}
-
 std::string faultOfSetting(const ir::Setting& setting, const ir::Overrides& overrides) {
     const auto given = overrides.find(setting.name);
     if (setting.kind == ir::Setting::Kind::Datatype) {
@@ -124,6 +95,34 @@ std::string faultOfSetting(const ir::Setting& setting, const ir::Overrides& over
 }
 
 } // namespace
+
+std::string faultOfShape(const ir::Parameter& parameter, const std::vector<long long>& shape) {
+    const std::string given = fmt::format("[{}]", fmt::join(shape, ", "));
+    const bool hasRest = !parameter.shape.empty() && parameter.shape.back().kind == Axis::Rest;
+    const std::size_t rank = parameter.shape.size() - (hasRest ? 1 : 0);
+    if (hasRest && shape.size() < rank)
+        return phrase("`{}` must have a rank of at least {}, but its shape is {}.", parameter.name, rank, given);
+    if (!hasRest && shape.size() != rank)
+        return phrase("`{}` must have a rank of {}, but its shape is {}.", parameter.name, rank, given);
+    for (std::size_t axis = 0; axis < rank; ++axis) {
+        if (const ir::Dimension& wanted = parameter.shape[axis];
+            wanted.kind == Axis::Fixed && wanted.size != shape[axis])
+            return phrase("Axis {} of `{}` must be {}, but its shape is {}.", axis, parameter.name, wanted.size, given);
+    }
+    if (std::ranges::any_of(shape, [](long long extent) { return extent <= 0; }))
+        return phrase("Every axis of `{}` must be at least 1, but its shape is {}.", parameter.name, given);
+    return {};
+}
+
+std::string datatypeNameOf(const ir::Function& function, const ir::Parameter& parameter) {
+    const ir::Value datatypes = function.options->field("datatype");
+    const ir::Value entries = datatypes != nullptr ? datatypes->field("entries") : nullptr;
+    for (const ir::Value entry : entries != nullptr ? entries->items : std::span<const ir::Value>()) {
+        if (entry->is(ir::Kind::List) && entry->items[0]->text == parameter.name)
+            return std::string(entry->items[1]->text);
+    }
+    return {};
+}
 
 Result<std::shared_ptr<const ir::Function>> specialise(const KernelFile& file, const Kernel& kernel,
                                                        ir::Overrides overrides, std::vector<Argument>& arguments) {

@@ -15,4 +15,9 @@ namespace kshelf::run {
 Result<std::shared_ptr<const ir::Function>> specialise(const KernelFile& file, const Kernel& kernel,
                                                        ir::Overrides overrides, std::vector<Argument>& arguments);
 
+/// Why a tensor of that shape cannot be passed for the parameter. Empty if it can.
+std::string faultOfShape(const ir::Parameter& parameter, const std::vector<long long>& shape);
+/// The name that `datatype=` binds to the parameter's dtype. Empty if there is none.
+std::string datatypeNameOf(const ir::Function& function, const ir::Parameter& parameter);
+
 } // namespace kshelf::run

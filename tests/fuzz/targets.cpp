@@ -11,8 +11,14 @@
 #include "core/kb/snapshot.h"
 #include "core/kb/stamp.h"
 #include "core/read/search.h"
+#include "core/run/session/npy.h"
+#include "core/run/session/session.h"
+#include "core/run/session/trace.h"
 #include "core/select/query.h"
 
+#include <boost/algorithm/string/join.hpp>
+
+#include <algorithm>
 #include <stdexcept>
 
 namespace kshelf::test {
@@ -89,6 +95,64 @@ void audit(std::string_view bytes) {
         require(result->outcomes.size() == wrapperRules().size(), "every rule has an outcome");
 }
 
+void npy(std::string_view bytes) {
+    const auto file = run::parseNpy(bytes);
+    for (int number = 0; file && number <= static_cast<int>(run::Dtype::Fp32); ++number) {
+        const auto dtype = static_cast<run::Dtype>(number);
+        if (file->canBeReferenceFor(dtype))
+            require(file->referenceFor(dtype).shape() == file->shape, "a reference has its file's shape");
+        if (!file->canHold(dtype))
+            continue;
+        const std::string written = run::formatNpy(file->valuesAs(dtype));
+        const auto again = run::parseNpy(written);
+        require(again && again->shape == file->shape && again->canHold(dtype), "a tensor can be saved and read");
+    }
+}
+
+/// Something for all that the kernel leaves open. `pick` varies the sizes and the cores.
+run::Request smallRequest(const ir::Function& function, std::size_t pick) {
+    constexpr std::array extents{1, 37, 64, 128, 256};
+    const std::string extent = std::to_string(extents.at(pick % extents.size()));
+    run::Request request{
+        .path = "a.py", .trace = "kept", .cores = 1 + pick % 3, .mostSteps = 3000, .mostBytes = 1 << 20};
+    for (const ir::Parameter& parameter : function.parameters) {
+        Strings shape(parameter.kind == ir::Parameter::Kind::Pointer ? 2 : 0, extent);
+        for (const ir::Dimension& axis : parameter.shape)
+            shape.push_back(axis.kind == ir::Dimension::Kind::Fixed ? std::to_string(axis.size) : extent);
+        if (parameter.isMemory())
+            request.shapes[parameter.name] = boost::join(shape, "x");
+        else if (parameter.kind != ir::Parameter::Kind::Tiling)
+            request.values[parameter.name] = parameter.dtype == "bool" ? "1" : extent;
+        for (const ir::TilingField& field : parameter.fields)
+            request.values[parameter.name + '.' + field.name] = boost::join(
+                Strings(field.dtype.empty() ? 1 : std::max(field.count, 1LL), field.dtype == "bool" ? "1" : extent),
+                ",");
+    }
+    for (const ir::Setting& setting : function.settings) {
+        if (setting.kind != ir::Setting::Kind::Constant && !setting.choices.empty())
+            request.values[setting.name] = setting.choices[pick % setting.choices.size()];
+    }
+    return request;
+}
+
+void dryRun(std::string_view bytes) {
+    const SourcePtr file = fileOf("a.py", bytes);
+    const auto kernels = file->code() ? file->code()->kernels() : std::vector<const Kernel*>();
+    const Kernel* const kernel = kernels.empty() ? nullptr : kernels[bytes.size() / 15 % kernels.size()];
+    if (kernel == nullptr || !file->anatomyOf(*kernel))
+        return;
+    const run::Request request = smallRequest(*file->anatomyOf(*kernel)->function, bytes.size());
+    const auto session = run::runSession(*file->code(), *kernel, request);
+    if (!session)
+        return require(!session.error().cause.empty(), "a refusal has a cause");
+    const run::Report& report = session->report;
+    require(report.isFinished || !report.findings.empty(), "a run that stops says why");
+    require(findingsOf(session->outcomes()).size() == report.findings.size(), "each finding is of a rule");
+    for (const run::Output& output : report.outputs)
+        require(output.written >= 0 && output.written <= output.elements, "no more is written than there is");
+    run::formatTrace(*session->function, report);
+}
+
 } // namespace
 
 const std::map<std::string, FuzzTarget>& fuzzTargets() {
@@ -98,7 +162,9 @@ const std::map<std::string, FuzzTarget>& fuzzTargets() {
         {"query", query},
         {"ascendc", ascendC},
         {"export", [](std::string_view bytes) { exportAll(fileOf("a.py", bytes)); }},
-        {"audit", audit}};
+        {"audit", audit},
+        {"npy", npy},
+        {"run", dryRun}};
     return targets;
 }
 

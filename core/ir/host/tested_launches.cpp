@@ -38,7 +38,9 @@ private:
 
 class TestReader final {
 public:
-    explicit TestReader(const KernelFile& file) : m_file(file), m_evaluator(*file.model), m_host(m_evaluator) {}
+    /// It follows the functions whose names start with `prefix`.
+    TestReader(const KernelFile& file, std::string_view prefix)
+        : m_file(file), m_prefix(prefix), m_evaluator(*file.model), m_host(m_evaluator) {}
 
     TestedLaunches run() {
         m_evaluator.importModule(m_host);
@@ -62,7 +64,7 @@ private:
                 std::ranges::for_each(block, [&](const python::Stmt* inner) { readTests(*inner); });
             return;
         }
-        const Value test = definition->name->id.starts_with("test") ? m_evaluator.functionOf(*definition) : nullptr;
+        const Value test = definition->name->id.starts_with(m_prefix) ? m_evaluator.functionOf(*definition) : nullptr;
         for (const Case& given : test != nullptr ? casesOf(*test->object) : std::vector<Case>())
             follow(definition->name->id,
                    [&] { m_evaluator.runBody(*test->object, {.list = given, .span = definition->span}); });
@@ -178,6 +180,7 @@ private:
     }
 
     const KernelFile& m_file;
+    std::string_view m_prefix;
     Evaluator m_evaluator;
     TestDomain m_host;
     TestedLaunches m_found;
@@ -186,7 +189,18 @@ private:
 } // namespace
 
 TestedLaunches testedLaunchesOf(const KernelFile& file) {
-    return file.model != nullptr ? TestReader(file).run() : TestedLaunches();
+    return file.model != nullptr ? TestReader(file, "test").run() : TestedLaunches();
+}
+
+std::vector<TestedLaunch> ownLaunchesOf(const KernelFile& file, const Kernel& kernel) {
+    std::vector<TestedLaunch> launches;
+    for (const std::string_view prefix : {"test", ""}) {
+        launches = TestReader(file, prefix).run().launches;
+        std::erase_if(launches, [&](const TestedLaunch& each) { return &file.definitions[each.kernel] != &kernel; });
+        if (std::ranges::any_of(launches, [](const TestedLaunch& each) { return each.cores.has_value(); }))
+            break;
+    }
+    return launches;
 }
 
 } // namespace kshelf::ir

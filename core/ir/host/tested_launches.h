@@ -6,8 +6,9 @@
 #include <vector>
 
 namespace kshelf {
+struct Kernel;
 struct KernelFile;
-}
+} // namespace kshelf
 
 namespace kshelf::ir {
 
@@ -38,5 +39,8 @@ struct TestedLaunches {
 
 /// Follows each `test*` function, once for each case of its `parametrize` marks, and the `__main__` block.
 TestedLaunches testedLaunchesOf(const KernelFile& file);
+
+/// Those of one kernel. If no test shows its core count, those of every function, called with unknown arguments.
+std::vector<TestedLaunch> ownLaunchesOf(const KernelFile& file, const Kernel& kernel);
 
 } // namespace kshelf::ir

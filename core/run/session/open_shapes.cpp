@@ -1,0 +1,77 @@
+#include "core/run/session/open_shapes.h"
+
+#include <algorithm>
+
+namespace kshelf::run {
+namespace {
+
+using Kind = ir::Dimension::Kind;
+
+bool hasOpenRank(const ir::Parameter& parameter) {
+    return parameter.kind != ir::Parameter::Kind::Tensor ||
+           std::ranges::find(parameter.shape, Kind::Rest, &ir::Dimension::kind) != parameter.shape.end();
+}
+
+/// 0 if no known shape has an axis of that group.
+long long sizeOfGroup(const Anatomy& anatomy, const KnownShapes& shapes, int group) {
+    for (std::size_t index = 0; group != 0 && index < shapes.size(); ++index) {
+        const std::vector<Axis>& axes = anatomy.shapes.axes[index];
+        const auto found = std::ranges::find(axes, group, &Axis::group);
+        if (found != axes.end() && shapes[index] && shapes[index]->size() == axes.size())
+            return (*shapes[index])[found - axes.begin()];
+    }
+    return 0;
+}
+
+/// With 0 for each axis that is still open.
+Shape partialShape(const Anatomy& anatomy, const KnownShapes& shapes, std::size_t index) {
+    Shape shape;
+    for (const ir::Dimension& dimension : anatomy.function->parameters[index].shape) {
+        const int group = anatomy.shapes.axes[index][shape.size()].group;
+        shape.push_back(dimension.kind == Kind::Fixed ? dimension.size : sizeOfGroup(anatomy, shapes, group));
+    }
+    return shape;
+}
+
+bool mayBorrow(const Anatomy& anatomy, const KnownShapes& shapes, std::size_t index, std::size_t lender) {
+    const ir::Parameter& ours = anatomy.function->parameters[index];
+    const ir::Parameter& theirs = anatomy.function->parameters[lender];
+    const auto isAlike = [](ir::Dimension a, ir::Dimension b) { return a.kind == b.kind && a.size == b.size; };
+    if (!shapes[lender] || ours.kind != ir::Parameter::Kind::Tensor || theirs.kind != ours.kind ||
+        !std::ranges::equal(ours.shape, theirs.shape, isAlike))
+        return false;
+    const Shape partial = partialShape(anatomy, shapes, index);
+    for (std::size_t axis = 0; axis < std::min(partial.size(), shapes[lender]->size()); ++axis) {
+        const long long ourStep = anatomy.shapes.axes[index][axis].step;
+        const long long theirStep = anatomy.shapes.axes[lender][axis].step;
+        if (partial[axis] != 0 ? partial[axis] != (*shapes[lender])[axis]
+                               : ourStep != 0 && theirStep != 0 && ourStep != theirStep)
+            return false;
+    }
+    return true;
+}
+
+} // namespace
+
+void deriveShapes(const Anatomy& anatomy, KnownShapes& shapes) {
+    for (std::size_t index = 0; index < shapes.size(); ++index) {
+        if (shapes[index] || hasOpenRank(anatomy.function->parameters[index]))
+            continue;
+        if (Shape shape = partialShape(anatomy, shapes, index); std::ranges::count(shape, 0) == 0)
+            shapes[index] = std::move(shape);
+    }
+}
+
+void borrowShapes(const Anatomy& anatomy, KnownShapes& shapes) {
+    deriveShapes(anatomy, shapes);
+    for (std::size_t index = 0; index < shapes.size(); ++index) {
+        for (std::size_t lender = 0; !shapes[index] && lender < shapes.size(); ++lender) {
+            if (mayBorrow(anatomy, shapes, index, lender)) {
+                shapes[index] = shapes[lender];
+                deriveShapes(anatomy, shapes);
+            }
+        }
+    }
+}
+
+} // namespace kshelf::run
