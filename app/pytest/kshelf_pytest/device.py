@@ -91,8 +91,7 @@ class NpuOnCpu(torch.overrides.TorchFunctionMode):  # type: ignore[misc]
             return npu_named(*arguments, *keywords.values())
         if name == "__get__" and getattr(getattr(function, "__self__"), "__name__", "") == "device":
             # torch's own code must see where the tensor really is.
-            is_asked_by_torch = sys._getframe(1).f_globals.get("__name__", "").partition(".")[0] == "torch"
-            return NpuDevice() if is_on_npu(arguments[0]) and not is_asked_by_torch else function(*arguments)
+            return NpuDevice() if is_on_npu(arguments[0]) and not is_asked_by_torch() else function(*arguments)
         inputs = list(tensors_in([*arguments, *keywords.values()]))
         was_on_npu = any(map(is_on_npu, inputs))
         ends_on_npu = destination(name, arguments, keywords, was_on_npu)
@@ -113,6 +112,13 @@ class NpuOnCpu(torch.overrides.TorchFunctionMode):  # type: ignore[misc]
             if not any(output is each for each in inputs):
                 vars(output)["_kshelf_npu"] = True
         return result
+
+
+def is_asked_by_torch() -> bool:
+    frame = sys._getframe(1)
+    while frame.f_back is not None and frame.f_code.co_name == "__torch_function__":
+        frame = frame.f_back
+    return str(frame.f_globals.get("__name__")).partition(".")[0] == "torch"
 
 
 def destination(name: str, arguments: tuple[Any, ...], keywords: dict[str, Any], was_on_npu: bool) -> bool:

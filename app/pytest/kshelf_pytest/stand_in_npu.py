@@ -68,7 +68,7 @@ def install() -> None:
     properties = SimpleNamespace(name=DEVICE_NAME, cube_core_num=CUBE_CORES, vector_core_num=VECTOR_CORES)
     provide("torch_npu", npu_format_cast=npu_format_cast, get_npu_format=device.format_of,
             npu_trans_quant_param=npu_trans_quant_param)
-    provide("torch_npu.profiler", __getattr__=lambda name: getattr(inert, name))
+    provide("torch_npu.profiler", __getattr__=lambda name: getattr(inert, name), _ExperimentalConfig=inert)
     npu = provide("torch_npu.npu", is_available=lambda: True, device_count=lambda: 1, current_device=lambda: 0,
                   get_device_name=lambda *_: DEVICE_NAME, get_device_properties=lambda *_: properties,
                   is_current_stream_capturing=lambda: False, manual_seed=torch.manual_seed,
