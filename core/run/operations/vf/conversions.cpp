@@ -99,11 +99,7 @@ struct Cast {
     std::uint64_t ofInteger(long long value) const {
         if (!isFloat(to))
             return saturates && bitsOf(to) < 64 ? saturated(static_cast<double>(value), to, rounding) : value;
-        // Bits that a double has no room for are kept as one, so that they still decide the rounding.
-        constexpr long long low = 0x7ff;
-        if ((value > 1LL << 53 || value < -(1LL << 53)) && (value & low) != 0)
-            value = (value & ~low) | (low + 1);
-        return bitsOfReal(static_cast<double>(value), to, rounding, true);
+        return bitsOfReal(realOfInteger(value, from), to, rounding, true);
     }
 };
 
