@@ -163,7 +163,7 @@ private:
         const auto addHandovers = [&](bool sets) {
             for (const Handover& handover : handovers) {
                 if (handover.sets == sets)
-                    m_program[add(Kind::Handover, statement)].handover = handover;
+                    m_program[add(InstructionKind::Handover, statement)].handover = handover;
             }
         };
         addHandovers(false);
