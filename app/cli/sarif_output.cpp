@@ -24,6 +24,8 @@ Json message(const std::string& text) {
 }
 
 std::string uriOf(const std::string& path) {
+    if (path.starts_with(":/")) // the demo
+        return "qrc" + path;
     return (path.starts_with('/') ? "file://" : "") +
            QUrl::toPercentEncoding(QString::fromStdString(path), "/").toStdString();
 }
