@@ -3,7 +3,6 @@
 #include "core/ir/buffers.h"
 
 #include <algorithm>
-#include <new>
 
 namespace kshelf::run {
 namespace {
@@ -32,21 +31,14 @@ void findUses(const ir::Function& function, std::vector<Placement>& placements) 
 
 } // namespace
 
-Memory::Memory(long long size) : m_size(size), m_own(zeroed(size)), m_data(m_own.get()), m_origins(zeroed(size)) {
+Memory::Memory(long long size)
+    : m_size(size), m_own(zeroedBytes(size)), m_data(m_own.get()), m_origins(zeroedBytes(size)) {
     markUntouched(0, size);
 }
 
 Memory::Memory(std::span<std::uint8_t> bytes)
     : isWatched(false), mayBeUndefined(false), m_size(std::ssize(bytes)), m_data(bytes.data()),
-      m_origins(zeroed(m_size)) {}
-
-/// `calloc` takes no memory for pages that stay zero, as an input's origins do.
-Memory::Block Memory::zeroed(long long size) {
-    Block block(static_cast<std::uint8_t*>(std::calloc(std::max(size, 1LL), 1)), &std::free);
-    if (block == nullptr)
-        throw std::bad_alloc();
-    return block;
-}
+      m_origins(zeroedBytes(m_size)) {}
 
 void Memory::markUntouched(long long begin, long long length) const {
     std::fill_n(m_origins.get() + begin, length, untouched);

@@ -3,8 +3,7 @@
 
 #include "core/run/dry_run.h"
 #include "core/run/engine/shadow.h"
-
-#include <cstdlib>
+#include "core/run/model/zeroed_bytes.h"
 
 namespace kshelf::run {
 
@@ -28,14 +27,10 @@ public:
     bool mayBeUndefined = true;
 
 private:
-    using Block = std::unique_ptr<std::uint8_t, decltype(&std::free)>;
-
-    static Block zeroed(long long size);
-
     long long m_size;
-    Block m_own{nullptr, &std::free};
+    ZeroedBytes m_own;
     std::uint8_t* m_data;
-    Block m_origins;
+    ZeroedBytes m_origins;
 };
 
 /// Where a parameter's bytes lie.

@@ -2,10 +2,10 @@
 
 #include "core/base/phrase.h"
 #include "core/run/engine/device.h"
+#include "core/run/model/origins.h"
 
 #include <algorithm>
 #include <functional>
-#include <numeric>
 
 namespace kshelf::run {
 namespace {
@@ -55,7 +55,7 @@ private:
 
     void findUndefined(long long begin, long long end, const Mark& writer) {
         const std::span origins(m_placement.memory->at(m_placement.begin + begin).origins, end - begin);
-        if (std::accumulate(origins.begin(), origins.end(), Origin{0}, std::bit_or<Origin>()) == 0)
+        if (areDefined(origins))
             return;
         const auto first = std::ranges::find_if(origins, std::identity());
         const Undefined found{0, (begin + (first - origins.begin())) * 8 / m_bits, *first, writer.core};

@@ -6,7 +6,6 @@
 
 #include <algorithm>
 #include <charconv>
-#include <cstdlib>
 
 namespace kshelf::run {
 
@@ -37,17 +36,9 @@ long long bytesOf(Dtype dtype, const Shape& shape) {
     return (elementsOf(shape) * bitsOf(dtype) + 7) / 8;
 }
 
-void HostTensor::Free::operator()(std::uint8_t* bytes) const {
-    std::free(bytes);
-}
-
-// calloc takes fresh pages as they are, where a vector would write every byte once more.
 HostTensor::HostTensor(Dtype dtype, Shape shape)
     : m_dtype(dtype), m_shape(std::move(shape)), m_byteCount(bytesOf(dtype, m_shape)),
-      m_bytes(static_cast<std::uint8_t*>(std::calloc(m_byteCount + 1, 1))) {
-    if (!m_bytes)
-        throw std::bad_alloc();
-}
+      m_bytes(zeroedBytes(m_byteCount)) {}
 
 Array HostTensor::pieceAt(long long first) const {
     Array values(m_dtype, 1, std::min(piece, size() - first));

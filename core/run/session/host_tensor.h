@@ -2,6 +2,7 @@
 #pragma once
 
 #include "core/run/dry_run.h"
+#include "core/run/model/zeroed_bytes.h"
 
 namespace kshelf::run {
 
@@ -35,14 +36,10 @@ public:
     HostTensor as(Dtype dtype) const;
 
 private:
-    struct Free {
-        void operator()(std::uint8_t* bytes) const;
-    };
-
     Dtype m_dtype;
     Shape m_shape;
     std::size_t m_byteCount;
-    std::unique_ptr<std::uint8_t, Free> m_bytes;
+    ZeroedBytes m_bytes;
 };
 
 } // namespace kshelf::run

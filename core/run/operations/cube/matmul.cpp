@@ -1,6 +1,7 @@
 // Matrix products. The left tile's valid shape gives M and K, and the right one's N. The instruction has no strides:
 // it takes each operand to be packed to those extents.
 #include "core/base/phrase.h"
+#include "core/run/model/origins.h"
 #include "core/run/model/tile_access.h"
 #include "core/run/operations/cube/product.h"
 #include "core/run/operations/operations.h"
@@ -102,6 +103,8 @@ Elements<Origin> originsOfRows(const Array& array) {
 }
 
 void addOrigins(Array& sums, const Factors& factors) {
+    if (areDefined(factors.left.origins) && areDefined(factors.right.origins))
+        return;
     const Elements<Origin> ofColumns = originsOfRows(factors.right);
     Origin* origins = sums.origins.data();
     for (const Origin ofRow : originsOfRows(factors.left)) {

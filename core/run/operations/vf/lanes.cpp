@@ -1,5 +1,7 @@
 #include "core/run/operations/vf/lanes.h"
 
+#include "core/run/model/origins.h"
+
 #include <fmt/format.h>
 
 #include <algorithm>
@@ -131,7 +133,7 @@ void taint(Register& to, int lane, int width, Origin origin) {
 }
 
 void inherit(Register& to, const Register& from, int width) {
-    if (originOf(from) == 0)
+    if (areDefined(from.origins))
         return;
     for (int lane = 0; lane < registerBytes / width; ++lane)
         taint(to, lane, width, originAt(from, lane, width));
@@ -159,7 +161,7 @@ bool isFull(const Register& mask, int width) {
         if ((common >> (8 * byte) & 1) == 0)
             return false;
     }
-    return originOf(mask) == 0;
+    return areDefined(mask.origins);
 }
 
 Register packedBits(const Register& mask, int width) {
