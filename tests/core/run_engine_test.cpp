@@ -106,6 +106,25 @@ private slots:
         QCOMPARE(report.operations.at(ir::Pipe::Vector), 6);
     }
 
+    void scalarCodeComputesWhatPythonDoes() {
+        DryKernel kernel(R"(
+@pl.jit()
+def k(y: pl.Tensor[[8], pl.DT_INT32]):
+    cells = pl.struct_array(8, "Cell", mark=0)
+    with pl.section_vector():
+        for i in pl.range(8):
+            cell = cells[i]
+            if i in pl.range(1, 7, 2):
+                cell.mark = 1
+            elif i not in (0, 2):
+                cell.mark = 2
+        for i in pl.range(8):
+            y[i] = cells[i].mark
+)");
+        CHECK_TEXT(kernel.output("int32", {8}).rules(), "");
+        QCOMPARE(kernel.valuesOf(0), (std::vector<double>{0, 1, 0, 1, 2, 1, 2, 2}));
+    }
+
     void aFlooredCountLeavesRowsUnwritten() {
         DryKernel kernel = vectorRun(changed(doubling, "(x.shape[0] + 7)", "x.shape[0]"), 45);
         QCOMPARE(kernel.rules(), "unwritten-output");

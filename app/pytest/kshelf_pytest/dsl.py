@@ -66,6 +66,8 @@ class TilingKeyField:
     def __init__(self, *, bits: int, values: Iterable[int]) -> None:
         self.bits = bits
         self.values = tuple(values)
+        if bits < 1 or not 0 < len(set(self.values)) == len(self.values) <= 2**bits:
+            raise ValueError(f"A field of {bits} bits cannot tell the values {self.values} apart")
 
 
 def decorate(decorator: Name | Call, function: Callable[..., Any]) -> Callable[..., Any]:

@@ -68,6 +68,8 @@ class Kernel:
             return {}
         schema = self._options["tiling_key"]
         fields = {name: field for name, field in vars(schema).items() if isinstance(field, dsl.TilingKeyField)}
+        if sum(field.bits for field in fields.values()) > 64:
+            raise ValueError(f"The fields of {schema.__name__} take more than the 64 bits of a tiling key")
         if set(key) != set(fields):
             raise ValueError(f"The tiling key must have the fields {list(fields)}, but it has {list(key)}")
         for name, field in fields.items():

@@ -119,6 +119,17 @@ Operand Frame::collect(ir::Value value) const {
     return record;
 }
 
+bool Frame::holds(ir::Value term, const Record& container, long long wanted) const {
+    if (container.names.empty())
+        return std::ranges::any_of(container.items, [&](const Operand& item) { return integerOf(item) == wanted; });
+    // For a range that counts down, the compiler's test is not Python's.
+    if (term->text != "range" || container.items.size() != 3 || integerOf(container.items[2]) <= 0)
+        cannotEvaluate(m_bindings->function, term);
+    const long long start = integerOf(container.items[0]);
+    const auto distance = static_cast<unsigned long long>(wanted) - start;
+    return wanted >= start && wanted < integerOf(container.items[1]) && distance % integerOf(container.items[2]) == 0;
+}
+
 Operand Frame::apply(ir::Value value) const {
     using ir::Operator;
     Operand left = evaluate(value->items.front());
@@ -130,8 +141,7 @@ Operand Frame::apply(ir::Value value) const {
     const bool isNegated = value->op == Operator::NotIn || value->op == Operator::IsNot;
     if (const auto* list = std::get_if<RecordPointer>(&right);
         number != nullptr && list != nullptr && (value->op == Operator::In || value->op == Operator::NotIn)) {
-        const auto isEqual = [&](const Operand& item) { return integerOf(item) == integerOf(left); };
-        return Scalar::ofInteger(std::ranges::any_of((*list)->items, isEqual) != isNegated ? 1 : 0);
+        return Scalar::ofInteger(holds(value->items[1], **list, integerOf(left)) != isNegated ? 1 : 0);
     }
     if ((value->op == Operator::Is || value->op == Operator::IsNot) && value->items[1]->is(Kind::None))
         return Scalar::ofInteger(std::holds_alternative<std::monostate>(left) != isNegated ? 1 : 0);

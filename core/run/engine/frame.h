@@ -51,6 +51,8 @@ private:
     Scalar scalarOf(ir::Value value) const;
     Operand refreshed(Operand operand) const;
     Operand collect(ir::Value value) const;
+    /// `wanted in container`, for a list or a `pl.range`.
+    bool holds(ir::Value term, const Record& container, long long wanted) const;
     Operand apply(ir::Value value) const;
     Operand attributeOf(ir::Value value) const;
     Operand itemOf(ir::Value value) const;
