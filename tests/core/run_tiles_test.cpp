@@ -519,6 +519,25 @@ private slots:
         QCOMPARE(simt("byte_perm(x, y, 0x0541)", "uint32", "uint32", {0x44332211, 0x88776655}), 0x11665522);
     }
 
+    void aFieldCalledShapeIsNoTensorsShape() {
+        DryKernel kernel(R"(
+from dataclasses import dataclass
+
+@dataclass
+class Tiling:
+    shape: int[2]
+
+@pl.jit()
+def k(out: pl.Tensor[[1, 1], pl.DT_INT32], tiling: Tiling):
+    with pl.section_vector():
+        out[0, 0] = tiling.shape[1]
+)");
+        const Record tiling{{listOf({Scalar::ofInteger(3), Scalar::ofInteger(5)})}, {"shape"}};
+        kernel.output("int32", {1, 1}).argument(std::make_shared<const Record>(tiling));
+        QCOMPARE(kernel.rules(), "");
+        QCOMPARE(kernel.valuesOf(0), Values{5});
+    }
+
     void randomKernelsAgreeWithAPlainReference() {
         for (unsigned seed = 0; seed < 150; ++seed) {
             const std::string difference = RandomKernel(seed).difference();

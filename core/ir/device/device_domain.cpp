@@ -293,7 +293,7 @@ Value DeviceDomain::item(Value owner, Value index, Span span) {
         return m_evaluator.make({.kind = Kind::Slot, .integer = owner->integer, .items = {&index, 1}}, span);
     // After a `...` in its signature, a tensor's shape is no list.
     if (owner->is(Kind::Attribute) && owner->text == "shape" && owner->items[0]->is(Kind::Parameter) &&
-        index->asInteger() >= 0)
+        isMemory(owner->items[0]) && index->asInteger() >= 0)
         return m_evaluator.make({.kind = Kind::Extent, .integer = index->integer, .items = owner->items}, span);
     if (!isMemory(owner) || hasSlice(index))
         return nullptr;

@@ -16,7 +16,7 @@ namespace {
 
 namespace math = boost::math;
 namespace policies = boost::math::policies;
-using Word = std::uint64_t;
+using Bits = std::uint64_t;
 
 constexpr double notANumber = std::numeric_limits<double>::quiet_NaN();
 /// NaN or infinity, where Boost would throw.
@@ -47,7 +47,7 @@ struct Arguments {
         }
     }
 
-    Word word(std::size_t index) const { return static_cast<Word>(integers.at(index)) << spareBits() >> spareBits(); }
+    Bits bits(std::size_t index) const { return static_cast<Bits>(integers.at(index)) << spareBits() >> spareBits(); }
     int spareBits() const { return 64 - bitsOf(dtype); }
 };
 
@@ -203,72 +203,72 @@ constexpr Predicate predicates[]{
 using Integers = const Arguments&;
 
 bool isLess(Integers x) {
-    return isUnsigned(x.dtype) ? x.word(0) < x.word(1) : x.integers[0] < x.integers[1];
+    return isUnsigned(x.dtype) ? x.bits(0) < x.bits(1) : x.integers[0] < x.integers[1];
 }
 
-Word productOf(long long left, long long right) {
-    return static_cast<Word>(left) * static_cast<Word>(right);
+Bits productOf(long long left, long long right) {
+    return static_cast<Bits>(left) * static_cast<Bits>(right);
 }
 
-Word highProduct(Integers x) {
+Bits highProduct(Integers x) {
     if (x.spareBits() > 0)
         return productOf(x.integers[0], x.integers[1]) >> bitsOf(x.dtype);
-    constexpr Word low = 0xffffffff;
-    const Word left = x.word(0);
-    const Word right = x.word(1);
-    const Word one = (left >> 32) * (right & low) + ((left & low) * (right & low) >> 32);
-    const Word other = (left & low) * (right >> 32) + (one & low);
-    const Word high = (left >> 32) * (right >> 32) + (one >> 32) + (other >> 32);
+    constexpr Bits low = 0xffffffff;
+    const Bits left = x.bits(0);
+    const Bits right = x.bits(1);
+    const Bits one = (left >> 32) * (right & low) + ((left & low) * (right & low) >> 32);
+    const Bits other = (left & low) * (right >> 32) + (one & low);
+    const Bits high = (left >> 32) * (right >> 32) + (one >> 32) + (other >> 32);
     return isUnsigned(x.dtype) ? high : high - (x.integers[0] < 0 ? right : 0) - (x.integers[1] < 0 ? left : 0);
 }
 
-Word lowProduct(Integers x) {
+Bits lowProduct(Integers x) {
     const auto low = [&](long long value) { return isUnsigned(x.dtype) ? value & 0xffffff : value << 40 >> 40; };
     return productOf(low(x.integers[0]), low(x.integers[1]));
 }
 
-Word reversedBits(Integers x) {
-    Word reversed = 0;
+Bits reversedBits(Integers x) {
+    Bits reversed = 0;
     for (int bit = 0; bit < bitsOf(x.dtype); ++bit)
-        reversed = reversed << 1 | (x.word(0) >> bit & 1);
+        reversed = reversed << 1 | (x.bits(0) >> bit & 1);
     return reversed;
 }
 
-Word permutedBytes(Integers x) {
-    const Word bytes = x.word(1) << 32 | x.word(0);
-    Word result = 0;
+Bits permutedBytes(Integers x) {
+    const Bits bytes = x.bits(1) << 32 | x.bits(0);
+    Bits result = 0;
     for (int byte = 0; byte < 4; ++byte)
-        result |= (bytes >> 8 * (x.word(2) >> 4 * byte & 7) & 0xff) << 8 * byte;
+        result |= (bytes >> 8 * (x.bits(2) >> 4 * byte & 7) & 0xff) << 8 * byte;
     return result;
 }
 
-Word distance(Integers x) {
-    return (static_cast<Word>(x.integers[0]) - static_cast<Word>(x.integers[1])) * (isLess(x) ? ~Word{0} : 1);
+Bits distance(Integers x) {
+    return (static_cast<Bits>(x.integers[0]) - static_cast<Bits>(x.integers[1])) * (isLess(x) ? ~Bits{0} : 1);
 }
 
-Word mean(Integers x, long long roundsUp) {
+Bits mean(Integers x, long long roundsUp) {
     const auto [left, right] = std::pair(x.integers[0], x.integers[1]);
-    return static_cast<Word>(left >> 1) + static_cast<Word>(right >> 1) + (((left & 1) + (right & 1) + roundsUp) >> 1);
+    return static_cast<Bits>(left >> 1) + static_cast<Bits>(right >> 1) + (((left & 1) + (right & 1) + roundsUp) >> 1);
 }
 
 struct OfIntegers {
     const char* name;
-    Word (*compute)(Integers);
+    Bits (*compute)(Integers);
     std::optional<Dtype> result; ///< Else that of the arguments.
 };
 
 constexpr OfIntegers ofIntegers[]{
     {"abs", distance},
-    {"min", [](Integers x) { return x.word(isLess(x) ? 0 : 1); }},
-    {"max", [](Integers x) { return x.word(isLess(x) ? 1 : 0); }},
-    {"popcount", [](Integers x) -> Word { return std::popcount(x.word(0)); }, Dtype::Int32},
-    {"clz", [](Integers x) -> Word { return std::countl_zero(x.word(0)) - x.spareBits(); }, Dtype::Int32},
-    {"ffs", [](Integers x) -> Word { return (std::countr_zero(x.word(0)) + 1) % 65; }, Dtype::Int32},
+    {"min", [](Integers x) { return x.bits(isLess(x) ? 0 : 1); }},
+    {"max", [](Integers x) { return x.bits(isLess(x) ? 1 : 0); }},
+    {"popcount", [](Integers x) -> Bits { return std::popcount(x.bits(0)); }, Dtype::Int32},
+    {"clz", [](Integers x) -> Bits { return std::countl_zero(x.bits(0)) - x.spareBits(); }, Dtype::Int32},
+    {"ffs", [](Integers x) -> Bits { return (std::countr_zero(x.bits(0)) + 1) % 65; }, Dtype::Int32},
     {"brev", reversedBits},
     {"byte_perm", permutedBytes},
     {"hadd", [](Integers x) { return mean(x, 0); }},
     {"rhadd", [](Integers x) { return mean(x, 1); }},
-    {"sad", [](Integers x) { return distance(x) + x.word(2); }, Dtype::Uint32},
+    {"sad", [](Integers x) { return distance(x) + x.bits(2); }, Dtype::Uint32},
     {"mul_hi", highProduct},
     {"mul24", lowProduct},
 };

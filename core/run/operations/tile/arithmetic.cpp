@@ -50,7 +50,7 @@ void combineReals(Step& step, Arithmetic arithmetic, Array& left, const Array& r
     }
 }
 
-using Word = unsigned long long; // It wraps where a signed one would overflow.
+using Unsigned = unsigned long long; // It wraps where a signed one would overflow.
 
 /// Halts at a result that the API leaves open, unless it is undefined anyway. `left` has the results' origins.
 template <typename IsOpen>
@@ -68,17 +68,17 @@ template <typename Number>
 void combineIntegers(Step& step, Arithmetic arithmetic, Array& left, const Array& right) {
     const auto apply = [&](auto function) { zip(left.integers.data(), right.integers.data(), left, right, function); };
     const auto refuseLongShifts = [&] {
-        const Word bits = bitsOf(left.dtype);
+        const Unsigned bits = bitsOf(left.dtype);
         refuseOpen(step, left, right, "rhs < 0 or rhs >= " + std::to_string(bits),
-                   [bits](Word, Word shift) { return shift >= bits; });
+                   [bits](Unsigned, Unsigned shift) { return shift >= bits; });
     };
     switch (arithmetic) {
     case Arithmetic::Add:
-        return apply(std::plus<Word>());
+        return apply(std::plus<Unsigned>());
     case Arithmetic::Sub:
-        return apply(std::minus<Word>());
+        return apply(std::minus<Unsigned>());
     case Arithmetic::Mul:
-        return apply(std::multiplies<Word>());
+        return apply(std::multiplies<Unsigned>());
     case Arithmetic::Max:
         return apply([](Number one, Number other) { return std::max(one, other); });
     case Arithmetic::Min:
@@ -91,10 +91,10 @@ void combineIntegers(Step& step, Arithmetic arithmetic, Array& left, const Array
         return apply(std::bit_xor());
     case Arithmetic::Div:
         refuseOpen(step, left, right, "rhs == 0", [](Number, Number divisor) { return divisor == 0; });
-        return apply([](Number dividend, Number divisor) -> Word {
+        return apply([](Number dividend, Number divisor) -> Unsigned {
             // The CPU would trap on the least integer over -1.
             if (std::cmp_equal(divisor, -1))
-                return -static_cast<Word>(dividend);
+                return -static_cast<Unsigned>(dividend);
             return divisor == 0 ? 0 : dividend / divisor;
         });
     case Arithmetic::Rem:
@@ -103,10 +103,10 @@ void combineIntegers(Step& step, Arithmetic arithmetic, Array& left, const Array
         return apply([](Number dividend, Number divisor) { return divisor < 1 ? 0 : dividend % divisor; });
     case Arithmetic::Shl:
         refuseLongShifts();
-        return apply([](Word value, Word shift) { return value << (shift % 64); });
+        return apply([](Unsigned value, Unsigned shift) { return value << (shift % 64); });
     case Arithmetic::Shr:
         refuseLongShifts();
-        return apply([](Number value, Word shift) { return value >> (shift % 64); });
+        return apply([](Number value, Unsigned shift) { return value >> (shift % 64); });
     }
 }
 
@@ -120,7 +120,7 @@ void combine(Step& step, Arithmetic arithmetic, Array& left, const Array& right)
     if (isFloat(left.dtype))
         combineReals(step, arithmetic, left, right);
     else if (isUnsigned(left.dtype))
-        combineIntegers<Word>(step, arithmetic, left, right);
+        combineIntegers<Unsigned>(step, arithmetic, left, right);
     else
         combineIntegers<long long>(step, arithmetic, left, right);
 }

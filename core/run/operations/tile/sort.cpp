@@ -9,13 +9,13 @@
 namespace kshelf::run::tile {
 namespace {
 
-struct Record {
+struct SortRecord {
     float value = 0;
     std::array<long long, 2> words{};
     std::array<Origin, 2> origins{};
 };
 
-using Records = std::vector<Record>;
+using SortRecords = std::vector<SortRecord>;
 
 Dtype valueDtype(Step& step) {
     const Dtype dtype = step.tile("dst").dtype;
@@ -23,7 +23,7 @@ Dtype valueDtype(Step& step) {
     return dtype;
 }
 
-Record recordOf(Step& step, Dtype dtype, std::array<long long, 2> words, std::array<Origin, 2> origins) {
+SortRecord recordOf(Step& step, Dtype dtype, std::array<long long, 2> words, std::array<Origin, 2> origins) {
     const float value = origins[0] == 0 ? realOfBits(static_cast<std::uint32_t>(words[0]), dtype) : 0;
     if (std::isnan(value))
         step.lacks("isnan(src)");
@@ -31,26 +31,26 @@ Record recordOf(Step& step, Dtype dtype, std::array<long long, 2> words, std::ar
 }
 
 /// One undefined value makes the order of all undefined.
-void spreadOrigin(std::span<Record> records) {
+void spreadOrigin(std::span<SortRecord> records) {
     Origin largest = 0;
-    for (const Record& record : records)
+    for (const SortRecord& record : records)
         largest = std::max(largest, record.origins[0]);
-    for (Record& record : records)
+    for (SortRecord& record : records)
         record.origins = {largest, std::max(largest, record.origins[1])};
 }
 
-Records readRecords(Step& step, const TileView& tile) {
+SortRecords readRecords(Step& step, const TileView& tile) {
     if (tile.dtype != valueDtype(step) || tile.validRows != 1)
         step.lacks("src.dtype != dst.dtype or src.valid_shape[0] != 1");
     const Array words = readTile(step, retyped(tile, Dtype::Uint32));
-    Records records;
+    SortRecords records;
     for (long long at = 0; at + 1 < words.size(); at += 2)
         records.push_back(recordOf(step, tile.dtype, {words.integers[at], words.integers[at + 1]},
                                    {words.origins[at], words.origins[at + 1]}));
     return records;
 }
 
-void writeRecords(Step& step, const TileView& tile, const Records& records, long long rows) {
+void writeRecords(Step& step, const TileView& tile, const SortRecords& records, long long rows) {
     Array words(Dtype::Uint32, rows, rows == 0 ? 0 : std::ssize(records) * 2 / rows);
     for (long long at = 0; at < words.size(); ++at) {
         words.integers[at] = records[at / 2].words.at(at % 2);
@@ -75,7 +75,7 @@ void sort32(Step& step) {
     if (columns % run != 0)
         spoilTile(step, step.tile("tmp"));
 
-    Records records;
+    SortRecords records;
     for (long long at = 0; at < values.size(); ++at) {
         const long long index = at % indices.size();
         records.push_back(recordOf(step, dtype, {values.integers[at], indices.integers[index]},
@@ -84,7 +84,7 @@ void sort32(Step& step) {
     for (long long row = 0; row < values.rows; ++row) {
         for (long long first = 0; first < columns; first += run) {
             const auto part = std::span(records).subspan(row * columns + first, std::min(run, columns - first));
-            std::ranges::stable_sort(part, std::greater(), &Record::value);
+            std::ranges::stable_sort(part, std::greater(), &SortRecord::value);
             spreadOrigin(part);
         }
     }
@@ -92,15 +92,15 @@ void sort32(Step& step) {
 }
 
 /// Takes the largest head again and again, so lists that are not sorted give what they give on the device.
-Records merged(std::vector<std::span<const Record>> lists, bool stopsAtEnd) {
-    Records result;
-    const auto isEmpty = [](std::span<const Record> list) { return list.empty(); };
+SortRecords merged(std::vector<std::span<const SortRecord>> lists, bool stopsAtEnd) {
+    SortRecords result;
+    const auto isEmpty = [](std::span<const SortRecord> list) { return list.empty(); };
     Origin undecided = 0;
     while (!(std::erase_if(lists, isEmpty) > 0 && stopsAtEnd) && !lists.empty()) {
         for (const auto& list : lists)
             undecided = std::max(undecided, list.front().origins[0]);
         auto& best = *std::ranges::max_element(lists, {}, [](const auto& list) { return list.front().value; });
-        Record& record = result.emplace_back(best.front());
+        SortRecord& record = result.emplace_back(best.front());
         record.origins = {undecided, std::max(undecided, record.origins[1])};
         best = best.subspan(1);
     }
@@ -108,15 +108,15 @@ Records merged(std::vector<std::span<const Record>> lists, bool stopsAtEnd) {
 }
 
 void mergeRuns(Step& step) {
-    const Records records = readRecords(step, step.tile("src"));
+    const SortRecords records = readRecords(step, step.tile("src"));
     const long long length = step.integer("block_len");
     const long long perRecord = 64 / bitsOf(valueDtype(step));
     const long long run = length / perRecord;
     if (run < 1 || length % perRecord != 0 || run > std::ssize(records) || std::ssize(records) % (4 * run) != 0)
         lacksOption(step, "block_len", length);
-    Records result;
+    SortRecords result;
     for (std::span rest(records); !rest.empty(); rest = rest.subspan(4 * run)) {
-        const Records part = merged(
+        const SortRecords part = merged(
             {rest.first(run), rest.subspan(run, run), rest.subspan(2 * run, run), rest.subspan(3 * run, run)}, false);
         result.insert(result.end(), part.begin(), part.end());
     }
@@ -125,7 +125,7 @@ void mergeRuns(Step& step) {
 
 /// The device merges everything into `tmp`, and copies the window of `dst` from there.
 void mergeTiles(Step& step) {
-    std::vector<Records> sources{readRecords(step, step.tile("src0")), readRecords(step, step.tile("src1"))};
+    std::vector<SortRecords> sources{readRecords(step, step.tile("src0")), readRecords(step, step.tile("src1"))};
     for (const Operand* more : step.all("more")) {
         const auto* tile = std::get_if<TileView>(more);
         if (tile == nullptr || sources.size() == 4)
