@@ -6,12 +6,19 @@
 #include "core/run/engine/device.h"
 #include "core/run/engine/halt.h"
 
+#include <algorithm>
+
 namespace kshelf::run {
 namespace {
 
 /// Arguments past the 64th share a bit.
 std::uint64_t bitOf(std::size_t argument) {
     return std::uint64_t{1} << std::min<std::size_t>(argument, 63);
+}
+
+/// Names such as `src0` and `src1` differ at the end, and a call to compare them costs more than the rest of a search.
+bool isSameName(std::string_view a, std::string_view b) {
+    return a.size() == b.size() && (a.empty() || (a.back() == b.back() && std::ranges::mismatch(a, b).in1 == a.end()));
 }
 
 } // namespace
@@ -26,7 +33,7 @@ const ir::Function& Step::function() const {
 
 const Operand* Step::find(std::string_view parameter) {
     for (std::size_t index = 0; index < m_operation.arguments.size(); ++index) {
-        if (m_operation.arguments[index].parameter == parameter) {
+        if (isSameName(m_operation.arguments[index].parameter, parameter)) {
             m_asked |= bitOf(index);
             return std::holds_alternative<std::monostate>(m_arguments[index]) ? nullptr : &m_arguments[index];
         }
@@ -37,7 +44,7 @@ const Operand* Step::find(std::string_view parameter) {
 std::vector<const Operand*> Step::all(std::string_view parameter) {
     std::vector<const Operand*> operands;
     for (std::size_t index = 0; index < m_operation.arguments.size(); ++index) {
-        if (m_operation.arguments[index].parameter == parameter) {
+        if (isSameName(m_operation.arguments[index].parameter, parameter)) {
             m_asked |= bitOf(index);
             operands.push_back(&m_arguments[index]);
         }

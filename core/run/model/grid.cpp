@@ -123,10 +123,10 @@ void copyElements(const Grid& to, const Grid& from) {
 void copyBytes(std::uint8_t* to, const std::uint8_t* from, long long count) {
     // A fractal's line has one of these sizes, and a known size needs no call.
     if (count == 32 || count == 64) {
-        std::array<std::uint8_t, 32> block;
-        for (long long done = 0; done < count; done += 32) {
-            std::memcpy(block.data(), from + done, 32);
-            std::memcpy(to + done, block.data(), 32);
+        constexpr long long vector = 16;
+        for (long long done = 0; done < count; done += 2 * vector) {
+            std::memmove(to + done, from + done, vector);
+            std::memmove(to + done + vector, from + done + vector, vector);
         }
     } else {
         std::memmove(to, from, count);
@@ -149,12 +149,20 @@ void copyPieces(const Grid& to, const Grid& from) {
         pieces.push_back({placeAlong(to, index) * size, placeAlong(from, index) * size, count * size});
         index += count;
     }
-    for (long long line = 0; line < to.lines; ++line) {
-        const Bytes target = to.memory + placeOfLine(to, line) * size;
-        const Bytes source = from.memory + placeOfLine(from, line) * size;
-        for (const Piece& piece : pieces) {
-            copyBytes(target.data + piece.to, source.data + piece.from, piece.bytes);
-            copyBytes(target.origins + piece.to, source.origins + piece.from, piece.bytes);
+    // Panels lie a power of two apart, so going across them line by line would evict each from the cache.
+    constexpr long long together = 8;
+    std::array<std::pair<Bytes, Bytes>, together> starts;
+    for (long long first = 0; first < to.lines; first += together) {
+        const std::span lines(starts.data(), std::min(together, to.lines - first));
+        for (long long line = first; auto& start : lines) {
+            start = {to.memory + placeOfLine(to, line) * size, from.memory + placeOfLine(from, line) * size};
+            ++line;
+        }
+        for (const Piece piece : pieces) {
+            for (const auto& [target, source] : lines) {
+                copyBytes(target.data + piece.to, source.data + piece.from, piece.bytes);
+                copyBytes(target.origins + piece.to, source.origins + piece.from, piece.bytes);
+            }
         }
     }
 }

@@ -33,6 +33,15 @@ Shape partialShape(const Anatomy& anatomy, const KnownShapes& shapes, std::size_
     return shape;
 }
 
+/// Their tiles have other extents, or the code ties our axis to another one, as a matmul does its result's columns.
+bool seemToDiffer(const Anatomy& anatomy, const Axis& ours, const Axis& theirs) {
+    const auto isInOurGroup = [&](const std::vector<Axis>& axes) {
+        return std::ranges::count(axes, ours.group, &Axis::group) > 0;
+    };
+    return ours.group != 0 && theirs.group != 0 &&
+           (ours.step != theirs.step || std::ranges::count_if(anatomy.shapes.axes, isInOurGroup) > 1);
+}
+
 bool mayBorrow(const Anatomy& anatomy, const KnownShapes& shapes, std::size_t index, std::size_t lender) {
     const ir::Parameter& ours = anatomy.function->parameters[index];
     const ir::Parameter& theirs = anatomy.function->parameters[lender];
@@ -42,10 +51,9 @@ bool mayBorrow(const Anatomy& anatomy, const KnownShapes& shapes, std::size_t in
         return false;
     const Shape partial = partialShape(anatomy, shapes, index);
     for (std::size_t axis = 0; axis < std::min(partial.size(), shapes[lender]->size()); ++axis) {
-        const long long ourStep = anatomy.shapes.axes[index][axis].step;
-        const long long theirStep = anatomy.shapes.axes[lender][axis].step;
+        const Axis& own = anatomy.shapes.axes[index][axis];
         if (partial[axis] != 0 ? partial[axis] != (*shapes[lender])[axis]
-                               : ourStep != 0 && theirStep != 0 && ourStep != theirStep)
+                               : seemToDiffer(anatomy, own, anatomy.shapes.axes[lender][axis]))
             return false;
     }
     return true;

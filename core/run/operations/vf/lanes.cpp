@@ -116,8 +116,18 @@ std::uint64_t bitsAt(const Register& from, int lane, int width) {
 }
 
 void setBits(Register& to, int lane, int width, std::uint64_t bits) {
-    for (int byte = 0; byte < width; ++byte)
-        to.data[lane * width + byte] = static_cast<std::uint8_t>(bits >> (8 * byte));
+    std::uint8_t* const first = &to.data[static_cast<std::size_t>(lane) * width];
+    const auto put = [&](auto word) { std::memcpy(first, &word, sizeof word); };
+    switch (width) {
+    case 1:
+        return put(static_cast<std::uint8_t>(bits));
+    case 2:
+        return put(static_cast<std::uint16_t>(bits));
+    case 4:
+        return put(static_cast<std::uint32_t>(bits));
+    default:
+        return put(bits);
+    }
 }
 
 Origin originAt(const Register& from, int lane, int width) {
