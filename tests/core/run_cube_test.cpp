@@ -38,17 +38,17 @@ std::string kernel(std::initializer_list<std::string_view> tensors, const std::s
     for (const std::string_view tensor : tensors) {
         const auto words = split(tensor, ' ');
         const Strings shape(words[2][0] - '0', "D");
-        parameters.push_back(words[2] == "0" ? fmt::format("{}: pl.DT_{}", words[0], words[1])
-                                             : fmt::format("{}: pl.Tensor[[{}], pl.DT_{}{}]", words[0],
-                                                           fmt::join(shape, ", "), words[1],
-                                                           words.size() > 3 ? ", pl.NZ" : ""));
+        parameters.push_back(words[2] == "0"
+                                 ? fmt::format("{}: pl.DT_{}", words[0], words[1])
+                                 : fmt::format("{}: pl.Tensor[[{}], pl.DT_{}{}]", words[0], fmt::join(shape, ", "),
+                                               words[1], words.size() > 3 ? ", pl.NZ" : ""));
     }
     return fmt::format("{}\n@pl.jit()\ndef k({}):\n{}", helpers, fmt::join(parameters, ", "), body);
 }
 
 DryKernel vectorKernel(const std::string& lines) {
-    return DryKernel(kernel({"x FP32 2", "y FP32 2"},
-                            section("vector", "t = tile(S.Vec, [4, 8], pl.DT_FP32, 0, 0)\n" + lines)));
+    return DryKernel(
+        kernel({"x FP32 2", "y FP32 2"}, section("vector", "t = tile(S.Vec, [4, 8], pl.DT_FP32, 0, 0)\n" + lines)));
 }
 
 Values table(long long rows, long long columns, const std::function<double(long long, long long)>& valueAt) {
@@ -138,7 +138,7 @@ pl.store(c, u, {}))",
 #define CHECK_CLEAN(run, parameter, expected)                                                                          \
     do {                                                                                                               \
         (run).rules();                                                                                                 \
-        CHECK_TEXT((run).messages(), "");                                                                                \
+        CHECK_TEXT((run).messages(), "");                                                                              \
         QCOMPARE((run).valuesOf(parameter), expected);                                                                 \
     } while (false)
 
@@ -187,11 +187,19 @@ pl.store(y, t, [0, 0]))")));
             return vectorKernel(lines).input("fp32", {8, 8}, {1}).output("fp32", {4, 8}).rules();
         };
         CHECK_TEXT(rulesOf("pl.set_stride(x, [8, 2])\npl.load(t, x, [0, 0])"), "not-modelled");
-        CHECK_TEXT(rulesOf("pl.set_stride(x, [0x4000000000000000, 1])\npl.load(t, x, [0, 0])"), "out-of-bounds");
-        CHECK_TEXT(rulesOf("pl.load_tile(t, x, [0x4000000000000000, 0])"), "out-of-bounds");
+        CHECK_TEXT(rulesOf("pl.set_stride(x, [0x40000000, 1])\npl.load(t, x, [0, 0])"), "out-of-bounds");
+        CHECK_TEXT(rulesOf("pl.load_tile(t, x, [x.shape[0] << 59, 0])"), "out-of-bounds");
+        CHECK_TEXT(rulesOf("pl.store(y, t, [0, 0], order=[1, 0])"), "not-modelled");
         CHECK_TEXT(rulesOf("pl.load(t, x, [0, -1])"), "out-of-bounds");
-        CHECK_TEXT(rulesOf("y[0, 0] = x[0x4000000000000000, 0]"), "out-of-bounds");
+        CHECK_TEXT(rulesOf("y[0, 0] = x[x.shape[0] << 59, 0]"), "out-of-bounds");
         CHECK_TEXT(rulesOf("y[0, 0] = t[4, 0]"), "out-of-bounds");
+    }
+
+    void keepsTheWindowThatASliceWasTakenWith() {
+        DryKernel run = vectorKernel(
+            "pl.load(t, x, [0, 0])\nlower = t[2:, :]\npl.set_validshape(t, [2, 8])\npl.store(y, lower, [0, 0])");
+        run.input("fp32", {4, 8}, counting(32)).output("fp32", {2, 8});
+        CHECK_CLEAN(run, 1, table(2, 8, [](auto row, auto column) { return 16 + row * 8 + column; }));
     }
 
     void addsAtomically() {
@@ -203,11 +211,12 @@ pl.store(y, t, [0, 0]))")));
     }
 
     void readsAndWritesElements() {
-        DryKernel run = vectorKernel("pl.load(t, x, [0, 0])\ny[0, 0] = t[2, 3]\npl.setval(y, 1, pl.getval(x, 30) + 0.5)");
+        DryKernel run =
+            vectorKernel("pl.load(t, x, [0, 0])\ny[0, 0] = t[2, 3]\npl.setval(y, 1, pl.getval(x, 30) + 0.5)");
         run.input("fp32", {4, 8}, counting(32)).output("fp32", {1, 2});
         CHECK_CLEAN(run, 1, (Values{19, 30.5}));
         CHECK_TEXT(vectorKernel("y[0, 0] = t[0, 0]").input("fp32", {4, 8}, {1}).output("fp32", {1, 1}).rules(),
-                 "undefined-result");
+                   "undefined-result");
     }
 
     void fillsAnOutput() {
@@ -221,7 +230,7 @@ pl.store(y, t, [0, 0]))")));
         run.input("fp32", {4, 8}, {1}).output("fp32", {1, 1});
         CHECK_CLEAN(run, 1, Values{2});
         CHECK_TEXT(vectorKernel("pl.set_ctrl_spr(48, 48, 1)").input("fp32", {4, 8}, {1}).output("fp32", {1, 1}).rules(),
-                 "not-modelled");
+                   "not-modelled");
     }
 
     void keepsFractalsInRealBytes() {
@@ -232,7 +241,8 @@ pl.load(t, x, [0, 0])
 pl.move(fractals, t)
 pl.store(y, plain, [0, 0]))")));
         run.input("fp16", {16, 32}, counting(512)).output("fp16", {32, 16});
-        CHECK_CLEAN(run, 1, table(32, 16, [](auto row, auto column) { return row % 16 * 32 + row / 16 * 16 + column; }));
+        CHECK_CLEAN(run, 1,
+                    table(32, 16, [](auto row, auto column) { return row % 16 * 32 + row / 16 * 16 + column; }));
     }
 
     void multipliesTailsInEveryDtype() {
@@ -254,8 +264,8 @@ pl.store(y, plain, [0, 0]))")));
 
     void loadsATransposeAndExtractsKBlocks() {
         const Product product{16, 64, 32};
-        DryKernel run(kernel({"a FP16 2", "b FP16 2", "c FP32 2"},
-                             section("cube", R"(a1 = tile(S.Mat, [16, 64], pl.DT_FP16, 0, 0)
+        DryKernel run(
+            kernel({"a FP16 2", "b FP16 2", "c FP32 2"}, section("cube", R"(a1 = tile(S.Mat, [16, 64], pl.DT_FP16, 0, 0)
 b1 = tile(S.Mat, [64, 32], pl.DT_FP16, 0x4000, 1, layout=pl.ZN)
 left = tile(S.Left, [16, 32], pl.DT_FP16, 0, 2)
 right = tile(S.Right, [32, 32], pl.DT_FP16, 0, 3)
@@ -320,7 +330,8 @@ pl.move(row, bias1)
 
     void multipliesOneRow() {
         const Product product{1, 40, 24};
-        DryKernel run(cubeKernel("pl.gemv(acc, left, right)\npl.gemv_acc(acc, acc, left, right)\npl.store(c, acc, [0, 0])"));
+        DryKernel run(
+            cubeKernel("pl.gemv(acc, left, right)\npl.gemv_acc(acc, acc, left, right)\npl.store(c, acc, [0, 0])"));
         give(run, product).output("fp32", {1, 24});
         CHECK_CLEAN(run, 2, product.values([](double sum, long long) { return 2 * sum; }));
     }
@@ -337,8 +348,9 @@ pl.move(row, bias1)
 
     void scalesEachColumn() {
         const Product product{16, 16, 64};
-        DryKernel run(kernel({"a FP16 2", "b FP16 2", "s INT64 2", "c INT8 2"},
-                             section("cube", operands() + R"(s1 = tile(S.Mat, [1, 64], pl.DT_INT64, 0x8000, 5, layout=pl.ND)
+        DryKernel run(
+            kernel({"a FP16 2", "b FP16 2", "s INT64 2", "c INT8 2"},
+                   section("cube", operands() + R"(s1 = tile(S.Mat, [1, 64], pl.DT_INT64, 0x8000, 5, layout=pl.ND)
 scales = tile(S.Scaling, [1, 64], pl.DT_INT64, 0, 6)
 pl.load(s1, s, [0, 0])
 pl.move(scales, s1)
@@ -408,17 +420,18 @@ pl.store(c, acc, [0, 0]))"));
 
         DryKernel beyond(source("17"));
         CHECK_TEXT(beyond.input("fp16", {16, 64}, {1}).input("fp16", {32, 64}, {1}).output("fp32", {16, 32}).rules(),
-                 "out-of-bounds");
+                   "out-of-bounds");
     }
 
     void scalesEachGroupAlongK() {
         const Product product{20, 64, 40};
-        DryKernel run(fmt::format("{}{}{}", helpers, R"(
+        DryKernel run(fmt::format(
+            "{}{}{}", helpers, R"(
 @pl.jit()
 def k(a: pl.Tensor[[D, D], pl.DT_FP8E5M2], b: pl.Tensor[[D, D], pl.DT_FP8E5M2],
       sa: pl.Tensor[[D, D, 2], pl.DT_FP8E8M0], sb: pl.Tensor[[D, D, 2], pl.DT_FP8E8M0], c: pl.Tensor[[D, D], pl.DT_FP32]):
 )",
-                                  section("cube", operands("FP8E5M2") + R"(sa1 = tile(S.Mat, [64, 2], pl.DT_FP8E8M0, 0x8000, 5, layout=pl.ZZ)
+            section("cube", operands("FP8E5M2") + R"(sa1 = tile(S.Mat, [64, 2], pl.DT_FP8E8M0, 0x8000, 5, layout=pl.ZZ)
 sb1 = tile(S.Mat, [2, 64], pl.DT_FP8E8M0, 0x9000, 6, layout=pl.NN)
 sa0 = tile(S.ScaleLeft, [64, 2], pl.DT_FP8E8M0, 0, 7)
 sb0 = tile(S.ScaleRight, [2, 64], pl.DT_FP8E8M0, 0, 8)

@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import functools
 import inspect
+import re
 import sys
 from collections import ChainMap
 from typing import Any, Callable
@@ -35,6 +36,14 @@ def is_kernel(function: Callable[..., Any]) -> bool:
                for each in annotations)
 
 
+def static_extents(annotation: Any, value: Any) -> tuple[int, ...]:
+    """Those of a tensor that are not `DYNAMIC`. `jit` makes a variant of the kernel for each set of them."""
+    written = re.search(r"Tensor.*?[\[(]\[(.*?)]", str(annotation))
+    axes = written[1].split(",") if written else []
+    dynamic = {axis for axis, text in enumerate(axes) if text.endswith("DYNAMIC")}
+    return tuple(size for axis, size in enumerate(getattr(value, "shape", ())) if written and axis not in dynamic)
+
+
 class Kernel:
     def __init__(self, function: Callable[..., Any], namespace: capture.Namespace, options: dict[str, Any]) -> None:
         self.__name__ = function.__name__
@@ -43,7 +52,7 @@ class Kernel:
         self.__test__ = False  # even if its name starts with "test"
         self._namespace = namespace
         self._options = options
-        self._modules: dict[Any, list[capture.Line]] = {}
+        self._compiled_by_signature: dict[Any, list[capture.Line]] = {}  # tests count its variants by this name
 
     def __call__(self, *arguments: Any, **keywords: Any) -> None:
         __tracebackhide__ = True
@@ -99,8 +108,10 @@ class Kernel:
         function = inspect.unwrap(self.__wrapped__)
         bound = inspect.signature(function).bind(*arguments, **keywords)
         bound.apply_defaults()
-        variant = frozenset(settings.items())
-        if variant not in self._modules:
-            self._modules[variant] = capture.ModuleWriter(settings).write_kernel(function, self._namespace,
-                                                                                 self._options)
-        launch.dry_run(function.__code__.co_name, self._modules[variant], settings, blocks, bound.arguments)
+        variant = (frozenset(settings.items()),
+                   *(static_extents(bound.signature.parameters[name].annotation, value)
+                     for name, value in bound.arguments.items()))
+        modules = self._compiled_by_signature
+        if variant not in modules:
+            modules[variant] = capture.ModuleWriter(settings).write_kernel(function, self._namespace, self._options)
+        launch.dry_run(function.__code__.co_name, modules[variant], settings, blocks, bound.arguments)

@@ -24,6 +24,16 @@ bool hasSlice(Value index) {
     return index->is(Kind::Slice) || (index->is(Kind::List) && std::ranges::any_of(index->items, hasSlice));
 }
 
+/// A slice keeps the valid shape that its tile had when it was taken, so a third item names a variable that holds it.
+Value sliceOf(Evaluator& evaluator, Value owner, Value index, Span span) {
+    const Value slice = evaluator.make({.kind = Kind::Item, .items = Values{owner, index}, .span = span}, span);
+    const std::size_t number = evaluator.output().variables.size();
+    evaluator.output().variables.push_back({.sources = {slice}});
+    evaluator.addStatement({.kind = Statement::Kind::Assign, .span = span, .assignments = {{number, slice}}});
+    const Value taken = evaluator.terms().make({.kind = Kind::Variable, .integer = static_cast<long long>(number)});
+    return evaluator.make({.kind = Kind::Item, .items = Values{owner, index, taken}, .span = span}, span);
+}
+
 Values valuesOf(const Arguments& arguments) {
     Values values;
     std::ranges::transform(arguments.list, std::back_inserter(values), &Argument::value);
@@ -295,8 +305,10 @@ Value DeviceDomain::item(Value owner, Value index, Span span) {
     if (owner->is(Kind::Attribute) && owner->text == "shape" && owner->items[0]->is(Kind::Parameter) &&
         isMemory(owner->items[0]) && index->asInteger() >= 0)
         return m_evaluator.make({.kind = Kind::Extent, .integer = index->integer, .items = owner->items}, span);
-    if (!isMemory(owner) || hasSlice(index))
+    if (!isMemory(owner))
         return nullptr;
+    if (hasSlice(index))
+        return sliceOf(m_evaluator, owner, m_evaluator.freeze(index), span);
     return m_evaluator.addOperation({.name = "getval",
                                      .arguments = {{.value = owner, .span = span}, {.value = index, .span = span}},
                                      .span = span});

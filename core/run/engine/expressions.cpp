@@ -175,6 +175,8 @@ Operand Frame::attributeOf(ir::Value value) const {
 }
 
 Operand Frame::itemOf(ir::Value value) const {
+    if (value->items.size() == 3) // a slice, as it was when it was taken
+        return evaluate(value->items[2]);
     const Operand owner = evaluate(value->items[0]);
     const ir::Value index = value->items[1];
     if (const auto* list = std::get_if<RecordPointer>(&owner))

@@ -38,6 +38,8 @@ void store(Step& step, const TensorView& tensor, const TileView& tile) {
     step.ignore("phase");
     const Grid from = openToRead(step, tile);
     const Fixpipe fixpipe(step, tile, tensor.dtype, tile.validColumns);
+    if (!std::ranges::is_sorted(step.integers("order")))
+        step.lacks("order");
     const std::string_view atomic = step.option("atomic", "AtomicNone");
     if (atomic == "AtomicNone")
         return fixpipe.copy(openTensor(step, tensor, tile, Access::Write), from);
