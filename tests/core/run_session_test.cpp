@@ -230,7 +230,7 @@ private slots:
         for (const std::string line :
              {"run k.py::scale --input x=x.npy --arg factor=2 --expect y=twice.npy",
               "run k.py::scale --input x=x.npy --arg factor=2.1 --expect y=twice.npy --rtol 0.06",
-              "run k.py::accumulate --shape x=8x64",
+              "run k.py::accumulate --shape x=8x64", "run k.py::scale_bits --input x=x.npy --expect y=twice.npy",
               "run k.py::general --input x=half.npy --expect y=negated.npy --arg unused=None --arg Negates=1 "
               "--arg tiling.sizes=20,0x40 --arg tiling.factor=2"}) {
             const Run run = bench.kshelf(line);
@@ -243,6 +243,9 @@ private slots:
         const std::string line = "run k_loop_matmul_impl --shape a=128x256";
         CHECK_HAS(bench.kshelf(line).err, "pass --shape b=MxN");
         CHECK_TEXT(bench.json(line + " --shape b=256x384")["tensors"][2]["shape"].dump(), "[128,384]");
+        CHECK_TEXT(bench.json("run k.py::first_column --shape x=5x40")["tensors"][1]["shape"].dump(), "[5,1]");
+        CHECK_TEXT(bench.json("run matmul_bias_relu_impl --shape x=128x128")["tensors"][3]["shape"].dump(),
+                   "[128,128]");
     }
 
     void coresFollowTheFilesOwnLaunch() {
@@ -319,7 +322,7 @@ private slots:
         }
         QVERIFY(contains(pipes, "0MTE2") && contains(pipes, "1V") && contains(pipes, "1MTE3"));
         QVERIFY(last.at("load")["ts"] < last.at("mul")["ts"] && last.at("mul")["ts"] < last.at("store")["ts"]);
-        QCOMPARE(last.at("load")["args"]["line"].get<int>(), 22);
+        QCOMPARE(last.at("load")["args"]["line"].get<int>(), 24);
         CHECK_HAS(trace.dump(), R"("cat":"wait")");
     }
 };

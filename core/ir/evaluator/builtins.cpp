@@ -6,7 +6,9 @@
 #include <QStringList>
 
 #include <algorithm>
+#include <bit>
 #include <cmath>
+#include <limits>
 #include <numeric>
 
 namespace kshelf::ir {
@@ -50,6 +52,23 @@ Value foldFunction(Terms& terms, std::string_view name, Value argument) {
     return isNumber ? value : nullptr;
 }
 
+/// `struct.unpack("!I", struct.pack("!f", scale))` is how a kernel gets a scale's bits. Null for any other use.
+/// The packed bytes are an unknown that was computed from `struct.pack`, the format and the number.
+Value foldFloatBits(Terms& terms, std::string_view name, Value format, Value argument, Span span) {
+    if (!format->is(Kind::Text) || format->text.empty())
+        return nullptr;
+    const std::string_view order = format->text.substr(0, format->text.size() - 1);
+    if (name == "struct.pack" && format->text.back() == 'f' && isOneOf(order, {"", "<", ">", "!", "="}) &&
+        argument->isNumber() && std::abs(*argument->asReal()) <= std::numeric_limits<float>::max())
+        return terms.make({.kind = Kind::Unknown, .span = span}, {terms.name(name), terms.text(order), argument});
+    const std::span<const Value> packed = argument->items;
+    if (name != "struct.unpack" || format->text.back() != 'I' || !argument->is(Kind::Unknown) || packed.size() != 3 ||
+        !packed[0]->isName("struct.pack") || packed[1]->text != order || !packed[2]->isNumber())
+        return nullptr;
+    const Value bits = terms.integer(std::bit_cast<std::uint32_t>(static_cast<float>(*packed[2]->asReal())));
+    return terms.list({&bits, 1});
+}
+
 Value constantRange(Terms& terms, Value range) {
     if (range->items.empty() ||
         !std::ranges::all_of(range->items, [](Value bound) { return bound->is(Kind::Integer); }))
@@ -77,6 +96,8 @@ Value Evaluator::callBuiltin(std::string_view name, const Arguments& arguments) 
     if (arguments.rest != nullptr)
         return nullptr;
     Value result = callOnNumbers(name, arguments);
+    if (const Values given = arguments.positional(); result == nullptr && given.size() == 2)
+        result = foldFloatBits(terms(), name, given[0], given[1], arguments.span);
     result = result != nullptr ? result : callOnCollections(name, arguments);
     result = result != nullptr ? result : callOnFunctions(name, arguments);
     for (const Argument& argument : arguments.list) {

@@ -1,5 +1,7 @@
 #include "core/run/session/open_shapes.h"
 
+#include "core/anatomy/windows.h"
+
 #include <algorithm>
 
 namespace kshelf::run {
@@ -33,13 +35,34 @@ Shape partialShape(const Anatomy& anatomy, const KnownShapes& shapes, std::size_
     return shape;
 }
 
-/// Their tiles have other extents, or the code ties our axis to another one, as a matmul does its result's columns.
+/// Takes an open axis to be 1 if the kernel touches only its first index, as with a row's sum.
+void settleSingleAxes(const Anatomy& anatomy, KnownShapes& shapes) {
+    const auto windows = windowsOf(*anatomy.function, kshelf::Scalars(*anatomy.function));
+    const auto isFirstAlone = [](const Window& window) {
+        return window.offset.isConstant() && window.offset.range->low == 0 && window.length.isConstant() &&
+               window.length.range->low == 1;
+    };
+    for (std::size_t index = 0; anatomy.isComplete && index < shapes.size(); ++index) {
+        if (shapes[index] || hasOpenRank(anatomy.function->parameters[index]) || windows[index].empty())
+            continue;
+        Shape shape = partialShape(anatomy, shapes, index);
+        for (std::size_t axis = 0; axis < shape.size(); ++axis) {
+            if (shape[axis] == 0 && std::ranges::all_of(windows[index][axis], isFirstAlone))
+                shape[axis] = 1;
+        }
+        if (std::ranges::count(shape, 0) == 0)
+            shapes[index] = std::move(shape);
+    }
+}
+
+/// One tile of another extent covers our axis, or the code ties it to a third, as a matmul does its result's columns.
 bool seemToDiffer(const Anatomy& anatomy, const Axis& ours, const Axis& theirs) {
     const auto isInOurGroup = [&](const std::vector<Axis>& axes) {
         return std::ranges::count(axes, ours.group, &Axis::group) > 0;
     };
     return ours.group != 0 && theirs.group != 0 &&
-           (ours.step != theirs.step || std::ranges::count_if(anatomy.shapes.axes, isInOurGroup) > 1);
+           ((!ours.isTiled && ours.step != theirs.step) ||
+            std::ranges::count_if(anatomy.shapes.axes, isInOurGroup) > 1);
 }
 
 bool mayBorrow(const Anatomy& anatomy, const KnownShapes& shapes, std::size_t index, std::size_t lender) {
@@ -72,6 +95,8 @@ void deriveShapes(const Anatomy& anatomy, KnownShapes& shapes) {
 
 void borrowShapes(const Anatomy& anatomy, KnownShapes& shapes) {
     deriveShapes(anatomy, shapes);
+    if (std::ranges::any_of(shapes, [](const auto& shape) { return shape.has_value(); }))
+        settleSingleAxes(anatomy, shapes);
     for (std::size_t index = 0; index < shapes.size(); ++index) {
         for (std::size_t lender = 0; !shapes[index] && lender < shapes.size(); ++lender) {
             if (mayBorrow(anatomy, shapes, index, lender)) {
