@@ -367,6 +367,14 @@ private slots:
         CHECK_TEXT(rulesOf(store + "p = vf.load_align(t, 0); vf.store_align(y, p, m)"), "");
     }
 
+    void twoStoresToOnePlaceNeedABarrier() {
+        const std::string first = "p = vf.load_align(a, 0); q = vf.load_align(b, 0); vf.store_align(y, p, m); ";
+        CHECK_TEXT(rulesOf(first + "vf.store_align(y, q, m)"), "data-race");
+        CHECK_TEXT(rulesOf(first + "vf.mem_bar(mode=pl.MemBarMode.VST_VST); vf.store_align(y, q, m)"), "");
+        CHECK_TEXT(rulesOf(first + "p = vf.add(p, q, m); vf.store_align(y, p, m)"), "");
+        CHECK_TEXT(rulesOf(first + "p = vf.load_align(y, 0); q = vf.add(p, q, m); vf.store_align(y, q, m)"), "");
+    }
+
     void scattersToOnePlaceNeedABarrier() {
         const std::string first =
             "p = vf.load_align(a, 0); i = vf.arange(0, dtype=pl.DT_UINT32); vf.scatter(y, p, i, m); ";

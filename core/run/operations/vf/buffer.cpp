@@ -54,6 +54,12 @@ public:
         }
     }
 
+    void remove(long long address, int length) {
+        const long long end = std::min(address + length, (m_first + std::ssize(m_blocks)) * blockBytes);
+        for (long long block = std::max(address / blockBytes, m_first); block * blockBytes < end; ++block)
+            m_blocks[block - m_first].bytes &= ~bitsIn(block, address, length);
+    }
+
     void clear() { m_blocks.clear(); }
 
 private:
@@ -121,7 +127,8 @@ void loadBytes(Step& step, Pointer from, Register& to, int first, int length) {
     std::memcpy(&to.data[first], bytes.data, inside);
     std::memcpy(&to.origins[first], bytes.origins, inside);
     // The device keeps a load in order with a store from the same register.
-    const auto* const store = step.callState<PendingStores>().find(
+    PendingStores& pending = step.callState<PendingStores>();
+    const auto* const store = pending.find(
         from.address(), inside, [&](const PendingStores::Block& block) { return block.variable != to.variable; });
     if (store != nullptr)
         step.report(
@@ -130,6 +137,8 @@ void loadBytes(Step& step, Pointer from, Register& to, int first, int length) {
                 "This loads bytes of `{}` that the vector function has just stored from another register, and with no `vf.mem_bar()` between the two it may get their old values.",
                 step.function().tiles[from.tile->tile].name),
             store->operation);
+    // So what follows the load also follows the store.
+    pending.remove(from.address(), inside);
 }
 
 void storeBytes(Step& step, Pointer to, const Register& from, int first, int length, Store kind) {

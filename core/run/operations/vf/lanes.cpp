@@ -13,6 +13,16 @@ namespace {
 
 using Words = std::array<std::uint64_t, registerBytes / 8>;
 
+/// A copy of a known size needs no call.
+void copyFew(void* to, const void* from, int count) {
+    if (count == 4)
+        std::memcpy(to, from, 4);
+    else if (count == 2)
+        std::memcpy(to, from, 2);
+    else
+        std::memcpy(to, from, count);
+}
+
 template <typename Stored, typename Wide>
 void widen(const Register& from, Lanes<Wide>& to) {
     const auto stored = std::bit_cast<std::array<Stored, registerBytes / sizeof(Stored)>>(from.data);
@@ -110,24 +120,12 @@ void readOperand(Step& step, const Operand& operand, Register& result, Integers&
 
 std::uint64_t bitsAt(const Register& from, int lane, int width) {
     std::uint64_t bits = 0;
-    for (int byte = 0; byte < width; ++byte)
-        bits |= std::uint64_t{from.data[lane * width + byte]} << (8 * byte);
+    copyFew(&bits, &from.data[static_cast<std::size_t>(lane) * width], width);
     return bits;
 }
 
 void setBits(Register& to, int lane, int width, std::uint64_t bits) {
-    std::uint8_t* const first = &to.data[static_cast<std::size_t>(lane) * width];
-    const auto put = [&](auto word) { std::memcpy(first, &word, sizeof word); };
-    switch (width) {
-    case 1:
-        return put(static_cast<std::uint8_t>(bits));
-    case 2:
-        return put(static_cast<std::uint16_t>(bits));
-    case 4:
-        return put(static_cast<std::uint32_t>(bits));
-    default:
-        return put(bits);
-    }
+    copyFew(&to.data[static_cast<std::size_t>(lane) * width], &bits, width);
 }
 
 Origin originAt(const Register& from, int lane, int width) {
@@ -150,10 +148,10 @@ void inherit(Register& to, const Register& from, int width) {
 }
 
 void copyLane(Register& to, int toLane, const Register& from, int fromLane, int width) {
-    for (int byte = 0; byte < width; ++byte) {
-        to.data[toLane * width + byte] = from.data[fromLane * width + byte];
-        to.origins[toLane * width + byte] = from.origins[fromLane * width + byte];
-    }
+    const int target = toLane * width;
+    const int source = fromLane * width;
+    copyFew(&to.data[target], &from.data[source], width);
+    copyFew(&to.origins[target], &from.origins[source], width);
 }
 
 Origin originOf(const Register& value) {
