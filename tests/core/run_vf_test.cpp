@@ -393,6 +393,11 @@ private slots:
                    "undefined-result");
     }
 
+    void aLoadMayStartInAnotherTile() {
+        CHECK_TEXT(lanes(computed("r = vf.load_align(a, 1024)", {1}, {5, 6})), "5 6 5 6");
+        CHECK_TEXT(computed("r = vf.load_align(a, 1 << 20)").rules, "out-of-bounds");
+    }
+
     void junkIndicesInTailLanesAreFound() {
         const std::string indices =
             "tail = vf.update_mask(40); i = vf.arange(0, dtype=pl.DT_UINT32); "

@@ -118,12 +118,12 @@ void requireAligned(Step& step, Pointer pointer, int alignment) {
 }
 
 void loadBytes(Step& step, Pointer from, Register& to, int first, int length) {
-    const int inside = static_cast<int>(std::clamp<long long>(from.tile->bytes - from.at, 0, length));
+    // Kernels reach a neighbouring tile on purpose by starting there. What a load merely runs into is junk.
+    const long long left = from.tile->bytes - from.at;
+    const int inside = left > 0 && left < length ? static_cast<int>(left) : length;
     if (inside < length)
         std::fill_n(&to.origins[first + inside], length - inside, step.undefinedHere());
-    if (inside == 0)
-        return;
-    const Bytes bytes = step.access(*from.tile, {from.at, inside}, Access::Read);
+    const Bytes bytes = step.accessBeyond(*from.tile, {from.at, inside}, Access::Read);
     std::memcpy(&to.data[first], bytes.data, inside);
     std::memcpy(&to.origins[first], bytes.origins, inside);
     // The device keeps a load in order with a store from the same register.

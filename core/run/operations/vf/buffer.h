@@ -21,7 +21,7 @@ Pointer pointerOf(Step& step, std::string_view parameter);
 Pointer advance(Step& step, std::string_view parameter, long long bytes);
 void requireAligned(Step& step, Pointer pointer, int alignment);
 
-/// Fills `length` bytes of `to`, from byte `first` on. Those that lie past the tile's end are undefined.
+/// Fills `length` bytes of `to`, from byte `first` on. If they cross the tile's end, those past it are undefined.
 void loadBytes(Step& step, Pointer from, Register& to, int first, int length);
 
 enum class Store { Plain, Scatter };
