@@ -62,9 +62,13 @@ std::string faultOfArgument(const ir::Parameter& parameter, Argument& argument) 
         return faultOfMemory(parameter, argument);
     if (parameter.kind == Sort::Scalar)
         return faultOfScalar(parameter, argument);
-    if (parameter.kind == Sort::Tiling && operandOf<std::shared_ptr<const Record>>(argument) == nullptr)
-        return phrase("`{}` must be an instance of its tiling class.", parameter.name);
-    return {};
+    if (parameter.kind != Sort::Tiling)
+        return {};
+    // The device gets only bytes, so the fields must also be in the same order.
+    const auto* const data = operandOf<std::shared_ptr<const Record>>(argument);
+    return data != nullptr && std::ranges::equal((*data)->names, parameter.fields, {}, {}, &ir::TilingField::name)
+               ? ""
+               : phrase("`{}` must be an instance of its tiling class.", parameter.name);
 }
 
 void addExtents(const ir::Parameter& parameter, const Tensor& tensor, ir::Overrides& overrides) {

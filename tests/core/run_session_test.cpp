@@ -1,7 +1,9 @@
 #include "core/base/files.h"
+#include "core/kernel/kernel_file.h"
 #include "core/run/session/comparison.h"
 #include "core/run/session/npy.h"
 #include "core/run/session/random_values.h"
+#include "core/run/specialise.h"
 #include "tests/support/check.h"
 #include "tests/support/process.h"
 #include "tests/support/shelf.h"
@@ -93,6 +95,35 @@ class RunSessionTest final : public QObject {
     Q_OBJECT
 
 private slots:
+    void aLaunchSettlesEverySetting() {
+        const KernelFile file = readKernelFile(R"(
+import pypto_pro.language as pl
+from pypto_pro.runtime.tilingkey import TilingKeyField
+class Key:
+    Width = TilingKeyField(bits=1, values=[64, 128])
+@pl.jit(tiling_key=Key, datatype={"x": "element", "y": "element"})
+def k(x: pl.Tensor[[pl.STATIC, ...], pl.DT_FP16], y: pl.Ptr[pl.DT_UINT8]):
+    pl.make_tile(pl.TileType(shape=[x.shape[0] * x.shape[-1], Width], dtype=element), addr=0)
+)",
+                                               "a.py")
+                                    .value();
+        const auto tileOf = [&](const ir::Overrides& overrides, std::vector<run::Argument> arguments) {
+            const auto made = run::specialise(file, file.definitions.back(), overrides, arguments);
+            const ir::Tile* const tile = made ? &(*made)->tiles.at(0) : nullptr;
+            return made ? fmt::format("{} {}x{}", tile->dtype, tile->shape.at(0), tile->shape.at(1))
+                        : made.error().cause;
+        };
+        const run::Tensor halves{.dtype = Dtype::Fp16, .shape = {2, 5, 3}};
+        const run::Tensor bytes{.dtype = Dtype::Uint8, .shape = {60}};
+        CHECK_TEXT(tileOf({{"Width", "128"}}, {halves, halves}), "fp16 6x128");
+        CHECK_TEXT(tileOf({{"Width", "64"}, {"element", "bf16"}}, {halves, bytes}), "bf16 6x64");
+        CHECK_HAS(tileOf({{"Width", "64"}}, {halves, bytes}), "`y` must be fp16, like the other tensors");
+        CHECK_HAS(tileOf({{"Width", "64"}}, {run::Operand(), run::Operand()}), "`element` of `datatype=` needs");
+        CHECK_HAS(tileOf({{"Width", "32"}}, {halves, halves}), "`Width` must be one of 64, 128");
+        CHECK_HAS(tileOf({}, {halves, halves}), "`Width` of the tiling key needs a value");
+        CHECK_HAS(tileOf({}, {halves}), "takes 2 arguments");
+    }
+
     void readsWhatNumpyWrites() {
         const auto read = [](const char* name, Dtype dtype) {
             return valuesOf(run::parseNpy(fixture(std::string("npy/") + name)).value().referenceFor(dtype));

@@ -65,20 +65,32 @@ def reach_of(tensor: Any) -> int:
     return int((last + 1) * tensor.element_size())
 
 
+def poison_for(tensor: Any) -> bytes:
+    start, size = tensor.data_ptr() % len(POISON), reach_of(tensor)
+    return (POISON * (size // len(POISON) + 1))[start:start + size]
+
+
 def poison(tensor: Any) -> None:
-    if tensor.layout == torch.strided and not tensor.is_meta and not tensor.is_inference() and tensor.numel() > 0:
-        size = reach_of(tensor)
-        ctypes.memmove(tensor.data_ptr(), POISON * (size // 2 + 1), size)
+    if type(tensor) is torch.Tensor and tensor.layout == torch.strided and not tensor.is_meta \
+            and not tensor.is_inference() and tensor.numel() > 0:
+        ctypes.memmove(tensor.data_ptr(), poison_for(tensor), reach_of(tensor))
         vars(tensor)["_kshelf_version"] = tensor._version
 
 
+def base_of(tensor: Any) -> Any:
+    return tensor if tensor._base is None else tensor._base
+
+
 def is_untouched(tensor: Any) -> bool:
-    """Whether it is as `torch.empty` left it. The version tells of torch's writes, and the bytes of all others."""
-    whole = tensor if tensor._base is None else tensor._base
-    if "_kshelf_version" not in vars(whole) or vars(whole)["_kshelf_version"] != whole._version:
+    """Whether it is as `torch.empty` left it. The version tells of torch's writes, and the bytes of numpy's."""
+    base = base_of(tensor)
+    if "_kshelf_version" not in vars(base) or vars(base)["_kshelf_version"] != base._version:
         return False
-    content = ctypes.string_at(tensor.data_ptr(), min(reach_of(tensor), 2**31 - 2))
-    return len(content) == reach_of(tensor) and content.count(POISON) >= max(1, (len(content) - 1) // 2)
+    return bytes((ctypes.c_char * reach_of(tensor)).from_address(tensor.data_ptr())) == poison_for(tensor)
+
+
+def touch(tensor: Any) -> None:
+    vars(base_of(tensor)).pop("_kshelf_version", None)
 
 
 class NpuOnCpu(torch.overrides.TorchFunctionMode):  # type: ignore[misc]

@@ -46,6 +46,8 @@ def dry_run(kernel: str, module: list[Line], settings: dict[str, str], blocks: i
         raise LaunchRefused(f"{where(place)}: {place['message']}")
     if "failure" in answer:
         pytest.fail(f"The dry run of `{kernel}` broke off: {answer['failure']}", pytrace=False)
+    for tensor in device.tensors_in(arguments.values()):
+        device.touch(tensor)
     sys.stdout.write(answer["printed"])
     findings = [{**placed(finding, module, start),
                  "related": [placed(each, module, start) for each in finding["related"]]}
