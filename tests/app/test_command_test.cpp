@@ -28,6 +28,12 @@ class TestCommandTest final : public QObject {
     Q_OBJECT
 
 private slots:
+#ifdef __SANITIZE_ADDRESS__
+    void initTestCase() {
+        QSKIP("Python cannot load a library that was built with ASan");
+    }
+#endif
+
     void launchesAreDryRuns() {
         const Shelf shelf;
         copyFixtures(shelf);
