@@ -13,7 +13,9 @@ void writeSeries(Step& step, const Scalar& start, int first, int increment, Regi
     for (int lane = 0; increment != 0 && lane < lanesOf(result.dtype); ++lane) {
         // Unsigned, since a 64-bit series may wrap.
         using Sum = std::conditional_t<std::is_integral_v<T>, std::uint64_t, T>;
-        values[lane] = static_cast<T>(static_cast<Sum>(values[lane]) + static_cast<Sum>(first + lane * increment));
+        const int added = first + lane * increment;
+        const Sum sum = static_cast<Sum>(values[lane]) + static_cast<Sum>(added);
+        values[lane] = static_cast<T>(sum);
     }
     writeLanes(result, values);
 }
