@@ -1,6 +1,7 @@
 // The one entry point through which `kshelf test` reaches the dry run. kshelf_pytest/launch.py writes the requests.
 #include "core/base/json.h"
 #include "core/base/phrase.h"
+#include "core/checks/kernel/kernel_checks.h"
 #include "core/kernel/dtype.h"
 #include "core/kernel/kernel_file.h"
 #include "core/run/specialise.h"
@@ -65,6 +66,20 @@ Json reportJson(const Report& report) {
     return {{"verdict", verdictName(report.verdict())}, {"findings", findings}, {"printed", report.printed}};
 }
 
+/// The model lacks what the API forbids. Where a kernel rule says that this is why a run stopped, the compiler would
+/// have raised an error, and a test may expect one.
+Result<Report> runOrRefuse(const ir::Function& function, const Launch& launch) {
+    Report report = dryRun(function, launch);
+    if (report.verdict() != Verdict::Unknown)
+        return report;
+    for (const Finding& fault : kernelFindings(launch.path, function, launch.target)) {
+        if (isOneOf(fault.rule, {"operand-space", "operand-dtype", "operand-shape", "wrong-arguments"}) &&
+            std::ranges::count(report.findings, fault.line, &Finding::line) > 0)
+            return Failure(Error{.cause = fault.message, .line = fault.line});
+    }
+    return report;
+}
+
 Result<Report> launchAsAsked(const Json& request, void* const* addresses) {
     Launch launch{.path = "kernel.py", .blocks = request.at("blocks"), .suppliesOutputs = true};
     const auto file = readKernelFile(stringOf(request, "source"), launch.path);
@@ -83,7 +98,7 @@ Result<Report> launchAsAsked(const Json& request, void* const* addresses) {
         launch.arguments.push_back(std::move(*argument));
     }
     return specialise(*file, *kernel, request.at("settings").get<ir::Overrides>(), launch.arguments)
-        .map([&](const auto& function) { return dryRun(*function, launch); });
+        .and_then([&](const auto& function) { return runOrRefuse(*function, launch); });
 }
 
 Json answerTo(const char* request, void* const* addresses) {

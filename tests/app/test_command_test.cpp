@@ -40,7 +40,7 @@ private slots:
         const Run ran = testIn(shelf, {"launches.py", "--format", "json", "--", "--strict-markers"});
         QCOMPARE(ran.exit, 1);
         const Json tests = ran.json().at("tests");
-        QCOMPARE(tests.size(), 17U);
+        QCOMPARE(tests.size(), 18U);
         Strings failures;
         for (const Json& test : tests) {
             const bool mustFail = stringOf(test, "id").find("::test_fails") != std::string::npos;
