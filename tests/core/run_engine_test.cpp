@@ -133,6 +133,28 @@ def k(y: pl.Tensor[[8], pl.DT_INT32]):
         QVERIFY(kernel.run().verdict() == run::Verdict::Clean);
     }
 
+    void aFlooredCountOfPartsLeavesWorkSpaceUnwritten() {
+        const std::string source = R"(
+@pl.jit()
+def k(work: pl.Tensor[[1, 64], pl.DT_FP32], y: pl.Tensor[[1, 64], pl.DT_FP32], depth: pl.DT_INT32):
+    t = pl.make_tile_group(type=pl.TileType(shape=[1, 64], dtype=pl.DT_FP32), addrs=0, mutex_ids=[0, 1])
+    with pl.section_vector():
+        for part in pl.range(depth // 128):
+            pl.expands(t[0], 1.0)
+            pl.store(work, t[0], [part, 0])
+        pl.system.bar_all()
+        pl.load(t[1], work, [0, 0])
+        pl.store(y, t[1], [0, 0])
+)";
+        const auto launched = [](const std::string& text) {
+            DryKernel kernel(text);
+            kernel.output("fp32", {1, 64}).output("fp32", {1, 64}).argument(run::Scalar::ofInteger(100));
+            return kernel;
+        };
+        QRULES(launched(source), 1, "undefined-result");
+        QRULES(launched(changed(source, "depth // 128", "(depth + 127) // 128")), 1, "");
+    }
+
     void aResultThatIsNotNarrowedLeavesItsTensor() {
         QRULES(vectorRun(changed(doubling, "pl.set_validshape(t,", "pl.set_validshape(s,"), 45), 1, "out-of-bounds");
     }

@@ -13,23 +13,6 @@ namespace {
 constexpr std::size_t scalarLane = laneOf(ir::Pipe::Scalar);
 /// Deeper than the device's queues, so a kernel that hangs here hangs there.
 constexpr std::size_t deepestQueue = 128;
-constexpr long long mostThreads = 2048;
-
-std::array<long long, 3> extentsOf(const Frame& frame, const ir::Call& call) {
-    std::array<long long, 3> extents{1, 1, 1};
-    const auto threads = std::ranges::find(call.arguments, "threads", &ir::Argument::keyword);
-    const Operand given = threads != call.arguments.end() ? frame.evaluate(threads->value) : Operand();
-    const auto* list = std::get_if<std::shared_ptr<const Record>>(&given);
-    const auto items = list != nullptr ? std::span((*list)->items) : std::span(&given, 1);
-    long long count = 1;
-    for (std::size_t axis = 0; axis < std::min(items.size(), extents.size()); ++axis) {
-        extents[axis] = frame.integerOf(items[axis]);
-        count *= std::clamp(extents[axis], 0LL, mostThreads + 1);
-    }
-    if (count < 1 || count > mostThreads || items.size() > extents.size())
-        throw Halt{Fault::NotModelled, phrase("A SIMT function takes from 1 to {} threads.", mostThreads)};
-    return extents;
-}
 
 } // namespace
 
@@ -183,36 +166,6 @@ void Core::perform(std::size_t at, std::span<const Operand> operands) {
         m_device.countOperation(m_pipe);
 }
 
-void Core::runVectorCall(const Task& task) {
-    const Instruction& instruction = m_program[task.at];
-    const ir::Call& call = m_device.function().calls[instruction.statement->index];
-    m_callState.clear();
-    if (call.kind != ir::Call::Kind::SimtFunction)
-        return runBody(task.at + 1, instruction.target);
-    // One after another, which is right as long as no thread waits for another.
-    const auto extents = extentsOf(*m_activeFrame, call);
-    for (long long flat = 0; flat < extents[0] * extents[1] * extents[2]; ++flat) {
-        m_thread = {{flat % extents[0], flat / extents[0] % extents[1], flat / extents[0] / extents[1]}, extents};
-        runBody(task.at + 1, instruction.target);
-    }
-    m_thread.reset();
-}
-
-void Core::runBody(std::size_t begin, std::size_t end) {
-    std::vector<Operand> operands;
-    for (std::size_t at = begin; at >= begin && at < end;) {
-        const Instruction& instruction = m_program[at];
-        m_current = at;
-        m_device.spend(1);
-        if (instruction.kind == Instruction::Kind::Operation) {
-            evaluateArguments(m_device.function().operations[instruction.statement->index], operands);
-            perform(at++, operands);
-        } else {
-            at = m_activeFrame->follow(instruction, at);
-        }
-    }
-}
-
 Mark Core::markOf(std::size_t operation, Access kind) const {
     const std::size_t lane = m_pipe == ir::Pipe::Scalar && kind == Access::Read ? scalarReadLane : laneOf(m_pipe);
     return {.tick = m_ticks[lane],
@@ -232,49 +185,6 @@ std::string Core::place() const {
                                ? *m_task->counters
                                : m_activeFrame->describeCounters(m_program[m_current]);
     return m_device.nameOfCore(m_id.index) + (counters.empty() ? "" : ", ") + counters;
-}
-
-std::string_view Core::nameOf(const Task& task) const {
-    const Instruction& instruction = m_program[task.at];
-    const ir::Function& function = m_device.function();
-    return instruction.statement->kind == ir::Statement::Kind::Call
-               ? function.calls[instruction.statement->index].name
-               : function.operations[instruction.statement->index].name;
-}
-
-/// Empty if it only waits for other tasks of its core, whose own waits say more.
-std::string Core::describeWait(const Task& task) const {
-    const char* const pipe = ir::pipeName(task.pipe);
-    if (!task.waits.empty() && task.crossesCores)
-        return phrase("Pipe {} waits in `{}` for a signal that other cores never send.", pipe, nameOf(task));
-    if (!task.waits.empty())
-        return phrase("Pipe {} waits in `{}` for a flag that is never set.", pipe, nameOf(task));
-    for (const Ticket& ticket : task.locks) {
-        if (m_mutexes.at(ticket.mutex).released < ticket.number)
-            return phrase("Pipe {} waits in `{}` for mutex {}, which is never let go.", pipe, nameOf(task),
-                          ticket.mutex);
-    }
-    if (task.phase == Task::Phase::None || m_phaseFlags.at(task.accumulator).served != task.phaseTurn)
-        return {};
-    return task.pipe == ir::Pipe::Matrix
-               ? phrase("`{}` waits for its accumulator to be drained, and no `Final` store does that.", nameOf(task))
-               : phrase("`{}` waits for its accumulator to be finished, and no `Final` matmul does that.",
-                        nameOf(task));
-}
-
-void Core::reportWaits() {
-    for (std::size_t lane = 0; lane < pipeCount; ++lane) {
-        m_task = !m_queues[lane].empty()                  ? &m_queues[lane].front()
-                 : m_next && laneOf(m_next->pipe) == lane ? &*m_next
-                                                          : nullptr;
-        if (m_task == nullptr)
-            continue;
-        m_current = m_task->at;
-        m_activeFrame = m_task->frame != nullptr ? m_task->frame.get() : &m_frame;
-        if (std::string wait = describeWait(*m_task); !wait.empty())
-            m_device.log().waiting(span(), place(), std::move(wait),
-                                   !m_task->locks.empty() && m_task->phase == Task::Phase::None);
-    }
 }
 
 } // namespace kshelf::run

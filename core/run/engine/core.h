@@ -78,8 +78,12 @@ private:
     void execute(Task& task);
     void release(const Task& task);
     void perform(std::size_t at, std::span<const Operand> operands);
+
+    // vector_calls.cpp
     void runVectorCall(const Task& task);
     void runBody(std::size_t begin, std::size_t end);
+
+    // waits.cpp
     std::string_view nameOf(const Task& task) const;
     std::string describeWait(const Task& task) const;
 
