@@ -68,6 +68,9 @@ std::vector<Option> runOptions() {
          {.name = "--atol", .value = "X", .help = "Its absolute tolerance"},
          {.name = "--cores", .value = "N", .help = "The launch's block count (default: the file's own, else 1)"},
          {.name = "--seed", .value = "N", .help = "Of the random values (default: 0)"},
+         {.name = "--max-steps",
+          .value = "N",
+          .help = "When to take a loop for endless (default: by the tensors' size)"},
          {.name = "--trace", .value = "F.json", .help = "Write each pipe's operations and waits as a Chrome trace"},
          {.name = "--force", .help = "Let --output and --trace replace a file"}});
     return options;
@@ -81,6 +84,7 @@ Result<run::Request> givenRequest(const Arguments& arguments) {
     }
     return readNumber(arguments, "--cores", 1LL, request.cores)
         .and_then([&] { return readNumber(arguments, "--seed", std::uint64_t{0}, request.seed); })
+        .and_then([&] { return readNumber(arguments, "--max-steps", 1LL, request.mostSteps); })
         .and_then([&] { return readNumber(arguments, "--rtol", 0.0, request.relativeTolerance); })
         .and_then([&] { return readNumber(arguments, "--atol", 0.0, request.absoluteTolerance); })
         .map([&] { return request; });

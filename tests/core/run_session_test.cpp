@@ -244,6 +244,7 @@ def k(x: pl.Tensor[[pl.STATIC, ...], pl.DT_FP16], y: pl.Ptr[pl.DT_UINT8]):
     void whatIsNotModelledIsUnknown() {
         const Bench bench;
         for (const std::string line : {"run k.py::unheard_of --input x=x.npy --expect y=x.npy --output y=y.npy",
+                                       "run k.py::double --shape x=800x64 --max-steps 100 --output y=y.npy",
                                        "run k.py::double --shape x=9223372036854775807x64 --output y=y.npy"}) {
             const Run run = bench.kshelf(line + " --format json");
             QCOMPARE(run.exit, 1);

@@ -27,8 +27,8 @@ struct Request {
     std::optional<double> relativeTolerance;
     std::optional<double> absoluteTolerance;
     const ir::Target* target = nullptr;
-    long long mostSteps = Launch().mostSteps;
-    long long mostBytes = 4LL << 30; ///< Of all tensors together.
+    std::optional<long long> mostSteps; ///< By default it grows with the tensors.
+    long long mostBytes = 4LL << 30;    ///< Of all tensors together.
 };
 
 } // namespace kshelf::run

@@ -56,6 +56,15 @@ Filling fillingOf(const TensorPlan& plan, const ParameterUse& use) {
     return use.isAccumulated ? Filling::Zeros : use.direction == Direction::Out ? Filling::Nothing : Filling::Random;
 }
 
+/// Real work grows with the tensors, so at a small shape an endless loop is ended within seconds.
+long long usualSteps(const Plans& plans) {
+    constexpr long long stepsPerByte = 50;
+    long long steps = 100'000'000;
+    for (const TensorPlan& plan : plans)
+        steps = std::min(steps + stepsPerByte * bytesOf(plan.dtype, plan.shape), Launch().mostSteps);
+    return steps;
+}
+
 /// False, with a finding, if the tensors are too large.
 bool fitsInMemory(const Request& request, Session& session) {
     long long bytes = 0;
@@ -169,7 +178,7 @@ Result<Prepared> prepare(const KernelFile& file, const Kernel& kernel, const Req
                   .blocks = session.cores,
                   .target = request.target,
                   .keepsTrace = !request.trace.empty(),
-                  .mostSteps = request.mostSteps};
+                  .mostSteps = request.mostSteps.value_or(usualSteps(*plans))};
     return Prepared{std::move(session), std::move(*plans), std::move(launch)};
 }
 
