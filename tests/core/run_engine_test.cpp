@@ -166,6 +166,13 @@ def k(work: pl.Tensor[[1, 64], pl.DT_FP32], y: pl.Tensor[[1, 64], pl.DT_FP32], d
         QRULES(vectorRun(changed(body, "pl.load", "pl.set_validshape(a, [8, 64])\npl.load")), 1, "");
     }
 
+    void aSliceHasAWindowOfItsOwn() {
+        DryKernel kernel = vectorRun("pl.load(a[0], x, [0, 0])\npart = a[0][2:, :]\npl.set_validshape(part, [3, 64])\n"
+                                     "pl.store(y, part, [0, 0])");
+        QCOMPARE(kernel.run().outputs.at(0).written, 3 * 64);
+        QCOMPARE(kernel.valuesOf(1).front(), 128.0);
+    }
+
     void aWindowOrASlotOutsideItsTileIsRefused() {
         QRULES(vectorRun("pl.set_validshape(p, [x.shape[0] + 1, 64])"), 1, "out-of-bounds");
         QRULES(vectorRun("pl.load(a[x.shape[0]], x, [0, 0])"), 1, "out-of-bounds");

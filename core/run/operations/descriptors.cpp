@@ -51,17 +51,28 @@ void setStride(Step& step) {
         step.lacks("stride");
 }
 
+void narrowSlice(Step& step, TileView slice, const std::vector<long long>& shape) {
+    slice.validRows = shape[0];
+    slice.validColumns = shape[1];
+    const ir::Argument& given = *step.operation().find("tile");
+    if (!given.value->is(ir::Kind::Item) || given.value->items.size() != 3 ||
+        !step.core().frame().rebind(given.value->items[2], slice))
+        step.lacks(step.function().textOf(given.span));
+}
+
 void setValidShape(Step& step) {
     const std::vector<long long> shape = step.integers("shape");
     const Bindings& bindings = step.core().device().bindings();
     const auto* group = std::get_if<Group>(step.find("tile"));
     const TileView& view = group != nullptr ? bindings.slotViews[bindings.firstSlots[group->tile]] : step.tile("tile");
     const ir::Tile& tile = step.function().tiles[view.tile];
-    if (shape.size() != 2 || view.window == Frame::fixedWindow)
-        step.lacks(step.function().textOf(step.operation().arguments.front().span));
+    if (shape.size() != 2)
+        step.lacks("shape");
     if (shape[0] < 0 || shape[1] < 0 || shape[0] > view.rows || shape[1] > view.columns)
         step.halt(Fault::OutOfBounds, phrase("A valid shape of {}x{} does not lie within `{}`, which is {}x{}.",
                                              shape[0], shape[1], tile.name, view.rows, view.columns));
+    if (view.window == Frame::fixedWindow)
+        return narrowSlice(step, view, shape);
     for (std::size_t slot = 0; slot < (group != nullptr ? tile.slotList.size() : 1); ++slot)
         step.core().frame().setWindow(view.window + slot, shape[0], shape[1]);
 }
