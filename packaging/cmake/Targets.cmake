@@ -13,6 +13,9 @@ else()
     if(CMAKE_CXX_COMPILER_ID STREQUAL GNU AND CMAKE_CXX_COMPILER_VERSION VERSION_LESS 13)
         # GCC 12 reports an overlap inside std::string's own operator+ (GCC bug 105329).
         target_compile_options(kshelf_options INTERFACE -Wno-restrict)
+    elseif(CMAKE_CXX_COMPILER_ID STREQUAL Clang)
+        # libstdc++ 12's own stable_sort calls a function that it marks as deprecated.
+        target_compile_options(kshelf_options INTERFACE -Wno-deprecated-declarations)
     endif()
 endif()
 
