@@ -110,7 +110,8 @@ Array Fixpipe::read(const Grid& from) const {
     }
     if (isScaled())
         return scaled(sums);
-    return sums.dtype == m_to ? std::move(sums) : converted(sums, m_to);
+    sums.dtype = m_to;
+    return sums;
 }
 
 void Fixpipe::copy(const Grid& to, const Grid& from) const {

@@ -13,6 +13,7 @@ public:
     bool isScaled() const { return !m_factors.empty(); }
     bool isScaledByColumn() const { return m_isByColumn; }
 
+    /// Reals may still need the rounding that writing them does.
     Array read(const Grid& from) const;
     void copy(const Grid& to, const Grid& from) const;
 

@@ -20,9 +20,11 @@ void load(Step& step) {
     copyGrid(openToWrite(step, tile), from);
 }
 
-void addTo(const Grid& grid, const Array& terms) {
+void addTo(const Grid& grid, Array terms) {
     if (grid.isEmpty())
         return;
+    if (isFloat(terms.dtype))
+        roundReals(terms.reals, terms.dtype);
     Array sums = readGrid(grid);
     std::ranges::transform(sums.reals, terms.reals, sums.reals.begin(), std::plus());
     std::ranges::transform(sums.integers, terms.integers, sums.integers.begin(), std::plus());
