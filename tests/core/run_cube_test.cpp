@@ -1,6 +1,9 @@
 // Transfers and matrix products in a dry run.
+#include "core/base/files.h"
 #include "tests/support/check.h"
 #include "tests/support/dry_kernel.h"
+#include "tests/support/process.h"
+#include "tests/support/shelf.h"
 
 #include <boost/algorithm/string/replace.hpp>
 #include <fmt/format.h>
@@ -243,6 +246,27 @@ pl.store(y, plain, [0, 0]))")));
         run.input("fp16", {16, 32}, counting(512)).output("fp16", {32, 16});
         CHECK_CLEAN(run, 1,
                     table(32, 16, [](auto row, auto column) { return row % 16 * 32 + row / 16 * 16 + column; }));
+    }
+
+    void countsAPackedTensorInBytes() {
+        const Shelf shelf;
+        shelf.write("copy.py", "import pypto_pro.language as pl\n" +
+                                   kernel({"x FP4E2M1 2", "y FP4E2M1 2"},
+                                          section("vector", R"(t = tile(S.Vec, [2, 64], pl.DT_FP4E2M1, 0, 0)
+pl.set_stride(x, [128, 1])
+pl.set_stride(y, [64, 1])
+pl.load(t, x, [0, 32])
+pl.store(y, t, [0, 0]))")));
+        const Run ran =
+            kshelfIn(shelf.path(), {"run", shelf.path("copy.py"), "--shape", "x=2x64", "--shape", "y=2x32", "--output",
+                                    "x=" + shelf.path("x.npy"), "--output", "y=" + shelf.path("y.npy")});
+        CHECK_HAS(ran.out, "Verdict: clean");
+        const auto lastBytes = [&](const char* name, std::size_t count) {
+            const std::string bytes = readBytes(shelf.path(name), name).value();
+            return bytes.substr(bytes.size() - count);
+        };
+        const std::string source = lastBytes("x.npy", 128);
+        QCOMPARE(lastBytes("y.npy", 64), source.substr(32, 32) + source.substr(96));
     }
 
     void multipliesTailsInEveryDtype() {

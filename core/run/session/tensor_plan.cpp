@@ -160,7 +160,9 @@ private:
         const auto dtype = dtypeCalled(name);
         if (!dtype)
             return badInput(phrase("`{}` cannot be {}: a dry run has no such dtype.", parameter.name, name));
-        plan.dtype = *dtype;
+        // A caller packs 4-bit elements into bytes, which the shape counts. A datatype may have to follow the tensor.
+        const bool isPacked = bitsOf(*dtype) == 4 && (shared.empty() || findIn(m_overrides, shared) != nullptr);
+        plan.dtype = isPacked ? Dtype::Uint8 : *dtype;
         return {};
     }
 
