@@ -4,6 +4,8 @@
 #include "core/base/paths.h"
 #include "core/base/phrase.h"
 
+#include <QAnyStringView>
+
 #include <boost/algorithm/string/join.hpp>
 
 #include <algorithm>
@@ -39,8 +41,9 @@ Strings Sample::dialects() const {
 }
 
 const TopologyMatch* Sample::topology(std::string_view key) const {
-    const auto found =
-        std::ranges::find_if(topologies, [&](const TopologyMatch& match) { return lower(match.key) == lower(key); });
+    const auto found = std::ranges::find_if(topologies, [&](const TopologyMatch& match) {
+        return QAnyStringView::compare(match.key, key, Qt::CaseInsensitive) == 0;
+    });
     return found != topologies.end() ? &*found : nullptr;
 }
 

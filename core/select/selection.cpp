@@ -38,7 +38,7 @@ std::vector<const KernelEvidence*> partsOf(const Sample& sample) {
 }
 
 bool hasWords(const Sample& sample, const std::string& words) {
-    return boost::contains(sample.searchText, words) || contains(sample.dtypes, knownDtype(words)) ||
+    return sample.searchText.find(words) != std::string::npos || contains(sample.dtypes, knownDtype(words)) ||
            (boost::contains(words, "/") && boost::contains(lower(sample.path()), words));
 }
 

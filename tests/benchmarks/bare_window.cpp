@@ -7,8 +7,6 @@
 
 #include <unistd.h>
 
-#include <cstdio>
-
 /// The least that a Qt program with a web view can do, for the start of ours to be held against.
 int main(int argc, char** argv) {
     if (geteuid() == 0)
@@ -22,5 +20,5 @@ int main(int argc, char** argv) {
     QWidget* painted = window.statusBar(); // the window itself is covered, and gets no paint event
     window.show();
     kshelf::test::waitForPaint(painted, [] { return true; });
-    std::printf("{\"bare_window\": %f}\n", kshelf::test::secondsSinceStart());
+    kshelf::test::print("bare_window", kshelf::test::secondsSinceStart());
 }

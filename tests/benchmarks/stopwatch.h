@@ -5,15 +5,27 @@
 #include <QWidget>
 
 #include <chrono>
-#include <cstdlib>
+#include <cstdio>
+#include <ctime>
 #include <functional>
 
 namespace kshelf::test {
 
+struct Seconds {
+    double wall = 0;
+    double cpu = 0; ///< Of all this process's threads.
+};
+
 /// Since the runner started this program, so that loading its libraries counts.
-inline double secondsSinceStart() {
+inline Seconds secondsSinceStart() {
     const std::chrono::nanoseconds started(qgetenv("STARTED_NS").toLongLong());
-    return std::chrono::duration<double>(std::chrono::system_clock::now().time_since_epoch() - started).count();
+    return {std::chrono::duration<double>(std::chrono::system_clock::now().time_since_epoch() - started).count(),
+            static_cast<double>(std::clock()) / CLOCKS_PER_SEC};
+}
+
+/// One line for the runner.
+inline void print(const char* name, Seconds seconds) {
+    std::printf("%s %f %f\n", name, seconds.wall, seconds.cpu);
 }
 
 /// Runs the event loop until `widget` has been painted while `ready` holds.

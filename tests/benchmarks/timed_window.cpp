@@ -5,35 +5,36 @@
 
 #include <QAbstractItemView>
 #include <QApplication>
-#include <QElapsedTimer>
 #include <QKeyEvent>
 #include <QLineEdit>
 
 #include <algorithm>
-#include <cstdio>
 
 using namespace kshelf;
 
 namespace {
 
 /// The median time from a key to the list painted with its results, over the letters of `word`.
-double keystrokeSeconds(QLineEdit* field, QAbstractItemView* list, const QString& word) {
-    std::vector<double> times;
-    QElapsedTimer clock;
+test::Seconds keystrokeSeconds(QLineEdit* field, QAbstractItemView* list, const QString& word) {
+    std::vector<test::Seconds> times;
     bool answered = false;
     const auto watching = QObject::connect(list->model(), &QAbstractItemModel::modelReset, [&] { answered = true; });
     for (const QChar letter : word) {
         QCoreApplication::processEvents();
         answered = false;
-        clock.start();
+        const test::Seconds start = test::secondsSinceStart();
         QKeyEvent key(QEvent::KeyPress, letter.toUpper().unicode(), {}, letter);
         QCoreApplication::sendEvent(field, &key);
         test::waitForPaint(list->viewport(), [&] { return answered; });
-        times.push_back(static_cast<double>(clock.nsecsElapsed()) / 1e9);
+        const test::Seconds end = test::secondsSinceStart();
+        times.push_back({end.wall - start.wall, end.cpu - start.cpu});
     }
     QObject::disconnect(watching);
-    std::sort(times.begin(), times.end());
-    return times[times.size() / 2];
+    const auto median = [&](double test::Seconds::*clock) {
+        std::ranges::sort(times, {}, clock);
+        return times[times.size() / 2].*clock;
+    };
+    return {median(&test::Seconds::wall), median(&test::Seconds::cpu)};
 }
 
 } // namespace
@@ -46,19 +47,17 @@ int main(int argc, char** argv) {
     ui::MainWindow& window = desktop.window();
     auto* table = window.findChild<QAbstractItemView*>("sampleTable");
     test::waitForPaint(table->viewport(), [table] { return table->model()->rowCount() > 0; });
-    const double firstRows = test::secondsSinceStart();
+    test::print("first_rows", test::secondsSinceStart());
     const auto isWhole = [&window] { return window.library().catalogue()->analysed; };
     if (!isWhole())
         test::waitForPaint(table->viewport(), isWhole);
-    const double allRows = test::secondsSinceStart();
+    test::print("all_rows", test::secondsSinceStart());
 
     const auto* report = window.findChild<QAction*>("report"); // enabled once the rules have run
     while (!window.library().corpus() || !report->isEnabled())
         QCoreApplication::processEvents(QEventLoop::WaitForMoreEvents);
-    const double filter = keystrokeSeconds(window.findChild<QLineEdit*>("query"), table, "softmax 12");
-    const double search =
-        keystrokeSeconds(window.findChild<QLineEdit*>("palette"),
-                         window.findChild<QAbstractItemView*>("paletteResults"), QApplication::arguments().value(2));
-    std::printf("{\"first_rows\": %f, \"all_rows\": %f, \"filter_key\": %f, \"search_key\": %f}\n", firstRows, allRows,
-                filter, search);
+    test::print("filter_key", keystrokeSeconds(window.findChild<QLineEdit*>("query"), table, "softmax 12"));
+    test::print("search_key", keystrokeSeconds(window.findChild<QLineEdit*>("palette"),
+                                               window.findChild<QAbstractItemView*>("paletteResults"),
+                                               QApplication::arguments().value(2)));
 }

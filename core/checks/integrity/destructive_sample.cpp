@@ -1,7 +1,5 @@
 #include "core/checks/integrity/rules.h"
 
-#include <boost/algorithm/string/predicate.hpp>
-
 namespace kshelf::integrity {
 namespace {
 
@@ -9,7 +7,7 @@ void findDeletions(const Subject& subject, Outcome& outcome) {
     static const Regex deletion(R"(shutil\.rmtree|rm\s+-rf)");
     for (const SourcePtr& file : subject.pythonFiles()) {
         outcome.examined += file->problem() == nullptr ? 1 : 0;
-        if (!boost::contains(file->text(), "rmtree") && !boost::contains(file->text(), "-rf"))
+        if (!deletion.finds(file->text()))
             continue;
         int number = 0;
         for (const std::string_view line : splitLines(file->text())) {
