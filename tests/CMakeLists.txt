@@ -15,6 +15,7 @@ target_compile_definitions(kshelf_test_support PUBLIC
     KSHELF_COMPILER="${CMAKE_CXX_COMPILER}")
 add_dependencies(kshelf_test_support kshelf)
 kshelf_precompile(kshelf_test_support <QTest>)
+kshelf_unite_folders(kshelf_test_support)
 
 # One program for each *_test.cpp in the folder. Further arguments start it; in them, @display@ differs for each.
 function(kshelf_tests folder library)

@@ -41,8 +41,8 @@ std::vector<SourcePtr> withDependencies(const Snapshot& snapshot, const Strings&
         }
     };
     add(paths);
-    for (std::size_t at = 0; at < files.size(); ++at) {
-        const SourcePtr file = files[at];
+    for (std::size_t done = 0; done < files.size();) { // `files` grows meanwhile
+        const SourceFile* const file = files[done++].get();
         if (file->code() && file->code()->model)
             add(localImportsOf(snapshot, *file->code(), file->path()));
         if (file->code() && file->code()->unit)

@@ -84,6 +84,12 @@ Value constantRange(Terms& terms, Value range) {
     return terms.list(numbers);
 }
 
+Object::Access accessGivenBy(std::string_view decorator) {
+    return decorator == "staticmethod"  ? Object::Access::Static
+           : decorator == "classmethod" ? Object::Access::Class
+                                        : Object::Access::Property;
+}
+
 } // namespace
 
 Value Evaluator::callBuiltin(std::string_view name, const Arguments& arguments) {
@@ -272,11 +278,7 @@ Value Evaluator::callOnFunctions(std::string_view name, const Arguments& argumen
     if (const Object* function = objectOf(given[0], Type::Function);
         function != nullptr &&
         isOneOf(name, {"staticmethod", "classmethod", "property", "functools.cached_property"})) {
-        return copyOf(*function, [&](Object& copy) {
-            copy.access = name == "staticmethod"  ? Object::Access::Static
-                          : name == "classmethod" ? Object::Access::Class
-                                                  : Object::Access::Property;
-        });
+        return copyOf(*function, [&](Object& copy) { copy.access = accessGivenBy(name); });
     }
     if (name == "functools.partial")
         return partial(given[0], {arguments.list.begin() + 1, arguments.list.end()});
