@@ -86,7 +86,9 @@ def batches_of(sources: list[Source]) -> list[list[Source]]:
     groups: dict[str, list[list[Source]]] = {}
     for source in sources:
         # Our namespaces share some names, so a file that opens one must not meet a file that does not.
-        group = groups.setdefault(str([source.path.relative_to(ROOT).parts[0], source.opened]), [])
+        # Likewise the tests' function `run` must not meet the namespace `run`.
+        calls_run = source.is_program and bool(re.search(r"(?<![\w.:>])run\(", source.text))
+        group = groups.setdefault(str([source.path.relative_to(ROOT).parts[0], source.opened, calls_run]), [])
         batch = next((each for each in group if joins(source, each)), None)
         if batch is None:
             group.append(batch := [])
@@ -113,6 +115,7 @@ def tidy(batch: list[Source], scratch: Path) -> str:
     unit.write_text(unit_of(batch), encoding="utf-8")
     flags = dict.fromkeys(flag for source in batch for flag in source.flags)
     command = ["clang-tidy-19", "--quiet", f"--config-file={ROOT / '.clang-tidy'}", str(unit), "--", *flags]
+    command.append("-ferror-limit=0")
     if "<dtl/" in unit.read_text(encoding="utf-8"):
         command += ["-fdelayed-template-parsing", "-w"]  # dtl has a member that nothing calls, and that cannot compile
     run = subprocess.run(command, capture_output=True, text=True, check=False)

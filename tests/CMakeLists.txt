@@ -4,6 +4,10 @@ if(NOT MSVC)
     add_compile_options(-O0) # the code under test is optimised; the tests build in half the time without
 endif()
 
+if(CMAKE_CXX_COMPILER_ID STREQUAL GNU AND CMAKE_UNITY_BUILD)
+    # GCC takes each source of a unit for a header, where a class must not use an unnamed namespace.
+    add_compile_options(-Wno-subobject-linkage)
+endif()
 set(CMAKE_AUTOMOC_COMPILER_PREDEFINES OFF) # or the compiler is asked for them once for each test
 
 kshelf_sources(support_sources support)

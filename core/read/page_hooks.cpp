@@ -100,7 +100,8 @@ std::string PageHooks::imageAt(const std::string& path, const std::string& descr
         auto bytes = readBytes(diskPath, path);
         if (!bytes)
             return missingImage(description, bytes.error().message());
-        if ((m_imageBytes += bytes->size()) > limits::pageImageMebibytes << 20U)
+        m_imageBytes += bytes->size();
+        if (m_imageBytes > limits::pageImageMebibytes << 20U)
             return missingImage(description, phrase("the images of this page are over the limit of {} MiB",
                                                     limits::pageImageMebibytes));
         m_imageNumbers[path] = m_page.images.size();

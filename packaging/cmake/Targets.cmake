@@ -17,10 +17,6 @@ else()
         # libstdc++ 12's own stable_sort calls a function that it marks as deprecated.
         target_compile_options(kshelf_options INTERFACE -Wno-deprecated-declarations)
     endif()
-    if(CMAKE_CXX_COMPILER_ID STREQUAL GNU AND CMAKE_UNITY_BUILD)
-        # GCC takes each source of a unit for a header, where a class must not use an unnamed namespace.
-        target_compile_options(kshelf_options INTERFACE -Wno-subobject-linkage)
-    endif()
 endif()
 
 # Sets `result` to the sources below the current folder, so that a new file needs no line in a list.
