@@ -87,8 +87,9 @@ def batches_of(sources: list[Source]) -> list[list[Source]]:
     for source in sources:
         # Our namespaces share some names, so a file that opens one must not meet a file that does not.
         # Likewise the tests' function `run` must not meet the namespace `run`.
-        calls_run = source.is_program and bool(re.search(r"(?<![\w.:>])run\(", source.text))
-        group = groups.setdefault(str([source.path.relative_to(ROOT).parts[0], source.opened, calls_run]), [])
+        folder = source.path.relative_to(ROOT).parts[0]
+        sees_run = folder == "tests" and bool(re.search(r'^#include "(core/run/|.*/dry_)', source.text, re.M))
+        group = groups.setdefault(str([folder, source.opened, sees_run]), [])
         batch = next((each for each in group if joins(source, each)), None)
         if batch is None:
             group.append(batch := [])

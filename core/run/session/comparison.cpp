@@ -11,8 +11,6 @@
 namespace kshelf::run {
 namespace {
 
-constexpr double infinity = std::numeric_limits<double>::infinity();
-
 template <typename Number>
 struct Extremes {
     Number least = std::numeric_limits<Number>::max();
@@ -40,7 +38,7 @@ double errorAt(const Array& actual, const Array& expected, long long at) {
         return std::max(std::abs(ours - theirs), actual.integers[at] != expected.integers[at] ? 1.0 : 0.0);
     if (ours == theirs || (std::isnan(ours) && std::isnan(theirs)))
         return 0;
-    return std::isfinite(ours - theirs) ? std::abs(ours - theirs) : infinity;
+    return std::isfinite(ours - theirs) ? std::abs(ours - theirs) : std::numeric_limits<double>::infinity();
 }
 
 std::string elementText(const HostTensor& tensor, long long at) {

@@ -14,8 +14,8 @@ void writeSeries(Step& step, const Scalar& start, int first, int increment, Regi
         // Unsigned, since a 64-bit series may wrap.
         using Sum = std::conditional_t<std::is_integral_v<T>, std::uint64_t, T>;
         const int added = first + lane * increment;
-        const Sum sum = static_cast<Sum>(values[lane]) + static_cast<Sum>(added);
-        values[lane] = static_cast<T>(sum);
+        const Sum total = static_cast<Sum>(values[lane]) + static_cast<Sum>(added);
+        values[lane] = static_cast<T>(total);
     }
     writeLanes(result, values);
 }
