@@ -9,7 +9,7 @@ namespace {
 
 constexpr unsigned stepBits = 12;
 constexpr unsigned fractionBits = 32 - stepBits;
-constexpr std::size_t steps = 1U << stepBits;
+constexpr std::size_t fractionSteps = 1U << stepBits;
 
 /// SplitMix64's output for that place in its sequence.
 std::uint64_t randomBits(std::uint64_t key, std::uint64_t place) {
@@ -19,20 +19,20 @@ std::uint64_t randomBits(std::uint64_t key, std::uint64_t place) {
     return bits ^ (bits >> 31U);
 }
 
-using Quantiles = std::array<float, steps + 1>;
+using Quantiles = std::array<float, fractionSteps + 1>;
 
 /// Of the normal distribution, at even steps. Newton's method goes outward from the median.
 Quantiles normalQuantiles() {
     Quantiles quantiles{};
     double x = 0;
-    for (std::size_t step = steps / 2; step-- > 0;) {
-        const double share = (static_cast<double>(step) + 0.5) / (steps + 1);
+    for (std::size_t step = fractionSteps / 2; step-- > 0;) {
+        const double share = (static_cast<double>(step) + 0.5) / (fractionSteps + 1);
         for (int round = 0; round < 5; ++round) {
             const double density = std::exp(-x * x / 2) * std::numbers::inv_sqrtpi / std::numbers::sqrt2;
             x -= (std::erfc(-x / std::numbers::sqrt2) / 2 - share) / density;
         }
         quantiles[step] = static_cast<float>(x);
-        quantiles[steps - step] = -quantiles[step];
+        quantiles[fractionSteps - step] = -quantiles[step];
     }
     return quantiles;
 }
