@@ -92,8 +92,9 @@ def batches_of(sources: list[Source]) -> list[list[Source]]:
         group = groups.setdefault(str([folder, source.opened, sees_run]), [])
         batch = next((each for each in group if joins(source, each)), None)
         if batch is None:
-            group.append(batch := [])
-        batch.append(source)
+            group.append([source])
+        else:
+            batch.append(source)
     return sorted((batch for group in groups.values() for batch in group), key=len, reverse=True)
 
 

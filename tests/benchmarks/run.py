@@ -10,7 +10,7 @@ import subprocess
 import sys
 import tempfile
 import time
-from dataclasses import astuple, dataclass
+from dataclasses import dataclass
 from pathlib import Path
 
 from generate import generate
@@ -64,12 +64,16 @@ def one_round(build: Path, kb: str, scratch: Path) -> dict[str, Cost]:
             **window_costs([str(build / "tests" / "timed_window"), kb, QUERY], scratch)}
 
 
+def median_of(costs: list[Cost]) -> Cost:
+    return Cost(statistics.median(cost.wall for cost in costs), statistics.median(cost.cpu for cost in costs),
+                statistics.median(cost.peak_bytes for cost in costs))
+
+
 def medians_at(scale: int, build: Path, scratch: Path) -> dict[str, Cost]:
     kb = scratch / f"kb-{scale}"
     generate(kb, scale)
     rounds = [one_round(build, str(kb), scratch) for _ in range(ROUNDS)]
-    medians = {name: Cost(*map(statistics.median, zip(*(astuple(each[name]) for each in rounds))))
-               for name in rounds[0]}
+    medians = {name: median_of([each[name] for each in rounds]) for name in rounds[0]}
     print(f"At {scale}: " + ", ".join(f"{name} {cost.wall:.4g}" for name, cost in medians.items()), file=sys.stderr)
     return medians
 
