@@ -1,12 +1,12 @@
 #include "app/cli/anatomy_output.h"
 
+#include "app/cli/adapt_options.h"
 #include "app/cli/console.h"
 #include "app/cli/json_output.h"
 #include "core/anatomy/dataflow.h"
 #include "core/anatomy/describe.h"
 #include "core/anatomy/memory_table.h"
 #include "core/checks/kernel/kernel_checks.h"
-#include "core/ir/lower.h"
 #include "core/ir/print.h"
 
 #include <boost/algorithm/string/join.hpp>
@@ -146,54 +146,36 @@ Json handoffsJson(const ir::Function& function) {
     return names;
 }
 
-Result<ir::Overrides> overridesOf(const Strings& assignments, const std::vector<ShownKernel>& kernels,
-                                  const std::string& path) {
-    std::map<std::string_view, const ir::Setting*> settings;
-    Strings names;
-    for (const ShownKernel& shown : kernels) {
-        for (const ir::Setting& setting :
-             shown.anatomy ? shown.anatomy->function->settings : std::span<const ir::Setting>()) {
-            if (settings.emplace(setting.name, &setting).second)
-                names.push_back(setting.name);
-        }
-    }
-    ir::Overrides overrides;
-    for (const std::string& assignment : assignments) {
-        const std::size_t equals = assignment.find('=');
-        if (equals == std::string::npos)
-            return badInput("--set takes NAME=VALUE, not `" + assignment + '`');
-        const std::string name = assignment.substr(0, equals);
-        if (!settings.contains(name))
-            return badInput("`" + name + "` cannot be set. The memory map depends on: " +
-                                (names.empty() ? "nothing that has a name" : boost::join(names, ", ")),
-                            path);
-        overrides[name] = assignment.substr(equals + 1);
-        if (const std::string fault = ir::faultOfOverride(*settings[name], overrides[name]); !fault.empty())
-            return badInput(fault, path);
-    }
-    return overrides;
+/// Without the values that are meant for another of the kernels.
+Adaptation partFor(const Kernel& kernel, Adaptation adaptation, const SourcePtr& source,
+                   const std::vector<const Kernel*>& kernels) {
+    std::erase_if(adaptation.values, [&](const auto& value) {
+        const auto takesIt = [&](const Kernel* each) { return canSet(source, *each, value.first); };
+        return !takesIt(&kernel) && std::ranges::any_of(kernels, takesIt);
+    });
+    return adaptation;
 }
 
 } // namespace
 
-Result<std::vector<ShownKernel>> examineKernels(const SourceFile& source, const std::vector<const Kernel*>& kernels,
-                                                const Strings& assignments, const ir::Target* target) {
+Result<std::vector<ShownKernel>> examineKernels(const SourcePtr& source, const std::vector<const Kernel*>& kernels,
+                                                const Adaptation& adaptation, const ir::Target* target,
+                                                Console& console) {
+    if (kernels.empty() && !adaptation.isEmpty())
+        return badInput("there is no kernel here to adapt", source->path());
     std::vector<ShownKernel> shown;
-    shown.reserve(kernels.size());
-    for (const Kernel* kernel : kernels)
-        shown.push_back({kernel, source.anatomyOf(*kernel)});
-    const auto overrides = overridesOf(assignments, shown, source.path());
-    if (!overrides)
-        return Failure(overrides.error());
-    const auto functions = overrides->empty() ? source.functions() : ir::lowerKernels(*source.code(), *overrides);
-    for (ShownKernel& each : shown) {
+    for (const Kernel* kernel : kernels) {
+        ShownKernel& each = shown.emplace_back(ShownKernel{kernel, source->anatomyOf(*kernel)});
+        if (const Adaptation part = partFor(*kernel, adaptation, source, kernels); !part.isEmpty()) {
+            const auto adapted = adaptToTry(source, *kernel, part, target, console);
+            if (!adapted)
+                return Failure(adapted.error());
+            each.anatomy = (*adapted)->anatomy;
+        }
         if (!each.anatomy)
             continue;
-        const auto& function = functions.at(source.indexOf(*each.kernel));
-        if (function != each.anatomy->function)
-            each.anatomy = std::make_shared<const Anatomy>(function);
-        each.target = &ir::targetFor(function->arch(), target);
-        each.findings = kernelFindings(source.path(), *function, target);
+        each.target = &ir::targetFor(each.anatomy->function->arch(), target);
+        each.findings = kernelFindings(source->path(), *each.anatomy->function, target);
     }
     return shown;
 }

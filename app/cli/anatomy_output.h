@@ -4,6 +4,7 @@
 #include "core/anatomy/anatomy.h"
 #include "core/base/finding.h"
 #include "core/base/json.h"
+#include "core/deliver/adapt/adaptation.h"
 #include "core/ir/target.h"
 #include "core/kb/source_file.h"
 
@@ -14,14 +15,15 @@ class Console;
 /// One kernel as `show` was asked to see it.
 struct ShownKernel {
     const Kernel* kernel = nullptr;
-    AnatomyPtr anatomy;                 ///< With the values being tried. Null for other dialects.
+    AnatomyPtr anatomy;                 ///< As it is adapted. Null for other dialects.
     const ir::Target* target = nullptr; ///< Null if there is no anatomy.
     Findings findings;
 };
 
-/// `assignments` are the values of `--set`. With a null `target`, each kernel's own built-in one applies.
-Result<std::vector<ShownKernel>> examineKernels(const SourceFile& source, const std::vector<const Kernel*>& kernels,
-                                                const Strings& assignments, const ir::Target* target);
+/// With a null `target`, each kernel's own built-in one applies.
+Result<std::vector<ShownKernel>> examineKernels(const SourcePtr& source, const std::vector<const Kernel*>& kernels,
+                                                const Adaptation& adaptation, const ir::Target* target,
+                                                Console& console);
 
 /// Fails if none of them is a PyPTO-Pro kernel.
 Result<Exit> printIr(const std::vector<ShownKernel>& kernels, const std::string& path, bool asJson, Console& console);

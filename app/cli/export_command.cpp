@@ -1,6 +1,8 @@
+#include "app/cli/adapt_options.h"
 #include "app/cli/console.h"
 #include "app/cli/inputs.h"
 #include "app/cli/json_output.h"
+#include "app/cli/platform_option.h"
 #include "core/anatomy/describe.h"
 #include "core/checks/kernel/kernel_checks.h"
 #include "core/deliver/scaffold/scaffold.h"
@@ -32,6 +34,8 @@ void printBriefing(const ExportPlan& plan, Console& console, Stream stream) {
         {"Source state: ", {stateName(plan.standing.state), colourOf(plan.standing.state)}, ". ", plan.standing.why},
         stream);
     console.line({inheritsNothing()}, stream);
+    for (const std::string& remark : plan.adapted ? plan.adapted->remarks : Strings())
+        console.line({{remark, Colour::Yellow}}, stream);
     std::vector<StyledLine> steps;
     steps.reserve(plan.driverSteps.size());
     for (const DriverStep& step : plan.driverSteps)
@@ -49,6 +53,8 @@ void printPreview(const ExportPlan& plan, const ExportWrite* write, Console& con
         console.line({write->diff});
     else
         console.line({plan.text});
+    if (!plan.changes.empty())
+        console.line({{"Adapted:\n", Colour::Bold}, plan.changes});
     std::vector<StyledLine> rows;
     rows.reserve(plan.leftOut.size());
     for (const LeftOut& item : plan.leftOut)
@@ -103,26 +109,29 @@ Result<Exit> deliver(const Sample& sample, const Kernel& kernel, const ExportPla
     return Exit::Done;
 }
 
-void printCautions(const Sample& sample, const Kernel& kernel, const ExportPlan& plan, Console& console) {
+void printCautions(const Sample& sample, const Kernel& kernel, const ExportPlan& plan, const ir::Target* target,
+                   Console& console) {
     for (const Caution& caution : plan.cautions)
         console.warning(placeOf(sample.path(), caution.line) + ": " + caution.message);
-    for (const Finding& finding : kernelFindings(*sample.source, kernel, nullptr))
+    for (const Finding& finding :
+         plan.adapted ? plan.adapted->findings : kernelFindings(*sample.source, kernel, target))
         console.warning(placeOf(finding.path, finding.line) + ": " + finding.message + " [" + finding.rule + ']');
-    const AnatomyPtr& anatomy = sample.source->anatomyOf(kernel);
+    const AnatomyPtr& anatomy = plan.adapted ? plan.adapted->anatomy : sample.source->anatomyOf(kernel);
     for (const ShapeCondition& condition : anatomy ? anatomy->shapes.conditions : std::vector<ShapeCondition>())
         console.notice("Limit of this sample: " + describeCondition(*anatomy->function, condition));
 }
 
-Result<Exit> writeScaffold(const Sample& sample, const Kernel& kernel, const Arguments& arguments, Console& console) {
+Result<Exit> writeScaffold(const Sample& sample, const Kernel& kernel, const AdaptedPtr& adapted,
+                           const ir::Target* target, const Arguments& arguments, Console& console) {
     const auto scaffold = planScaffold(
         sample, kernel,
         {arguments.one("--op").value_or(""), arguments.one("--name"), arguments.one("--npu-arch").value_or(""),
-         arguments.one("--kernel-type").value_or(""), arguments.one("--to").value_or("")});
+         arguments.one("--kernel-type").value_or(""), arguments.one("--to").value_or(""), adapted});
     const auto writes =
         scaffold ? planWrites(*scaffold, arguments.one("--to").value_or("")) : Failure(scaffold.error());
     if (!writes)
         return Failure(writes.error());
-    printCautions(sample, kernel, scaffold->kernel, console);
+    printCautions(sample, kernel, scaffold->kernel, target, console);
     const bool dryRun = arguments.has("--dry-run");
     if (const auto written = dryRun ? Result<void>() : writeExports(*writes, arguments.has("--force"), console);
         !written)
@@ -168,40 +177,49 @@ Result<Exit> exportKernel(const Arguments& arguments, Console& console) {
         checkFlags(arguments).and_then([&] { return SampleRef::parse(arguments.one("SAMPLE").value_or("")); });
     const auto sample = ref ? resolveSample(ref->sample, arguments, console) : Failure(ref.error());
     const auto kernel = sample ? chooseKernel(*sample, *ref) : Failure(sample.error());
-    if (kernel && arguments.has("--scaffold"))
-        return writeScaffold(*sample, **kernel, arguments, console);
-    const auto plan = kernel ? planExport(*sample, **kernel, arguments.one("--name")) : Failure(kernel.error());
+    const auto adaptation = kernel ? givenAdaptation(arguments) : Failure(kernel.error());
+    const auto platform = adaptation ? givenPlatform(arguments) : Failure(adaptation.error());
+    if (!platform)
+        return Failure(platform.error());
+    const auto adapted = adaptation->isEmpty() ? Result<AdaptedPtr>()
+                                               : adaptKernel(sample->source, **kernel, *adaptation, platform->get());
+    if (adapted && arguments.has("--scaffold"))
+        return writeScaffold(*sample, **kernel, *adapted, platform->get(), arguments, console);
+    const auto plan =
+        adapted ? planExport(*sample, **kernel, arguments.one("--name"), *adapted) : Failure(adapted.error());
     if (!plan)
         return Failure(plan.error());
-    printCautions(*sample, **kernel, *plan, console);
+    printCautions(*sample, **kernel, *plan, platform->get(), console);
     return deliver(*sample, **kernel, *plan, arguments, console);
 }
 
 } // namespace
 
 Command exportCommand() {
-    return {.name = "export",
-            .summary = "Export one kernel with what it needs, and none of its driver or validation claim",
-            .details =
-                "Add ::NAME to pick one kernel or jit helper, or ::NAME@LINE for one of several of that name.\n\n"
-                "Examples:\n"
-                "  kshelf export rms_norm_impl --to my_op/ --name my_norm_kernel\n"
-                "  kshelf export vf_activations_impl::silu_kernel --stdout\n"
-                "  kshelf export rms_norm_impl --scaffold --op my_norm --to my_project",
-            .options = {{.name = "SAMPLE",
-                         .help = "A path in the knowledge base, a file stem in its index, or any source file",
-                         .required = true},
-                        {"--to", "PATH", "A file, or a folder to put NAME.py or NAME.asc in"},
-                        {"--stdout", "", "Print the export instead"},
-                        {"--name", "NEW", "Rename the kernel"},
-                        {"--dry-run", "", "Show the export and what it leaves out; write nothing"},
-                        {"--force", "", "Replace an existing file. Without it, the diff is shown and the file stays"},
-                        {"--scaffold", "", "Also generate the host side, into the workspace that --to names"},
-                        {"--op", "OP", "The scaffold's operator"},
-                        {"--npu-arch", "ARCH",
-                         "For an Ascend C scaffold: dav-2201, dav-3510 or dav-2002, in place of what the code shows"},
-                        {"--kernel-type", "TYPE", "For an Ascend C entry marked only __aicore__: vector, cube or mix"}},
-            .run = exportKernel};
+    return withAdaptOptions(
+        {.name = "export",
+         .summary = "Export one kernel with what it needs, and none of its driver or validation claim",
+         .details = "Add ::NAME to pick one kernel or jit helper, or ::NAME@LINE for one of several of that name.\n\n"
+                    "Examples:\n"
+                    "  kshelf export rms_norm_impl --to my_op/ --name my_norm_kernel\n"
+                    "  kshelf export vf_activations_impl::silu_kernel --stdout\n"
+                    "  kshelf export rms_norm_impl --retype fp16=bf16 --set HIDDEN=512 --repack --stdout\n"
+                    "  kshelf export rms_norm_impl --scaffold --op my_norm --to my_project",
+         .options = {{.name = "SAMPLE",
+                      .help = "A path in the knowledge base, a file stem in its index, or any source file",
+                      .required = true},
+                     {"--to", "PATH", "A file, or a folder to put NAME.py or NAME.asc in"},
+                     {"--stdout", "", "Print the export instead"},
+                     {"--name", "NEW", "Rename the kernel"},
+                     {"--dry-run", "", "Show the export and what it leaves out; write nothing"},
+                     {"--force", "", "Replace an existing file. Without it, the diff is shown and the file stays"},
+                     {"--scaffold", "", "Also generate the host side, into the workspace that --to names"},
+                     {"--op", "OP", "The scaffold's operator"},
+                     {"--npu-arch", "ARCH",
+                      "For an Ascend C scaffold: dav-2201, dav-3510 or dav-2002, in place of what the code shows"},
+                     {"--kernel-type", "TYPE", "For an Ascend C entry marked only __aicore__: vector, cube or mix"},
+                     platformOption()},
+         .run = exportKernel});
 }
 
 } // namespace kshelf::cli

@@ -2,6 +2,7 @@
 
 #include "app/cli/anatomy_output.h"
 #include "core/anatomy/signature_text.h"
+#include "core/deliver/adapt/adapt.h"
 #include "core/evidence/coverage.h"
 
 #include <nlohmann/json.hpp>
@@ -183,6 +184,15 @@ Json showJson(const Sample& sample, const std::vector<ShownKernel>& kernels) {
                                             })}});
 }
 
+Json adaptationJson(const Adaptation& adaptation) {
+    if (adaptation.isEmpty())
+        return {};
+    return Json{{"set", adaptation.values},
+                {"retype", adaptation.dtypes},
+                {"cast", adaptation.casts},
+                {"repack", adaptation.repacks}};
+}
+
 Json exportJson(const Sample& sample, const Kernel& kernel, const ExportPlan& plan, const ExportWrite* write,
                 bool written) {
     const auto leftOutJson = [](const LeftOut& item) {
@@ -206,6 +216,9 @@ Json exportJson(const Sample& sample, const Kernel& kernel, const ExportPlan& pl
                 {"driver_steps", listOf(plan.driverSteps, stepJson)},
                 {"notes", listOf(plan.notes, noteJson)},
                 {"left_out", listOf(plan.leftOut, leftOutJson)},
+                {"adaptation", plan.adapted ? adaptationJson(plan.adapted->adaptation) : Json()},
+                {"changes", stringOrNull(plan.changes)},
+                {"remarks", plan.adapted ? plan.adapted->remarks : Strings()},
                 {"text", plan.text}};
 }
 

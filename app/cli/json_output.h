@@ -1,6 +1,7 @@
 #pragma once
 
 #include "core/base/json.h"
+#include "core/deliver/adapt/adaptation.h"
 #include "core/deliver/export_write.h"
 #include "core/select/selection.h"
 
@@ -15,6 +16,8 @@ Json problemJson(const Finding& finding);
 Json listJson(const Catalogue& catalogue, const std::vector<Match>& matches);
 Json showJson(const Sample& sample, const std::vector<ShownKernel>& kernels);
 /// `write` is null when the export goes to standard output.
+/// Null for none.
+Json adaptationJson(const Adaptation& adaptation);
 Json exportJson(const Sample& sample, const Kernel& kernel, const ExportPlan& plan, const ExportWrite* write,
                 bool written);
 

@@ -1,3 +1,4 @@
+#include "app/cli/adapt_options.h"
 #include "app/cli/anatomy_output.h"
 #include "app/cli/console.h"
 #include "app/cli/inputs.h"
@@ -138,19 +139,22 @@ void printRelations(const Sample& sample, Console& console) {
 
 Result<Exit> printSample(const Sample& sample, const Kernel* chosen, const ir::Target* platform,
                          const Arguments& arguments, Console& console) {
-    const auto kernels = examineKernels(*sample.source, chosen != nullptr ? std::vector{chosen} : sample.kernels,
-                                        arguments.all("--set"), platform);
+    const auto adaptation = givenAdaptation(arguments);
+    const auto kernels = adaptation
+                             ? examineKernels(sample.source, chosen != nullptr ? std::vector{chosen} : sample.kernels,
+                                              *adaptation, platform, console)
+                             : Failure(adaptation.error());
     if (!kernels)
         return Failure(kernels.error());
-    if (arguments.has("--set"))
-        console.notice("With " + boost::join(arguments.all("--set"), ", ") +
-                       ". The sample's evidence does not cover other values.");
+    printAdaptationNotice(*adaptation, console);
     if (arguments.has("--ir"))
         return printIr(*kernels, sample.path(), arguments.format() == "json", console);
     if (arguments.format() == "json") {
         for (const std::string& caution : sample.evidence.cautions)
             console.warning(caution);
-        console.document(formatJson(merged(showJson(sample, *kernels), Json{{"tried", arguments.all("--set")}})));
+        console.document(
+            formatJson(merged(showJson(sample, *kernels),
+                              Json{{"tried", arguments.all("--set")}, {"adaptation", adaptationJson(*adaptation)}})));
         return Exit::Done;
     }
     printSummary(sample, chosen, console);
@@ -192,24 +196,21 @@ Result<Exit> show(const Arguments& arguments, Console& console) {
 } // namespace
 
 Command showCommand() {
-    return {.name = "show",
-            .summary = "Show what a sample's evidence proves, and its kernels' dataflow and memory",
-            .details = "Add ::NAME to pick one kernel, or ::NAME@LINE for one of several of that name.\n\n"
-                       "Examples:\n"
-                       "  kshelf show row_softmax_impl\n"
-                       "  kshelf show row_softmax_impl --set TILE_ROWS=32\n"
-                       "  kshelf show row_statistics_impl::row_mean_kernel --format json",
-            .options = {{.name = "SAMPLE",
-                         .help = "A path in the knowledge base, a file stem in its index, or any source file",
-                         .required = true},
-                        platformOption(),
-                        {.name = "--ir",
-                         .help = "Print the kernels' IR, from which the anatomy and the kernel rules are derived"},
-                        {.name = "--set",
-                         .value = "NAME=VALUE",
-                         .help = "Try another value for a constant, a tiling key field or a datatype",
-                         .repeats = true}},
-            .run = show};
+    return withAdaptOptions(
+        {.name = "show",
+         .summary = "Show what a sample's evidence proves, and its kernels' dataflow and memory",
+         .details = "Add ::NAME to pick one kernel, or ::NAME@LINE for one of several of that name.\n\n"
+                    "Examples:\n"
+                    "  kshelf show row_softmax_impl\n"
+                    "  kshelf show row_softmax_impl --set TILE_ROWS=32\n"
+                    "  kshelf show row_statistics_impl::row_mean_kernel --format json",
+         .options = {{.name = "SAMPLE",
+                      .help = "A path in the knowledge base, a file stem in its index, or any source file",
+                      .required = true},
+                     platformOption(),
+                     {.name = "--ir",
+                      .help = "Print the kernels' IR, from which the anatomy and the kernel rules are derived"}},
+         .run = show});
 }
 
 } // namespace kshelf::cli

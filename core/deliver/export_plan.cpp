@@ -1,9 +1,11 @@
 #include "core/deliver/export_plan.h"
 
 #include "core/ascendc/lexer.h"
+#include "core/base/diff.h"
 #include "core/base/paths.h"
 #include "core/base/phrase.h"
 #include "core/base/sha256.h"
+#include "core/deliver/adapt/adapt.h"
 #include "core/deliver/ascendc/ascend_export.h"
 #include "core/deliver/claim_scrub.h"
 #include "core/deliver/origin_line.h"
@@ -46,20 +48,43 @@ std::string preamble(const Sample& sample, const Kernel& kernel, const std::stri
                         .line = kernel.line,
                         .name = name,
                         .sourceHash = sourceHashOf(sample, extraction),
-                        .codeHash = exportedCodeHash(sample.path(), excerpt.licence + excerpt.code)};
-    return fmt::format("{0}{1} Exported by Kernel Shelf from {2}{3}.\n"
+                        .codeHash = exportedCodeHash(sample.path(), excerpt.licence + excerpt.code),
+                        .adaptation = extraction.adapted ? extraction.adapted->adaptation : Adaptation()};
+    return fmt::format("{0}{1} Exported by Kernel Shelf from {2}{3}{5}.\n"
                        "{1} This copy inherits no validation: test it on your own target.\n{1}{4}\n\n",
                        excerpt.licence, isCppPath(sample.path()) ? "//" : "#", sample.isDemo() ? "its demo's " : "",
-                       commentSafe(origin.source), formatOrigin(origin).substr(1));
+                       commentSafe(origin.source), formatOrigin(origin).substr(1),
+                       extraction.adapted ? ", and adapted" : "");
+}
+
+/// All but the code itself speaks of the sample's own lines, so that comes from the sample as it is.
+Result<Extraction> withAdaptedCode(Extraction extraction, Sample sample, const std::string& name,
+                                   const AdaptedPtr& adapted) {
+    if (adapted->objection)
+        return Failure(*adapted->objection);
+    if (adapted->omission)
+        return Failure(*adapted->omission);
+    sample.source = adapted->source;
+    return extractPythonKernel(sample, *adapted->kernel, name).map([&](Extraction rewritten) {
+        extraction.excerpt.code = std::move(rewritten.excerpt.code);
+        extraction.adapted = adapted;
+        return std::move(extraction);
+    });
 }
 
 } // namespace
 
-Result<ExportPlan> planExport(const Sample& sample, const Kernel& kernel, const std::optional<std::string>& newName) {
+Result<ExportPlan> planExport(const Sample& sample, const Kernel& kernel, const std::optional<std::string>& newName,
+                              const AdaptedPtr& adapted) {
     const std::string name = newName.value_or(kernel.name);
-    return planExportOf(sample, kernel, name,
-                        kernel.dialect == ascendcDialect ? extractAscendKernel(sample, kernel, name)
-                                                         : extractPythonKernel(sample, kernel, name));
+    auto extraction = kernel.dialect == ascendcDialect ? extractAscendKernel(sample, kernel, name)
+                                                       : extractPythonKernel(sample, kernel, name);
+    if (!extraction || !adapted)
+        return planExportOf(sample, kernel, name, std::move(extraction));
+    auto plan = planExportOf(sample, kernel, name, withAdaptedCode(*extraction, sample, name, adapted));
+    if (plan)
+        plan->changes = unifiedDiff(extraction->excerpt.code, plan->code, sample.path(), plan->fileName);
+    return plan;
 }
 
 Result<ExportPlan> planExportOf(const Sample& sample, const Kernel& kernel, const std::string& name,
@@ -81,7 +106,8 @@ Result<ExportPlan> planExportOf(const Sample& sample, const Kernel& kernel, cons
                       .leftOut = std::move(extraction->leftOut),
                       .cautions = std::move(extraction->cautions),
                       .driverSteps = kernel.driverSteps,
-                      .notes = sample.source->header().notes()};
+                      .notes = sample.source->header().notes(),
+                      .adapted = extraction->adapted};
 }
 
 std::string exportedCodeHash(std::string_view path, std::string_view text) {

@@ -22,11 +22,14 @@ struct ExportPlan {
     std::vector<Caution> cautions;
     std::vector<DriverStep> driverSteps;
     std::vector<HeaderPart> notes;
+    std::shared_ptr<const Adapted> adapted; ///< Null for a kernel that is exported as it is.
+    std::string changes;                    ///< What the adaptation changes in `code`, as a diff.
 };
 
-/// One kernel with exactly its dependencies. `newName`, if given, renames it.
+/// One kernel with exactly its dependencies. `newName`, if given, renames it. `adapted` is null, or is of this kernel.
 Result<ExportPlan> planExport(const Sample& sample, const Kernel& kernel,
-                              const std::optional<std::string>& newName = {});
+                              const std::optional<std::string>& newName = {},
+                              const std::shared_ptr<const Adapted>& adapted = {});
 
 /// The last step of `planExport`, for a kernel that has been taken out with more than its own needs.
 Result<ExportPlan> planExportOf(const Sample& sample, const Kernel& kernel, const std::string& name,

@@ -31,23 +31,39 @@ std::string commentSafe(std::string_view text) {
 }
 
 std::string formatOrigin(const Origin& origin) {
-    return fmt::format("# kshelf-origin: v1 shelf={} source={} kernel={} line={} name={} source-hash={} code-hash={}",
-                       origin.shelf, commentSafe(origin.source), origin.kernel, origin.line, origin.name,
-                       origin.sourceHash, origin.codeHash);
+    const Adaptation& adaptation = origin.adaptation;
+    std::string line =
+        fmt::format("# kshelf-origin: v{} shelf={} source={} kernel={} line={} name={} source-hash={} code-hash={}",
+                    adaptation.isEmpty() ? 1 : 2, origin.shelf, commentSafe(origin.source), origin.kernel, origin.line,
+                    origin.name, origin.sourceHash, origin.codeHash);
+    for (const auto& [name, value] : adaptation.values)
+        line += fmt::format(" set={}:{}", commentSafe(name), commentSafe(value));
+    for (const auto& [from, to] : adaptation.dtypes)
+        line += fmt::format(" retype={}:{}", from, to);
+    return line + (adaptation.casts ? " cast=yes" : "") + (adaptation.repacks ? " repack=yes" : "");
 }
 
 std::optional<Origin> readOrigin(std::string_view exportedText) {
-    static const Regex line(R"((?m)^(?:#|//)\s*kshelf-origin:\s*v1\s(.*)$)");
+    static const Regex line(R"((?m)^(?:#|//)\s*kshelf-origin:\s*v[12]\s(.*)$)");
     static const Regex field(R"(([\w-]+)=(\S*))");
     const auto match = line.first(exportedText);
     if (!match)
         return std::nullopt;
     std::map<std::string, std::string> fields;
-    for (const Strings& found : field.all((*match)[1]))
-        fields[found[1]] = QByteArray::fromPercentEncoding(QByteArray::fromStdString(found[2])).toStdString();
+    Adaptation adaptation;
+    for (const Strings& found : field.all((*match)[1])) {
+        const std::string& value = fields[found[1]] =
+            QByteArray::fromPercentEncoding(QByteArray::fromStdString(found[2])).toStdString();
+        if (const std::size_t colon = value.find(':');
+            colon != std::string::npos && isOneOf(found[1], {"set", "retype"}))
+            (found[1] == "set" ? adaptation.values : adaptation.dtypes)[value.substr(0, colon)] =
+                value.substr(colon + 1);
+    }
+    adaptation.casts = fields["cast"] == "yes";
+    adaptation.repacks = fields["repack"] == "yes";
     return Origin{
-        fields["shelf"], fields["source"],      fields["kernel"],   std::atoi(fields["line"].substr(0, 9).c_str()),
-        fields["name"],  fields["source-hash"], fields["code-hash"]};
+        fields["shelf"], fields["source"],      fields["kernel"],    std::atoi(fields["line"].substr(0, 9).c_str()),
+        fields["name"],  fields["source-hash"], fields["code-hash"], std::move(adaptation)};
 }
 
 std::string_view exportedPart(std::string_view text) {

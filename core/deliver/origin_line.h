@@ -1,6 +1,6 @@
 #pragma once
 
-#include "core/base/result.h"
+#include "core/deliver/adapt/adaptation.h"
 
 #include <optional>
 #include <string_view>
@@ -16,6 +16,7 @@ struct Origin {
     std::string name;       ///< Its name in the export.
     std::string sourceHash; ///< `originHash` of the source's text.
     std::string codeHash;   ///< The start of the export's code hash, which ignores comments.
+    Adaptation adaptation;
 
     bool operator==(const Origin&) const = default;
 };
@@ -27,7 +28,7 @@ constexpr std::string_view exportEndLabel = "kshelf-end-of-export";
 /// The first 16 digits of a SHA-256: enough to notice a change, and never to be taken for a stamp.
 std::string originHash(std::string_view sha256);
 
-/// One comment line, without a line end.
+/// One comment line, without a line end. It is of version 2 only if it has an adaptation to record.
 std::string formatOrigin(const Origin& origin);
 
 /// The origin line of an export, if it has one. Keys that this release does not know are ignored.

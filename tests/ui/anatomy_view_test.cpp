@@ -98,6 +98,34 @@ private slots:
         TRY_HAS(desk.wordsIn("exportBriefing"), "253952");
     }
 
+    void triedValuesLeadIntoAnAdaptedExport() {
+        Desk desk;
+        showTab(desk, "elementwise add", 3);
+        desk.click("tryValues");
+        desk.find<QLineEdit>("setting:TILE_ROWS")->setText("128");
+        desk.click("exportTried");
+        Desk::type(shown(desk.path("ws")));
+        TRY_HAS(desk.wordsIn("adaptRefusal"), "253952");
+        QTRY_VERIFY(!desk.find("confirmExport")->isEnabled());
+        CHECK_TEXT(desk.find<QLineEdit>("adapt:TILE_ROWS")->text(), "128");
+
+        desk.click("adaptAlternative");
+        TRY_HAS(desk.find<QPlainTextEdit>("adaptChanges")->toPlainText(), "+TILE_ROWS = 80");
+        QVERIFY(!desk.find("adaptRefusal")->isVisible());
+        CHECK_TEXT(desk.find<QLineEdit>("adapt:TILE_ROWS")->text(), "80");
+        desk.find<QLineEdit>("adapt:TILE_ROWS")->setText("24");
+        desk.find<QComboBox>("adapt:fp16")->setCurrentText("fp32");
+        desk.click("adaptRepack");
+        desk.find<QTabWidget>("exportTabs")->setCurrentIndex(2);
+        TRY_HAS(desk.wordsIn("exportMemory"), "147456 of 253952");
+        CHECK_HAS(desk.wordsIn("exportBriefing"), "Nothing in the adapted kernel");
+        QVERIFY(!pathExists(desk.path("ws")));
+
+        desk.click("confirmExport");
+        TRY_HAS(desk.read("ws/matrix_add_kernel.py"), "set=TILE_ROWS:24 retype=fp16:fp32 repack=yes");
+        CHECK_LACKS(desk.read("ws/matrix_add_kernel.py"), "DT_FP16");
+    }
+
     void twoKernelsAreComparedSideBySide() {
         Desk desk;
         showTab(desk, "RMS", 0);

@@ -57,6 +57,7 @@ DetailPane::DetailPane()
         if (kernel() != nullptr)
             m_dataflow->present(std::move(anatomy), qs(kernel()->name), {}, tried, true);
     });
+    connect(m_memory, &MemoryPane::exportRequested, this, &DetailPane::exportRequested);
     connect(m_export, &QPushButton::clicked, this, &DetailPane::exportRequested);
     connect(m_chooser, &QComboBox::currentIndexChanged, this,
             [this] { presentKernel(true, m_chooser->kernel()->line); });
@@ -114,6 +115,10 @@ void DetailPane::setPlatform(std::shared_ptr<const ir::Target> platform) {
 
 QString DetailPane::kernelReference() const {
     return m_sample && m_chooser->kernel() != nullptr ? m_chooser->currentText() : QString();
+}
+
+Adaptation DetailPane::tried() const {
+    return m_memory->tried();
 }
 
 void DetailPane::presentKernel(bool keepPosition, int line) {

@@ -1,5 +1,6 @@
 #pragma once
 
+#include "core/deliver/adapt/adaptation.h"
 #include "core/ir/target.h"
 #include "core/read/place.h"
 #include "core/select/sample.h"
@@ -34,6 +35,8 @@ public:
     const Sample* sample() const { return m_sample ? &*m_sample : nullptr; }
     /// Empty if there is no kernel.
     QString kernelReference() const;
+    /// What is being tried in the Memory tab.
+    Adaptation tried() const;
     QTabWidget* tabs() const { return m_tabs; }
     const Kernel* kernel() const;
     void setPlatform(std::shared_ptr<const ir::Target> platform);

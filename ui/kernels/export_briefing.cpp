@@ -1,6 +1,5 @@
 #include "ui/kernels/export_briefing.h"
 
-#include "core/checks/kernel/kernel_checks.h"
 #include "core/kb/locate.h"
 #include "ui/kernels/evidence_pane.h"
 #include "ui/kernels/kernel_remarks.h"
@@ -12,13 +11,13 @@
 
 namespace kshelf::ui {
 
-ExportBriefing::ExportBriefing(std::shared_ptr<const ir::Target> platform)
-    : Sheet({16, 14, 16, 16}), m_platform(std::move(platform)) {
+ExportBriefing::ExportBriefing() : Sheet({16, 14, 16, 16}) {
     setObjectName("exportBriefing");
     setAccessibleName(say("About this export"));
 }
 
-void ExportBriefing::present(const Sample& sample, const Kernel* kernel, const ExportPlan* plan, const Strings& gaps) {
+void ExportBriefing::present(const Sample& sample, const Kernel* kernel, const ExportPreview& preview) {
+    const AdaptPreview& adapting = preview.adapting;
     rebuild(
         [&] {
             const Standing standing = standingOf(sample.evidence, kernel);
@@ -29,14 +28,19 @@ void ExportBriefing::present(const Sample& sample, const Kernel* kernel, const E
             if (sample.isDemo())
                 source->addWidget(new TextBlock(qs(demoNotice()), Face::Small, Ink::Muted));
             source->addWidget(new TextBlock(qs(inheritsNothing()), Face::Strong));
-            QVBoxLayout* todo = gaps.empty() ? nullptr : section(say("It fails until you fill in"));
-            for (const std::string& gap : gaps)
+            QVBoxLayout* todo = preview.gaps.empty() ? nullptr : section(say("It fails until you fill in"));
+            for (const std::string& gap : preview.gaps)
                 todo->addLayout(remark("edit", Tone::Accent, qs(gap)));
-            if (plan != nullptr) {
-                addFindings(*this, kernelFindings(*sample.source, *kernel, m_platform.get()), {});
-                addShapeConditions(*this, sample.source->anatomyOf(*kernel).get(), {});
-                addPreconditions(*plan);
-                addLeftOut(*plan);
+            for (const std::string& words : adapting.adapted ? adapting.adapted->remarks : Strings())
+                source->addLayout(remark("info", Tone::Accent, qs(words)));
+            addFindings(*this, adapting.findings, {});
+            if (adapting.adapted && adapting.findings.empty())
+                section(say("What the kernel rules find"))
+                    ->addLayout(remark("check", Tone::Good, say("Nothing in the adapted kernel.")));
+            addShapeConditions(*this, adapting.anatomy.get(), {});
+            if (preview.plan) {
+                addPreconditions(*preview.plan);
+                addLeftOut(*preview.plan);
             }
         },
         true);

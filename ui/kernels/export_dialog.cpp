@@ -1,6 +1,9 @@
 #include "ui/kernels/export_dialog.h"
 
 #include "core/base/paths.h"
+#include "ui/kernels/adapt/adapt_panel.h"
+#include "ui/kernels/adapt/refusal_card.h"
+#include "ui/kernels/anatomy/space_section.h"
 #include "ui/kernels/export_briefing.h"
 #include "ui/kernels/kernel_chooser.h"
 #include "ui/kernels/scaffold_fields.h"
@@ -21,20 +24,22 @@
 namespace kshelf::ui {
 namespace {
 
-constexpr int diffTab = 1;
+enum Tab { CodeTab, ChangesTab, MemoryTab, DiffTab };
 
 } // namespace
 
-ExportDialog::ExportDialog(Sample sample, const QString& kernelReference, const QString& op, const QString& workspace,
+ExportDialog::ExportDialog(Sample sample, const QString& kernelReference, const QString& op,
+                           const Adaptation& adaptation, const QString& workspace,
                            std::shared_ptr<const ir::Target> platform, QWidget* parent)
-    : QDialog(parent), m_sample(std::move(sample)), m_chooser(new KernelChooser("exportKernel")),
-      m_name(textField("exportName", {})),
+    : QDialog(parent), m_sample(std::move(sample)), m_platform(std::move(platform)),
+      m_chooser(new KernelChooser("exportKernel")), m_name(textField("exportName", {})),
       m_workspace(new FolderField("exportWorkspace", say("The folder to export into"))),
       m_scaffold(new ScaffoldFields(op)), m_file(choice("exportFile", say("File"))), m_tabs(new QTabWidget),
       m_code(new CodeView("exportPreview", say("Preview"))), m_diff(new CodeView("exportDiff", say("Changes"))),
-      m_briefing(new ExportBriefing(std::move(platform))), m_outcome(new TextBlock),
-      m_copy(button(say("Copy"), "copyExport")), m_cancel(button(say("Cancel"), "cancelExport")),
-      m_export(button(say("Export"), "confirmExport", "primary")),
+      m_adapt(new AdaptPanel), m_refusal(new RefusalCard),
+      m_changes(new CodeView("adaptChanges", say("Adapted lines"))), m_memory(new Sheet),
+      m_briefing(new ExportBriefing), m_outcome(new TextBlock), m_copy(button(say("Copy"), "copyExport")),
+      m_cancel(button(say("Cancel"), "cancelExport")), m_export(button(say("Export"), "confirmExport", "primary")),
       m_replace(button(say("Replace the file"), "replaceFile", "danger")) {
     setObjectName("exportDialog");
     setWindowTitle(say("Export a kernel"));
@@ -43,7 +48,8 @@ ExportDialog::ExportDialog(Sample sample, const QString& kernelReference, const 
     m_workspace->setFolder(workspace);
     layOut();
     presentKernel();
-    resize(QSize(1140, 720).boundedTo(parent->size() - QSize(60, 50)));
+    m_adapt->setAdaptation(adaptation);
+    resize(QSize(1320, 760).boundedTo(parent->size() - QSize(60, 50)));
     if (workspace.isEmpty())
         m_workspace->setFocus();
     else
@@ -51,6 +57,11 @@ ExportDialog::ExportDialog(Sample sample, const QString& kernelReference, const 
 
     connect(m_chooser, &QComboBox::currentIndexChanged, this, [this] {
         presentKernel();
+        replan();
+    });
+    connect(m_adapt, &AdaptPanel::changed, this, &ExportDialog::replan);
+    connect(m_refusal, &RefusalCard::chosen, this, [this](const Adaptation& chosen) {
+        m_adapt->setAdaptation(chosen);
         replan();
     });
     connect(m_scaffold, &ScaffoldFields::changed, this, &ExportDialog::replan);
@@ -72,8 +83,14 @@ void ExportDialog::layOut() {
     m_copy->setIcon(icon("copy"));
     m_export->setDefault(true);
     m_tabs->addTab(m_code, say("Preview"));
+    m_tabs->addTab(m_changes, say("Adapted lines"));
+    m_tabs->addTab(m_memory, say("Memory"));
     m_tabs->addTab(m_diff, say("Changes to the existing file"));
-    m_tabs->setTabVisible(diffTab, false);
+    m_tabs->setObjectName("exportTabs");
+    m_memory->setObjectName("exportMemory");
+    m_memory->setAccessibleName(say("Memory"));
+    for (const Tab tab : {ChangesTab, MemoryTab, DiffTab})
+        m_tabs->setTabVisible(tab, false);
     m_file->setSizeAdjustPolicy(QComboBox::AdjustToContents);
     m_file->hide();
     m_tabs->setCornerWidget(panel("", row({m_file}, 0, {0, 1, 8, 2})));
@@ -82,7 +99,11 @@ void ExportDialog::layOut() {
     fields->addLayout(field(say("Kernel"), m_chooser), 3);
     fields->addLayout(field(say("Name in the export"), m_name), 3);
     fields->addLayout(field(say("Workspace"), m_workspace), 5);
-    QWidget* middle = splitter({panel("page", column({m_tabs})), panel("side", column({m_briefing}))}, {760, 380}, 0);
+    QVBoxLayout* centre = column({m_refusal, m_tabs});
+    centre->setStretch(1, 1);
+    QWidget* middle =
+        splitter({panel("side", column({m_adapt})), panel("page", centre), panel("side", column({m_briefing}))},
+                 {250, 680, 310}, 1);
     QHBoxLayout* footer =
         row({column({stretch, m_outcome, stretch}), m_copy, m_cancel, m_export, m_replace}, 8, {20, 10, 20, 10});
     footer->setStretch(0, 1);
@@ -93,6 +114,8 @@ void ExportDialog::layOut() {
 }
 
 void ExportDialog::presentKernel() {
+    m_adapt->setAdaptation({});
+    m_adapt->parentWidget()->setVisible(m_sample.source->anatomyOf(*m_chooser->kernel()) != nullptr);
     m_scaffold->present(*m_chooser->kernel());
     m_name->setText(qs(m_chooser->kernel()->name));
 }
@@ -106,10 +129,36 @@ void ExportDialog::replan() {
     m_export->show();
     m_export->setEnabled(true);
     m_name->setEnabled(!m_scaffold->options() || !isNamedAfterOperator(*m_chooser->kernel()));
-    m_planning.start([sample = m_sample, kernel = m_chooser->kernel(), name = m_name->text().trimmed().toStdString(),
-                      scaffold = m_scaffold->options(), folder = m_workspace->folder().toStdString()](
-                         Progress&) { return previewExport(sample, *kernel, name, scaffold, folder); },
-                     [this](ExportPreview preview) { present(std::move(preview)); });
+    m_planning.start(
+        [sample = m_sample, kernel = m_chooser->kernel(), name = m_name->text().trimmed().toStdString(),
+         scaffold = m_scaffold->options(), folder = m_workspace->folder().toStdString(),
+         adaptation = m_adapt->adaptation(), platform = m_platform](Progress&) {
+            return previewExport(sample, *kernel, name, scaffold, folder,
+                                 previewAdaptation(sample.source, *kernel, adaptation, platform.get()));
+        },
+        [this](ExportPreview preview) { present(std::move(preview)); });
+}
+
+void ExportDialog::presentAdaptation() {
+    const AdaptPreview& adapting = m_preview.adapting;
+    m_adapt->present(adapting);
+    m_refusal->present(adapting, m_adapt->adaptation());
+    m_changes->setCode(m_preview.changes, true);
+    // The tab stays while a value is half typed.
+    const bool hasChanges = !m_preview.changes.text.isEmpty();
+    const bool showsChanges = m_tabs->isTabVisible(ChangesTab);
+    m_tabs->setTabVisible(ChangesTab, hasChanges || (showsChanges && adapting.refusal));
+    if (hasChanges && !showsChanges && m_tabs->currentIndex() == CodeTab)
+        m_tabs->setCurrentIndex(ChangesTab);
+    m_tabs->setTabVisible(MemoryTab, !adapting.memory.empty());
+    m_memory->rebuild(
+        [&] {
+            if (adapting.refusal && !adapting.adapted)
+                m_memory->section({})->addLayout(remark("info", Tone::Accent, say("This is the source's own layout.")));
+            for (const SpaceMap& map : adapting.memory)
+                addSpace(*m_memory, *adapting.anatomy->function, map, {});
+        },
+        true);
 }
 
 void ExportDialog::presentFile() {
@@ -124,7 +173,8 @@ void ExportDialog::present(ExportPreview preview) {
         m_name->setText(qs(m_preview.plan->name));
     }
     if (!m_preview.onlyNameIsWrong)
-        m_briefing->present(m_sample, m_chooser->kernel(), m_preview.plan ? &*m_preview.plan : nullptr, m_preview.gaps);
+        m_briefing->present(m_sample, m_chooser->kernel(), m_preview);
+    presentAdaptation();
     const int shown = m_file->currentIndex();
     m_file->clear();
     for (const ExportPreview::File& file : m_preview.files)
@@ -132,7 +182,7 @@ void ExportDialog::present(ExportPreview preview) {
     m_file->setCurrentIndex(shown > 0 && shown < m_file->count() ? shown : 0);
     m_file->setVisible(m_file->count() > 1);
     presentFile();
-    m_tabs->setTabVisible(diffTab, !m_preview.diff.text.isEmpty());
+    m_tabs->setTabVisible(DiffTab, !m_preview.diff.text.isEmpty());
     m_diff->setCode(m_preview.diff);
     presentOutcome();
     if (std::exchange(m_proceedWhenPlanned, false) && m_export->isEnabled())
@@ -151,7 +201,9 @@ void ExportDialog::presentOutcome() {
         if (!write.kept.empty())
             kept.push_back(write.kept);
     }
-    if (!m_preview.plan)
+    if (m_preview.adapting.refusal)
+        tell(say("The kernel cannot be exported with these changes."), Ink::Bad);
+    else if (!m_preview.plan)
         tell(qs(m_preview.plan.error().message()), Ink::Bad);
     else if (m_workspace->folder().isEmpty())
         tell(say("Choose a workspace, or copy the export."), Ink::Muted);
@@ -184,7 +236,7 @@ void ExportDialog::proceed() {
         write();
     } else {
         m_confirming = true;
-        m_tabs->setCurrentIndex(diffTab);
+        m_tabs->setCurrentIndex(DiffTab);
         m_cancel->setFocus();
         armAfterDoubleClick(m_replace);
         presentOutcome();

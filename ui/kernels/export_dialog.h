@@ -12,11 +12,14 @@ class QTabWidget;
 
 namespace kshelf::ui {
 
+class AdaptPanel;
 class CodeView;
 class ExportBriefing;
 class FolderField;
 class KernelChooser;
+class RefusalCard;
 class ScaffoldFields;
+class Sheet;
 class TextBlock;
 
 /// Previews one kernel's export, then writes or copies it. Replacing a file takes a second step, with the diff in view.
@@ -25,8 +28,8 @@ class ExportDialog final : public QDialog {
 
 public:
     /// An `op` that is not empty turns the scaffold on.
-    ExportDialog(Sample sample, const QString& kernelReference, const QString& op, const QString& workspace,
-                 std::shared_ptr<const ir::Target> platform, QWidget* parent);
+    ExportDialog(Sample sample, const QString& kernelReference, const QString& op, const Adaptation& adaptation,
+                 const QString& workspace, std::shared_ptr<const ir::Target> platform, QWidget* parent);
 
 signals:
     void exported(const QString& path, const QString& workspace);
@@ -36,6 +39,7 @@ private:
     void presentKernel();
     void replan();
     void present(ExportPreview preview);
+    void presentAdaptation();
     void presentFile();
     void presentOutcome();
     void proceed();
@@ -43,6 +47,7 @@ private:
     void write();
 
     Sample m_sample;
+    std::shared_ptr<const ir::Target> m_platform;
     ExportPreview m_preview;
     bool m_confirming = false;
     bool m_proceedWhenPlanned = false;
@@ -54,6 +59,10 @@ private:
     QTabWidget* m_tabs;
     CodeView* m_code;
     CodeView* m_diff;
+    AdaptPanel* m_adapt;
+    RefusalCard* m_refusal;
+    CodeView* m_changes;
+    Sheet* m_memory;
     ExportBriefing* m_briefing;
     TextBlock* m_outcome;
     QPushButton* m_copy;

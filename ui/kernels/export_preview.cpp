@@ -1,5 +1,6 @@
 #include "ui/kernels/export_preview.h"
 
+#include "core/base/diff.h"
 #include "core/base/paths.h"
 #include "ui/widgets/say.h"
 
@@ -9,8 +10,9 @@ namespace kshelf::ui {
 
 namespace {
 
-ExportPreview ofKernel(const Sample& sample, const Kernel& kernel, const std::string& name, const std::string& folder) {
-    ExportPreview preview{.plan = planExport(sample, kernel, name)};
+ExportPreview ofKernel(const Sample& sample, const Kernel& kernel, const std::string& name, const std::string& folder,
+                       const AdaptedPtr& adapted) {
+    ExportPreview preview{.plan = planExport(sample, kernel, name, adapted)};
     if (preview.plan) {
         preview.firstText = preview.plan->text;
         preview.files.push_back({qs(preview.plan->fileName), CodeText::of(preview.plan->fileName, preview.plan->text)});
@@ -48,22 +50,33 @@ bool ExportPreview::changesNothing() const {
 }
 
 ExportPreview previewExport(const Sample& sample, const Kernel& kernel, const std::string& name,
-                            std::optional<ScaffoldOptions> scaffold, const std::string& folder) {
-    if (scaffold)
+                            std::optional<ScaffoldOptions> scaffold, const std::string& folder, AdaptPreview adapting) {
+    if (scaffold) {
         scaffold->workspace = folder;
+        scaffold->adapted = adapting.adapted;
+    }
     if (scaffold && !isNamedAfterOperator(kernel))
         scaffold->kernelName = name;
-    ExportPreview preview =
-        scaffold ? ofScaffold(planScaffold(sample, kernel, *scaffold), folder) : ofKernel(sample, kernel, name, folder);
-    // While a name is half typed, the preview stays up under the kernel's own name.
-    if (const auto plain = preview.plan ? Result<ExportPlan>(refusal({})) : planExport(sample, kernel)) {
-        preview.onlyNameIsWrong = true;
+    ExportPreview preview = adapting.refusal ? ExportPreview{.plan = Failure(*adapting.refusal)}
+                            : scaffold       ? ofScaffold(planScaffold(sample, kernel, *scaffold), folder)
+                                             : ofKernel(sample, kernel, name, folder, adapting.adapted);
+    std::string changes = preview.plan ? preview.plan->changes : "";
+    // While a name or a value is half typed, the preview stays up without it.
+    if (const auto plain = preview.plan
+                               ? Result<ExportPlan>(refusal({}))
+                               : planExport(sample, kernel, {}, adapting.refusal ? nullptr : adapting.adapted)) {
+        preview.onlyNameIsWrong = !adapting.refusal;
+        changes = plain->changes;
         preview.files.push_back({qs(plain->fileName), CodeText::of(plain->fileName, plain->text)});
     }
     std::string diffs;
     for (const ExportWrite& write : preview.writes.value_or(std::vector<ExportWrite>()))
         diffs += write.diff;
     preview.diff = CodeText::diff(diffs);
+    if (adapting.refusal && adapting.adapted)
+        changes = unifiedDiff(sample.source->text(), adapting.adapted->source->text(), sample.path(), sample.path());
+    preview.changes = CodeText::diff(changes);
+    preview.adapting = std::move(adapting);
     return preview;
 }
 

@@ -1,6 +1,7 @@
 #pragma once
 
 #include "core/deliver/scaffold/scaffold.h"
+#include "ui/kernels/adapt/adapt_preview.h"
 #include "ui/widgets/code_text.h"
 
 namespace kshelf::ui {
@@ -19,6 +20,8 @@ struct ExportPreview {
     std::string firstText; ///< Of the file that holds the kernel.
     Strings gaps;
     CodeText diff;
+    AdaptPreview adapting;
+    CodeText changes; ///< What the adaptation does to the code.
 
     /// The paths of the files that are there already, and would change.
     Strings replacedPaths() const;
@@ -27,6 +30,6 @@ struct ExportPreview {
 
 /// Without a `folder` nothing can be written, but the rest is there.
 ExportPreview previewExport(const Sample& sample, const Kernel& kernel, const std::string& name,
-                            std::optional<ScaffoldOptions> scaffold, const std::string& folder);
+                            std::optional<ScaffoldOptions> scaffold, const std::string& folder, AdaptPreview adapting);
 
 } // namespace kshelf::ui

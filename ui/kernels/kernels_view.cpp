@@ -65,7 +65,8 @@ void KernelsView::addDetailCommands(QWidget* facets, QWidget* results) {
         addCommand(Menu::View, "", m_detail->tabs()->tabText(tab), QKeySequence("Alt+" + QString::number(tab + 1)),
                    [this, tab] { m_detail->tabs()->setCurrentIndex(tab); });
     QAction* exporting = addCommand(Menu::File, "export", say("&Export Kernel…"), QKeySequence("Ctrl+E"), [this] {
-        emit exportRequested(m_detail->sample()->path(), m_detail->kernelReference().toStdString(), {});
+        emit exportRequested(m_detail->sample()->path(), m_detail->kernelReference().toStdString(), {},
+                             m_detail->tried());
     });
     QAction* comparing =
         addCommand(Menu::File, "compare", say("&Compare Kernels…"), QKeySequence("Ctrl+Shift+C"), [this] {

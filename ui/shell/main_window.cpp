@@ -131,11 +131,12 @@ void MainWindow::connectView(View* view) {
         m_views.kernels->filter(query);
         showView(m_views.kernels);
     });
-    connect(view, &View::exportRequested, this,
-            [this](const std::string& path, const std::string& kernel, const QString& op) {
-                if (const Sample* sample = m_library.catalogue()->find(path))
-                    offerExport(*sample, qs(kernel), op);
-            });
+    connect(
+        view, &View::exportRequested, this,
+        [this](const std::string& path, const std::string& kernel, const QString& op, const Adaptation& adaptation) {
+            if (const Sample* sample = m_library.catalogue()->find(path))
+                offerExport(*sample, qs(kernel), op, adaptation);
+        });
 }
 
 View* MainWindow::currentView() const {
@@ -245,9 +246,10 @@ void MainWindow::exportFile(const QString& path) {
     });
 }
 
-void MainWindow::offerExport(const Sample& sample, const QString& kernelReference, const QString& op) {
-    auto* dialog =
-        new ExportDialog(sample, kernelReference, op, m_settings.text(Settings::workspace), m_platform, this);
+void MainWindow::offerExport(const Sample& sample, const QString& kernelReference, const QString& op,
+                             const Adaptation& adaptation) {
+    auto* dialog = new ExportDialog(sample, kernelReference, op, adaptation, m_settings.text(Settings::workspace),
+                                    m_platform, this);
     connect(dialog, &ExportDialog::exported, this, [this](const QString& path, const QString& workspace) {
         m_settings.set(Settings::workspace, workspace);
         m_status->announce(say("Exported to {}", path));

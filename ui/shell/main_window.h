@@ -1,5 +1,6 @@
 #pragma once
 
+#include "core/deliver/adapt/adaptation.h"
 #include "core/ir/target.h"
 #include "core/read/place.h"
 #include "ui/shell/library.h"
@@ -54,7 +55,8 @@ private:
     void showSample(const std::string& path, const std::string& kernel, int line);
     void edit(const QString& path, int line);
     void exportFile(const QString& path);
-    void offerExport(const Sample& sample, const QString& kernelReference, const QString& op = {});
+    void offerExport(const Sample& sample, const QString& kernelReference, const QString& op = {},
+                     const Adaptation& adaptation = {});
 
     Settings& m_settings;
     Library m_library;

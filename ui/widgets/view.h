@@ -1,5 +1,6 @@
 #pragma once
 
+#include "core/deliver/adapt/adaptation.h"
 #include "core/read/place.h"
 #include "ui/widgets/theme.h"
 
@@ -64,7 +65,8 @@ signals:
     /// To filter the Kernels view.
     void queryRequested(const QString& query);
     /// To export a sample's kernel. An `op` that is not empty asks for that operator's scaffold.
-    void exportRequested(const std::string& path, const std::string& kernel, const QString& op);
+    void exportRequested(const std::string& path, const std::string& kernel, const QString& op,
+                         const kshelf::Adaptation& adaptation = {});
     void editRequested(const QString& diskPath, int line);
     /// To revise a selection file in the Route view.
     void selectionRequested(const QString& diskPath);

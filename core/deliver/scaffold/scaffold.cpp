@@ -4,6 +4,7 @@
 #include "core/base/paths.h"
 #include "core/base/phrase.h"
 #include "core/base/regex.h"
+#include "core/deliver/adapt/adapt.h"
 #include "core/deliver/scaffold/dialects.h"
 #include "core/deliver/scaffold/rewrite.h"
 #include "core/deliver/usage_file.h"
@@ -27,7 +28,7 @@ Result<void> addPythonHost(const Sample& sample, const Kernel& kernel, const std
                               kernel.name),
                        sample.path(), kernel.line);
     const scaffold::Exported exported{*file, **found};
-    if (const auto& anatomy = sample.source->anatomyOf(kernel))
+    if (const auto& anatomy = made.kernel.adapted ? made.kernel.adapted->anatomy : sample.source->anatomyOf(kernel))
         return scaffold::addPyptoFiles(exported, *anatomy, op, made);
     return (kernel.dialect == "pyasc" ? scaffold::addPyascFile : scaffold::addTritonFile)(exported, op, made);
 }
@@ -67,7 +68,8 @@ Result<Scaffold> planScaffold(const Sample& sample, const Kernel& kernel, const 
     if (isNamedAfterOperator(kernel) && options.kernelName.value_or(options.op + "_kernel") != options.op + "_kernel")
         return badInput(
             phrase("a PyPTO-Pro deliverable's kernel is named after its operator, so it takes no other name"));
-    auto plan = planExport(sample, kernel, isNamedAfterOperator(kernel) ? options.op + "_kernel" : options.kernelName);
+    auto plan = planExport(sample, kernel, isNamedAfterOperator(kernel) ? options.op + "_kernel" : options.kernelName,
+                           options.adapted);
     if (!plan)
         return Failure(plan.error());
     Scaffold made{std::move(*plan)};

@@ -7,10 +7,11 @@ namespace kshelf {
 
 struct ScaffoldOptions {
     std::string op;
-    std::optional<std::string> kernelName; ///< Not for PyPTO-Pro, whose kernel is `<op>_kernel`.
-    std::string npuArch;                   ///< Ascend C only. Empty for the first of `npuArches`.
-    std::string kernelType;                ///< For an Ascend C entry that is marked only `__aicore__`.
-    std::string workspace;                 ///< Where the operator's selections are. May be empty.
+    std::optional<std::string> kernelName;  ///< Not for PyPTO-Pro, whose kernel is `<op>_kernel`.
+    std::string npuArch;                    ///< Ascend C only. Empty for the first of `npuArches`.
+    std::string kernelType;                 ///< For an Ascend C entry that is marked only `__aicore__`.
+    std::string workspace;                  ///< Where the operator's selections are. May be empty.
+    std::shared_ptr<const Adapted> adapted; ///< As for `planExport`.
 };
 
 /// A kernel with host code that is generated from its signature. Nothing in it comes from the sample's driver.

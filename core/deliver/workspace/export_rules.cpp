@@ -3,6 +3,7 @@
 #include "core/base/paths.h"
 #include "core/base/phrase.h"
 #include "core/base/sha256.h"
+#include "core/deliver/adapt/adapt.h"
 #include "core/deliver/export_plan.h"
 #include "core/deliver/workspace/checks.h"
 #include "core/kb/locate.h"
@@ -26,6 +27,16 @@ const Kernel* kernelOf(const SourceFile& file, const Origin& origin) {
     return nearest;
 }
 
+Result<ExportPlan> exportAgain(const Sample& sample, const Kernel& kernel, const Origin& origin) {
+    if (origin.adaptation.isEmpty())
+        return planExport(sample, kernel, origin.name);
+    // The export may have been made for a chip that holds more than the built-in ones.
+    const ir::Target boundless;
+    return tryAdaptation(sample.source, kernel, origin.adaptation, &boundless).and_then([&](const AdaptedPtr& adapted) {
+        return planExport(sample, kernel, origin.name, adapted);
+    });
+}
+
 /// A change to the sample's driver or comments changes nothing in an export of it.
 void compareWithSource(const SnapshotPtr& shelf, std::string_view exported, ExportStatus& status) {
     const Origin& origin = status.origin;
@@ -36,7 +47,7 @@ void compareWithSource(const SnapshotPtr& shelf, std::string_view exported, Expo
         status.source = isReadable || !shelf->has(origin.source) ? Source::Gone : Source::Changed;
         return;
     }
-    const auto today = planExport(sample, *kernel, origin.name);
+    const auto today = exportAgain(sample, *kernel, origin);
     // The hash covers the files that were copied from. An older export copied from none, whatever today's does.
     const bool isSameSource = origin.sourceHash == originHash(sha256(sample.source->text())) ||
                               (today && origin.sourceHash == today->sourceHash);

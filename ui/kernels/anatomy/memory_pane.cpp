@@ -1,10 +1,12 @@
 #include "ui/kernels/anatomy/memory_pane.h"
 
 #include "core/anatomy/dataflow.h"
+#include "core/anatomy/memory_table.h"
 #include "core/checks/kernel/kernel_checks.h"
+#include "core/deliver/adapt/constants.h"
 #include "core/ir/target.h"
 #include "ui/kernels/anatomy/settings_panel.h"
-#include "ui/kernels/anatomy/space_bar.h"
+#include "ui/kernels/anatomy/space_section.h"
 #include "ui/kernels/kernel_remarks.h"
 #include "ui/widgets/empty_state.h"
 #include "ui/widgets/parts.h"
@@ -14,25 +16,25 @@
 #include <QClipboard>
 #include <QComboBox>
 #include <QGuiApplication>
-#include <QHeaderView>
-#include <QTreeWidget>
 
 namespace kshelf::ui {
 
 MemoryPane::MemoryPane()
     : m_target(choice("memoryTarget", say("Capacities"))),
-      m_trying(button(say("Try other values"), "tryValues", "link")), m_settings(new SettingsPanel), m_sheet(new Sheet),
-      m_empty(new EmptyState("kernel", "noMemory")) {
+      m_trying(button(say("Try other values"), "tryValues", "link")),
+      m_export(button(say("Export with these values…"), "exportTried", "link")), m_settings(new SettingsPanel),
+      m_sheet(new Sheet), m_empty(new EmptyState("kernel", "noMemory")) {
     m_sheet->setObjectName("memorySheet");
     m_sheet->setAccessibleName(say("Memory"));
     m_trying->setCheckable(true);
     m_settings->hide();
+    m_export->hide();
     m_target->setSizeAdjustPolicy(QComboBox::AdjustToContents);
     auto* copying = new QAction(say("Copy the table as Markdown"), this);
     copying->setObjectName("copyMemory");
     QVBoxLayout* body =
         column({panel("bar", column({row({m_target, stretch, m_trying, toolButton(copying, "copy")}, 6, {20, 6, 10, 6}),
-                                     m_settings}))});
+                                     m_settings, row({m_export, stretch}, 0, {20, 0, 20, 0})}))});
     body->addWidget(m_sheet, 1);
     addWidget(panel("page", body));
     addWidget(m_empty);
@@ -41,6 +43,7 @@ MemoryPane::MemoryPane()
     connect(copying, &QAction::triggered, this,
             [this] { QGuiApplication::clipboard()->setText(qs(memoryMarkdown(*m_anatomy->function, platform()))); });
     connect(m_target, &QComboBox::activated, this, [this] { refresh(true); });
+    connect(m_export, &QPushButton::clicked, this, &MemoryPane::exportRequested);
     connect(m_settings, &SettingsPanel::changed, this, &MemoryPane::retry);
     connect(m_trying, &QPushButton::toggled, this, [this](bool trying) {
         m_trying->setText(trying ? say("Back to the source's values") : say("Try other values"));
@@ -86,7 +89,15 @@ void MemoryPane::present(SourcePtr source, const Kernel* kernel, const QString& 
     refresh(sameKernel);
 }
 
+Adaptation MemoryPane::tried() const {
+    Adaptation adaptation{.values = m_own ? m_settings->overrides() : ir::Overrides()};
+    std::erase_if(adaptation.values,
+                  [&](const auto& value) { return adapt::launchSetting(*m_own->function, value.first) != nullptr; });
+    return adaptation;
+}
+
 void MemoryPane::retry() {
+    m_export->setVisible(!tried().isEmpty());
     if (!m_own)
         return;
     m_job.start(
@@ -121,7 +132,7 @@ void MemoryPane::refresh(bool keepPosition) {
                            say("These are not the source's values. The sample's evidence does not cover them.")));
             const auto goToLine = [this](int line) { emit lineRequested(line); };
             for (const SpaceMap& map : memoryOf(function, platform()))
-                addSpace(map);
+                addSpace(*m_sheet, function, map, goToLine);
             addFindings(*m_sheet, findings, goToLine);
             const std::vector<ir::Gap> gaps = gapsOf(function);
             QVBoxLayout* unknown = gaps.empty() ? nullptr : m_sheet->section(say("Unknown"));
@@ -130,68 +141,6 @@ void MemoryPane::refresh(bool keepPosition) {
                     remarkAt(function.lineOf(gap.span), remark("unproven", Tone::Warning, qs(gap.reason)), goToLine));
         },
         keepPosition);
-}
-
-void MemoryPane::addSpace(const SpaceMap& map) {
-    QVBoxLayout* space = m_sheet->section({}, 6);
-    QHBoxLayout* title = row(
-        {new TextBlock(map.space == ir::Space::Unknown ? say("Unknown") : ir::spaceName(map.space), Face::Strong)}, 10);
-    title->addWidget(new TextBlock(qs(describeUse(map)), Face::Body,
-                                   map.overflows() ? Ink::Bad
-                                   : map.complete  ? Ink::Muted
-                                                   : Ink::Warning),
-                     1);
-    space->addLayout(title);
-    if (!map.regions.empty()) {
-        auto* bar = new SpaceBar(*m_anatomy->function, map);
-        connect(bar, &SpaceBar::lineRequested, this, &MemoryPane::lineRequested);
-        space->addWidget(bar);
-    }
-    space->addWidget(tableOf(map));
-}
-
-QWidget* MemoryPane::tableOf(const SpaceMap& map) {
-    using Kind = MemoryRow::Kind;
-    constexpr int rowHeight = 22;
-    constexpr int mostRowsShown = 40;
-    auto* table = new QTreeWidget;
-    table->setObjectName(QString("slots:") + ir::spaceName(map.space));
-    table->setAccessibleName(ir::spaceName(map.space));
-    table->setProperty("compact", true);
-    table->setFont(fontFor(Face::SmallCode));
-    table->setRootIsDecorated(false);
-    table->setUniformRowHeights(true);
-    table->setHorizontalScrollBarPolicy(Qt::ScrollBarAlwaysOff);
-    QStringList titles;
-    for (const std::string& title : memoryColumns())
-        titles << qs(title);
-    table->setHeaderLabels(titles);
-    table->header()->setFont(fontFor(Face::Small));
-    for (const MemoryRow& row : rowsOf(*m_anatomy->function, map)) {
-        auto* item = new QTreeWidgetItem(table);
-        item->setData(0, Qt::UserRole, row.line);
-        item->setSizeHint(table->columnCount() - 1, {0, rowHeight});
-        const Tone tone = row.kind == Kind::Faulty                                 ? Tone::Bad
-                          : row.kind == Kind::Overlap || row.kind == Kind::Unknown ? Tone::Warning
-                                                                                   : Tone::Neutral;
-        for (int at = 0; at < titles.size(); ++at) {
-            item->setText(at, qs(row.cells()[at]));
-            item->setToolTip(at, plainToolTip(item->text(at)));
-            if (row.kind != Kind::Slot)
-                item->setForeground(at, theme().colour(tone));
-        }
-    }
-    for (int at = 0; at + 1 < table->columnCount(); ++at) {
-        table->resizeColumnToContents(at);
-        table->setColumnWidth(at, table->columnWidth(at) + 10);
-    }
-    table->setFixedHeight(table->header()->sizeHint().height() +
-                          rowHeight * std::min(table->topLevelItemCount(), mostRowsShown) + 4);
-    connect(table, &QTreeWidget::itemActivated, this, [this](const QTreeWidgetItem* item) {
-        if (const int line = item->data(0, Qt::UserRole).toInt(); line > 0)
-            emit lineRequested(line);
-    });
-    return table;
 }
 
 } // namespace kshelf::ui

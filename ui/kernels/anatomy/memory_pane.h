@@ -2,6 +2,7 @@
 
 #include "core/anatomy/anatomy.h"
 #include "core/anatomy/memory_map.h"
+#include "core/deliver/adapt/adaptation.h"
 #include "core/kb/source_file.h"
 #include "ui/widgets/job.h"
 
@@ -26,8 +27,11 @@ public:
     void present(SourcePtr source, const Kernel* kernel, const QString& whyNone);
     /// Null for none.
     void setPlatform(std::shared_ptr<const ir::Target> platform);
+    /// The values being tried that an export can take.
+    Adaptation tried() const;
 
 signals:
+    void exportRequested();
     void lineRequested(int line);
     void anatomyChanged(std::shared_ptr<const kshelf::Anatomy> anatomy, bool tried);
 
@@ -38,8 +42,6 @@ private:
     const ir::Target& platform() const;
     void retry();
     void refresh(bool keepPosition);
-    void addSpace(const SpaceMap& map);
-    QWidget* tableOf(const SpaceMap& map);
 
     SourcePtr m_source;
     const Kernel* m_kernel = nullptr;
@@ -49,6 +51,7 @@ private:
     bool m_shown = true;
     QComboBox* m_target;
     QPushButton* m_trying;
+    QPushButton* m_export;
     SettingsPanel* m_settings;
     Sheet* m_sheet;
     EmptyState* m_empty;
