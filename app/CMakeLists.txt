@@ -1,4 +1,4 @@
-kshelf_sources(cli_sources cli)
+kshelf_sources(cli_sources cli lsp)
 add_executable(kshelf ${cli_sources})
 target_link_libraries(kshelf PRIVATE kshelf_core CLI11::CLI11 ICU::uc)
 kshelf_precompile(kshelf)

@@ -45,6 +45,15 @@ add_library(write_fault MODULE support/preload/write_fault.cpp)
 target_link_libraries(write_fault PRIVATE kshelf_options ${CMAKE_DL_LIBS})
 add_dependencies(limits_test write_fault)
 set_source_files_properties(app/limits_test.cpp PROPERTIES COMPILE_DEFINITIONS KSHELF_WRITE_FAULT="$<TARGET_FILE:write_fault>")
+
+find_program(NEOVIM nvim REQUIRED)
+add_test(NAME app/lsp/protocol_test COMMAND ${PYTHON} -B ${CMAKE_CURRENT_SOURCE_DIR}/app/lsp/protocol_test.py)
+add_test(NAME app/lsp/neovim_test WORKING_DIRECTORY ${PROJECT_SOURCE_DIR}
+    COMMAND ${NEOVIM} --headless --clean -n -c "luafile tests/app/lsp/neovim_test.lua")
+set_tests_properties(app/lsp/protocol_test app/lsp/neovim_test PROPERTIES TIMEOUT 600
+    ENVIRONMENT "LC_ALL=C.UTF-8;KSHELF=$<TARGET_FILE:kshelf>;PYTHONPATH=${CMAKE_CURRENT_SOURCE_DIR}/support;XDG_CACHE_HOME=${CMAKE_CURRENT_BINARY_DIR}"
+    ENVIRONMENT_MODIFICATION "PATH=path_list_prepend:$<TARGET_FILE_DIR:kshelf>;KSHELF_KB=unset:")
+
 if(KSHELF_DESKTOP)
     find_program(XVFB_RUN xvfb-run REQUIRED)
     file(GLOB desk_sources CONFIGURE_DEPENDS support/desk*.cpp)

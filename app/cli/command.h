@@ -63,5 +63,6 @@ Command routeCommand();
 Command statusCommand();
 Command runCommand();
 Command testCommand();
+Command lspCommand();
 
 } // namespace kshelf::cli

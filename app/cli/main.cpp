@@ -13,7 +13,7 @@ namespace {
 std::vector<Command> allCommands() {
     return {listCommand(),  showCommand(),    diffCommand(),  exportCommand(), searchCommand(),
             checkCommand(), explainCommand(), stampCommand(), reportCommand(), routeCommand(),
-            auditCommand(), statusCommand(),  runCommand(),   testCommand()};
+            auditCommand(), statusCommand(),  runCommand(),   testCommand(),   lspCommand()};
 }
 
 void declare(CLI::App& program, const Command& command) {

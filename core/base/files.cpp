@@ -3,6 +3,7 @@
 #include "core/base/input_limits.h"
 #include "core/base/paths.h"
 #include "core/base/phrase.h"
+#include "core/base/unsaved.h"
 
 #include <QDateTime>
 #include <QDir>
@@ -130,6 +131,8 @@ Result<std::string> readBytes(const std::string& path, const std::string& shownA
 }
 
 Result<DecodedText> readText(const std::string& path, const std::string& shownAs) {
+    if (auto unsaved = UnsavedFile::at(path))
+        return std::move(unsaved->text);
     const auto bytes = readBytes(path, shownAs);
     if (!bytes)
         return Failure(bytes.error());
@@ -160,6 +163,8 @@ Strings entriesIn(const std::string& folder) {
 
 std::string versionOf(const std::string& path) {
     constexpr qint64 clockTick = 30; // ms
+    if (const auto unsaved = UnsavedFile::at(path))
+        return fmt::format("unsaved {}", unsaved->serial);
     const auto status = statusOf(path);
     if (!status)
         return {};

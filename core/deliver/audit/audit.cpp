@@ -58,7 +58,8 @@ std::vector<Error> problemsOf(const Task& task) {
 
 void perform(Task& task, const std::string& folder, const AuditOptions& options) {
     const std::string diskPath = onDisk(folder, task.path);
-    task.source = std::make_shared<const SourceFile>(task.path, readText(diskPath, task.path));
+    if (!task.source)
+        task.source = std::make_shared<const SourceFile>(task.path, readText(diskPath, task.path));
     if (isPackageFile(task.path))
         return performOnPackageFile(task);
     task.result = auditWrappers(*task.source, options.profile, diskPath);
@@ -121,27 +122,9 @@ std::vector<Task> tasksFor(const Strings& paths, const std::string& folder, Audi
     return tasks;
 }
 
-} // namespace
-
-std::size_t Audit::wrapperCount() const {
-    std::size_t count = 0;
-    for (const AuditedFile& file : files)
-        count += file.wrappers.size();
-    return count;
-}
-
-Rules auditRules() {
-    Rules rules = wrapperRules();
-    std::ranges::copy(kernelRules(), std::back_inserter(rules));
-    std::ranges::copy(packageRules(), std::back_inserter(rules));
-    rules.push_back(unreadableSource());
-    return rules;
-}
-
-Audit auditPaths(const Strings& paths, const std::string& folder, const AuditOptions& options, Progress* progress) {
-    Audit audit;
-    Outcome unreadable{.rule = unreadableSource()};
-    std::vector<Task> tasks = tasksFor(paths, folder, audit, unreadable);
+/// `unreadable` becomes the last of the audit's outcomes.
+void performAll(std::vector<Task>& tasks, const std::string& folder, const AuditOptions& options, Progress* progress,
+                Audit& audit, Outcome unreadable) {
     forEachInParallel(
         tasks.size(), [&](std::size_t index) { perform(tasks[index], folder, options); }, progress);
 
@@ -171,7 +154,40 @@ Audit auditPaths(const Strings& paths, const std::string& folder, const AuditOpt
     std::ranges::copy(checkKernels(pythonFiles, options.platform.get()), std::back_inserter(audit.outcomes));
     std::ranges::copy(auditPackageFiles(packageFiles), std::back_inserter(audit.outcomes));
     audit.outcomes.push_back(std::move(unreadable));
+}
+
+} // namespace
+
+std::size_t Audit::wrapperCount() const {
+    std::size_t count = 0;
+    for (const AuditedFile& file : files)
+        count += file.wrappers.size();
+    return count;
+}
+
+Rules auditRules() {
+    Rules rules = wrapperRules();
+    std::ranges::copy(kernelRules(), std::back_inserter(rules));
+    std::ranges::copy(packageRules(), std::back_inserter(rules));
+    rules.push_back(unreadableSource());
+    return rules;
+}
+
+Audit auditPaths(const Strings& paths, const std::string& folder, const AuditOptions& options, Progress* progress) {
+    Audit audit;
+    Outcome unreadable{.rule = unreadableSource()};
+    std::vector<Task> tasks = tasksFor(paths, folder, audit, unreadable);
+    performAll(tasks, folder, options, progress, audit, std::move(unreadable));
     return audit;
+}
+
+Findings auditSource(const SourcePtr& source, const AuditOptions& options) {
+    std::vector<Task> tasks{{.path = source->path(), .source = source}};
+    Audit audit;
+    performAll(tasks, "", options, nullptr, audit, {.rule = unreadableSource()});
+    // A syntax error in a file without kernel code is the business of other tools.
+    std::erase_if(audit.outcomes.back().findings, [](const Finding& each) { return each.severity != Severity::Error; });
+    return findingsOf(audit.outcomes);
 }
 
 std::string describeScope(const Audit& audit) {

@@ -38,6 +38,9 @@ Rules auditRules();
 Audit auditPaths(const Strings& paths, const std::string& folder, const AuditOptions& options,
                  Progress* progress = nullptr);
 
+/// One Python or package file that has been read already. It has no findings if it holds no kernel code.
+Findings auditSource(const SourcePtr& source, const AuditOptions& options);
+
 /// What was and was not audited, in a sentence.
 std::string describeScope(const Audit& audit);
 

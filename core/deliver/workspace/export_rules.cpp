@@ -5,6 +5,7 @@
 #include "core/base/sha256.h"
 #include "core/deliver/adapt/adapt.h"
 #include "core/deliver/export_plan.h"
+#include "core/deliver/origin_kernel.h"
 #include "core/deliver/workspace/checks.h"
 #include "core/kb/locate.h"
 #include "core/select/sample_ref.h"
@@ -15,17 +16,6 @@ namespace kshelf::workspace {
 namespace {
 
 using Source = ExportStatus::Source;
-
-/// Of several kernels of one name, the one nearest to where it was.
-const Kernel* kernelOf(const SourceFile& file, const Origin& origin) {
-    const Kernel* nearest = nullptr;
-    for (const Kernel& kernel : file.code()->definitions) {
-        if (kernel.name == origin.kernel &&
-            (nearest == nullptr || std::abs(kernel.line - origin.line) < std::abs(nearest->line - origin.line)))
-            nearest = &kernel;
-    }
-    return nearest;
-}
 
 Result<ExportPlan> exportAgain(const Sample& sample, const Kernel& kernel, const Origin& origin) {
     if (origin.adaptation.isEmpty())
@@ -41,7 +31,7 @@ Result<ExportPlan> exportAgain(const Sample& sample, const Kernel& kernel, const
 void compareWithSource(const SnapshotPtr& shelf, std::string_view exported, ExportStatus& status) {
     const Origin& origin = status.origin;
     const Sample sample = sampleOf(shelf, nullptr, origin.source, {});
-    const Kernel* kernel = sample.source->code() ? kernelOf(*sample.source, origin) : nullptr;
+    const Kernel* kernel = kernelOf(*sample.source, origin);
     if (kernel == nullptr) {
         const bool isReadable = sample.source->code() && sample.source->code()->syntaxError() == nullptr;
         status.source = isReadable || !shelf->has(origin.source) ? Source::Gone : Source::Changed;
