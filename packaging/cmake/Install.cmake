@@ -20,6 +20,10 @@ endfunction()
 kshelf_install_program(kshelf kshelf)
 install(FILES ${files}/kshelf.bash RENAME kshelf
     DESTINATION ${CMAKE_INSTALL_DATAROOTDIR}/bash-completion/completions COMPONENT kshelf)
+# Debian's zsh looks in the first folder below /usr, and in the second below /usr/local.
+foreach(folder vendor-completions site-functions)
+    install(FILES ${files}/kshelf.zsh RENAME _kshelf DESTINATION ${CMAKE_INSTALL_DATAROOTDIR}/zsh/${folder} COMPONENT kshelf)
+endforeach()
 if(KSHELF_DESKTOP)
     kshelf_install_program(kernelshelf kernel-shelf)
     set(share ${CMAKE_INSTALL_DATAROOTDIR})
