@@ -15,7 +15,7 @@ _kshelf() {
         --base) choices=$(git for-each-ref --format='%(refname:short)' 2>/dev/null) ;;
         --state) choices="validated stale unproven study excluded unindexed" ;;
         --dialect) choices="pypto pyasc triton ascendc" ;;
-        --shape | --arg | --dtype | --cores | --seed | --max-steps | --rtol | --atol) compopt +o default 2>/dev/null ;;
+        --shape | --arg | --dtype | --cores | --seed | --max-steps | --rtol | --atol | --set | --retype) compopt +o default 2>/dev/null ;;
         --profile) choices="strict relaxed" ;;
         esac
     fi

@@ -19,6 +19,8 @@ else
     --base) choices=($(git for-each-ref --format='%(refname:short)' 2>/dev/null)) ;;
     --state) choices=(validated stale unproven study excluded unindexed) ;;
     --dialect) choices=(pypto pyasc triton ascendc) ;;
+    --python) _command_names -e; return ;;
+    --shape | --arg | --dtype | --cores | --seed | --max-steps | --rtol | --atol | --set | --retype) return 1 ;;
     --profile) choices=(strict relaxed) ;;
     esac
 fi

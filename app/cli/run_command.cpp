@@ -1,9 +1,12 @@
+#include "app/cli/adapt_options.h"
 #include "app/cli/console.h"
 #include "app/cli/findings_output.h"
 #include "app/cli/inputs.h"
 #include "app/cli/platform_option.h"
 #include "app/cli/run_options.h"
 #include "app/cli/run_output.h"
+#include "core/base/paths.h"
+#include "core/base/unsaved.h"
 #include "core/run/session/saved_files.h"
 
 #include <fmt/core.h>
@@ -27,14 +30,17 @@ Result<run::Session> runWatched(const KernelFile& file, const Kernel& kernel, co
     return session.get();
 }
 
+std::string folderOf(const Sample& sample) {
+    return sample.snapshot ? sample.snapshot->folder() : "";
+}
+
 Result<Exit> runKernel(const Sample& sample, const Kernel& kernel, const run::Request& request,
                        const Arguments& arguments, Console& console) {
     const auto session = runWatched(*sample.source->code(), kernel, request, console);
     if (!session)
         return Failure(session.error());
     const auto saved = run::saveFiles(*session, request);
-    const Exit exit =
-        printSession(*session, request, sample.snapshot ? sample.snapshot->folder() : "", arguments, console);
+    const Exit exit = printSession(*session, request, folderOf(sample), arguments, console);
     if (!saved)
         return Failure(saved.error());
     for (const std::string& path : *saved)
@@ -42,6 +48,19 @@ Result<Exit> runKernel(const Sample& sample, const Kernel& kernel, const run::Re
     if (!request.outputs.empty() && !session->hasResults())
         console.warning("no tensor was saved, since not all of the kernel ran");
     return exit;
+}
+
+Result<Exit> runAdapted(Sample sample, const Kernel& kernel, const Adaptation& adaptation, run::Request request,
+                        const Arguments& arguments, Console& console) {
+    const auto adapted = adaptToTry(sample.source, kernel, adaptation, request.target, console);
+    if (!adapted)
+        return Failure(adapted.error());
+    printAdaptationNotice(adaptation, console);
+    sample.source = (*adapted)->source;
+    request.overrides = (*adapted)->overrides;
+    // So that a finding quotes the line that ran.
+    const UnsavedFile quoted(joinPath(folderOf(sample), request.path), DecodedText{std::string(sample.source->text())});
+    return runKernel(sample, *(*adapted)->kernel, request, arguments, console);
 }
 
 Result<Exit> runSample(const Arguments& arguments, Console& console) {
@@ -52,11 +71,13 @@ Result<Exit> runSample(const Arguments& arguments, Console& console) {
     const auto ref = SampleRef::parse(arguments.one("SAMPLE").value_or(""));
     const auto sample = ref ? resolveSample(ref->sample, arguments, console) : Failure(ref.error());
     const auto kernel = sample ? chooseKernel(*sample, *ref) : Failure(sample.error());
-    if (!kernel)
-        return Failure(kernel.error());
+    const auto adaptation = kernel ? givenAdaptation(arguments) : Failure(kernel.error());
+    if (!adaptation)
+        return Failure(adaptation.error());
     request->path = sample->path();
     request->target = platform->get();
-    return runKernel(*sample, **kernel, *request, arguments, console);
+    return adaptation->isEmpty() ? runKernel(*sample, **kernel, *request, arguments, console)
+                                 : runAdapted(*sample, **kernel, *adaptation, *request, arguments, console);
 }
 
 } // namespace
@@ -67,17 +88,19 @@ Command runCommand() {
                                  .required = true}};
     std::ranges::copy(runOptions(), std::back_inserter(options));
     options.push_back(platformOption());
-    return {.name = "run",
-            .summary = "Give a kernel a dry run on the CPU, and find what would go wrong on the device",
-            .details = "It starts no Python, and needs no SDK and no NPU. It is a model, never validation.\n"
-                       "Exit status: 0 clean; 1 faulty or unknown; 2 a wrong call.\n\n"
-                       "Examples:\n"
-                       "  kshelf run row_softmax_impl --shape logits=70x300\n"
-                       "  kshelf run my_kernel.py::scale --input x=x.npy --arg factor=0.5 --expect y=y.npy\n"
-                       "  kshelf run row_softmax_impl --shape logits=64x512 --cores 2 --trace trace.json",
-            .options = options,
-            .formats = findingFormats,
-            .run = runSample};
+    return withAdaptOptions(
+        {.name = "run",
+         .summary = "Give a kernel a dry run on the CPU, and find what would go wrong on the device",
+         .details = "It starts no Python, and needs no SDK and no NPU. It is a model, never validation.\n"
+                    "Exit status: 0 clean; 1 faulty or unknown; 2 a wrong call.\n\n"
+                    "Examples:\n"
+                    "  kshelf run row_softmax_impl --shape logits=70x300\n"
+                    "  kshelf run my_kernel.py::scale --input x=x.npy --arg factor=0.5 --expect y=y.npy\n"
+                    "  kshelf run row_softmax_impl --shape logits=64x512 --cores 2 --trace trace.json\n"
+                    "  kshelf run row_softmax_impl --shape logits=64x512 --retype fp32=bf16 --cast",
+         .options = options,
+         .formats = findingFormats,
+         .run = runSample});
 }
 
 } // namespace kshelf::cli

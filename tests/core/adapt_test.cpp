@@ -275,6 +275,22 @@ private slots:
                   "-ROWS = 8\n+ROWS = 4");
     }
 
+    void anAdaptedKernelComputesWhatItsSampleDoes() {
+        const Shelf shelf;
+        const auto run = [&](Strings arguments) {
+            arguments.insert(arguments.begin(), {"run", "row_softmax_impl", "--shape", "logits=70x300"});
+            return kshelfIn(shelf.path(), arguments);
+        };
+        QCOMPARE(run({"--output", "probs=own.npy"}).exit, 0);
+        QCOMPARE(run({"--set", "TILE_ROWS=8", "--repack", "--expect", "probs=own.npy", "--atol", "0"}).exit, 0);
+        const Run cast = run({"--retype", "fp32=bf16", "--cast", "--expect", "probs=own.npy", "--rtol", "0.05"});
+        QVERIFY2(cast.exit == 0, (cast.out + cast.err).c_str());
+        CHECK_HAS(cast.out, "probs   bf16");
+        const Run narrow = run({"--retype", "fp32=bf16", "--cast", "--set", "MAX_COLS=256"});
+        QCOMPARE(narrow.exit, 1);
+        CHECK_HAS(narrow.out, "pl.set_validshape(block, "); // the casts have moved its line
+    }
+
     void statusTakesNoAdaptationForAnEdit() {
         const Shelf shelf;
         shelf.copyDemo("kb");
