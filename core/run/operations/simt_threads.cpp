@@ -71,11 +71,11 @@ void update(Step& step, const std::function<Scalar(const Scalar&)>& change) {
 }
 
 void addAtomics(Operations& operations) {
-    for (const auto& [name, op] :
+    for (const auto& [name, combine] :
          {std::pair("add", Operator::Add), std::pair("sub", Operator::Subtract), std::pair("max", Operator::Max),
           std::pair("min", Operator::Min), std::pair("and", Operator::BitAnd), std::pair("or", Operator::BitOr),
           std::pair("xor", Operator::BitXor)})
-        operations[std::string("simt.atomic_") + name] = [op = op](Step& step) {
+        operations[std::string("simt.atomic_") + name] = [op = combine](Step& step) {
             update(step, [&](const Scalar& old) { return operate(op, old, step.scalar("value").as(old.dtype)); });
         };
     operations["simt.atomic_exch"] = [](Step& step) {
