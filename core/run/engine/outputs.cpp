@@ -4,6 +4,8 @@
 #include "core/run/engine/device.h"
 #include "core/run/model/origins.h"
 
+#include <fmt/format.h>
+
 #include <algorithm>
 #include <functional>
 

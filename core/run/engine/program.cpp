@@ -6,6 +6,7 @@
 #include "core/ir/queries.h"
 
 #include <algorithm>
+#include <ranges>
 #include <utility>
 
 namespace kshelf::run {
