@@ -56,7 +56,7 @@ int main(int argc, char** argv) {
     const auto* report = window.findChild<QAction*>("report"); // enabled once the rules have run
     while (!window.library().corpus() || !report->isEnabled())
         QCoreApplication::processEvents(QEventLoop::WaitForMoreEvents);
-    test::print("filter_key", keystrokeSeconds(window.findChild<QLineEdit*>("query"), table, "softmax 12"));
+    test::print("filter_key", keystrokeSeconds(window.findChild<QLineEdit*>("query"), table, "row softmax"));
     test::print("search_key", keystrokeSeconds(window.findChild<QLineEdit*>("palette"),
                                                window.findChild<QAbstractItemView*>("paletteResults"),
                                                QApplication::arguments().value(2)));
