@@ -383,6 +383,29 @@ def k(x: pl.Tensor[[16, 16], pl.DT_FP16], y: pl.Tensor[[80, 16], pl.DT_FP32]):
         QCOMPARE(steps, "load:1 wait add:1 add:1 wait store:2 store:1 ");
     }
 
+    void threadsMeetAtABarrier() {
+        const std::string source = R"(
+@pl.simt.function(max_threads=4)
+def rotate(y):
+    me = pl.simt.linear_thread_idx()
+    for turn in pl.range(2):
+        value = y[0, (me + 1) % 4]
+        pl.simt.syncthreads()
+        y[0, me] = value
+        pl.simt.syncthreads()
+
+@pl.jit()
+def k(y: pl.Tensor[[1, 4], pl.DT_INT32]):
+    with pl.section_vector():
+        pl.simt.launch(rotate, threads=4, args=(y,))
+)";
+        DryKernel kernel(source);
+        QCOMPARE(kernel.input("int32", {1, 4}, counting(4)).rules(), "");
+        QCOMPARE(kernel.valuesOf(0), (std::vector<double>{2, 3, 0, 1}));
+        DryKernel uneven(changed(source, "pl.range(2)", "pl.range(me)"));
+        QCOMPARE(uneven.input("int32", {1, 4}, counting(4)).rules(), "not-modelled");
+    }
+
     void threadsAddAtomically() {
         DryKernel kernel(R"(
 @pl.simt.function(max_threads=64)

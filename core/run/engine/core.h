@@ -81,7 +81,9 @@ private:
 
     // vector_calls.cpp
     void runVectorCall(const Task& task);
-    void runBody(std::size_t begin, std::size_t end);
+    void runThreads(const ir::Call& call, std::size_t begin, std::size_t end);
+    /// Gives the barrier at which it stopped, or `end`.
+    std::size_t runBody(std::size_t begin, std::size_t end);
 
     // waits.cpp
     std::string_view nameOf(const Task& task) const;

@@ -81,6 +81,10 @@ private:
         // The IR's tiles already say all that these do.
         if (isOneOf(operation.name, {"TileType", "make_tile", "make_tile_group"}) || namesAtomicTarget(operation))
             return;
+        if (operation.name == "simt.syncthreads" && m_isInVectorCall) {
+            add(InstructionKind::ThreadBarrier, statement);
+            return;
+        }
         if (operation.info != nullptr && operation.info->family == Family::Sync && !m_isInVectorCall &&
             !operation.name.starts_with("vf.")) {
             add(InstructionKind::Sync, statement);

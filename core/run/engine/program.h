@@ -18,6 +18,7 @@ struct Instruction {
         JumpUnless,
         LoopStart, ///< Goes to `target` if the loop has no round.
         LoopNext,  ///< Goes to `target` if it has another.
+        ThreadBarrier,
         Raise,
     };
 

@@ -5,6 +5,7 @@
 #include "core/run/engine/halt.h"
 
 #include <algorithm>
+#include <utility>
 
 namespace kshelf::run {
 namespace {
@@ -33,23 +34,54 @@ void Core::runVectorCall(const Task& task) {
     const Instruction& instruction = m_program[task.at];
     const ir::Call& call = m_device.function().calls[instruction.statement->index];
     m_callState.clear();
-    if (call.kind != ir::Call::Kind::SimtFunction)
-        return runBody(task.at + 1, instruction.target);
-    // One after another, which is right as long as no thread waits for another.
-    const auto extents = extentsOf(*m_activeFrame, call);
-    for (long long flat = 0; flat < extents[0] * extents[1] * extents[2]; ++flat) {
-        m_thread = {{flat % extents[0], flat / extents[0] % extents[1], flat / extents[0] / extents[1]}, extents};
-        runBody(task.at + 1, instruction.target);
+    if (call.kind == ir::Call::Kind::SimtFunction)
+        runThreads(call, task.at + 1, instruction.target);
+    else if (runBody(task.at + 1, instruction.target) != instruction.target)
+        throw Halt{Fault::NotModelled, phrase("The model lacks `{}`.", "simt.syncthreads")};
+}
+
+/// One after another, each as far as the next barrier. Only a thread that stops at one needs a frame of its own.
+void Core::runThreads(const ir::Call& call, std::size_t begin, std::size_t end) {
+    struct Waiting {
+        Thread thread;
+        std::size_t at;
+        Frame frame;
+    };
+    Frame& shared = *m_activeFrame;
+    const auto extents = extentsOf(shared, call);
+    std::deque<Waiting> waiting;
+    const auto resume = [&](const Thread& thread, std::size_t from) {
+        m_thread = thread;
+        const std::size_t at = runBody(from, end);
+        if (at == end)
+            return;
+        m_device.spend(std::ssize(m_device.function().operations));
+        waiting.push_back({thread, at, shared});
+    };
+    for (long long flat = 0; flat < extents[0] * extents[1] * extents[2]; ++flat)
+        resume({{flat % extents[0], flat / extents[0] % extents[1], flat / extents[0] / extents[1]}, extents}, begin);
+    while (!waiting.empty()) {
+        const std::size_t barrier = waiting.front().at;
+        if (std::ranges::count(waiting, barrier, &Waiting::at) != extents[0] * extents[1] * extents[2]) {
+            m_current = barrier;
+            throw Halt{Fault::NotModelled, phrase("Only some of the threads reach this barrier.")};
+        }
+        for (Waiting& each : std::exchange(waiting, {})) {
+            shared = std::move(each.frame);
+            resume(each.thread, barrier + 1);
+        }
     }
     m_thread.reset();
 }
 
-void Core::runBody(std::size_t begin, std::size_t end) {
+std::size_t Core::runBody(std::size_t begin, std::size_t end) {
     std::vector<Operand> operands;
-    for (std::size_t at = begin; at >= begin && at < end;) {
+    for (std::size_t at = begin; at < end;) {
         const Instruction& instruction = m_program[at];
         m_current = at;
         m_device.spend(1);
+        if (instruction.kind == Instruction::Kind::ThreadBarrier)
+            return at;
         if (instruction.kind == Instruction::Kind::Operation) {
             evaluateArguments(m_device.function().operations[instruction.statement->index], operands);
             perform(at++, operands);
@@ -57,6 +89,7 @@ void Core::runBody(std::size_t begin, std::size_t end) {
             at = m_activeFrame->follow(instruction, at);
         }
     }
+    return end;
 }
 
 } // namespace kshelf::run

@@ -113,6 +113,8 @@ void addThreadOperations(Operations& operations) {
     addNumber("simt.linear_thread_idx", flatIndexOf);
     addNumber("simt.lane_id", [](Step& step) { return flatIndexOf(step) % warpSize; });
     addNumber("simt.warp_size", [](Step&) { return warpSize; });
+    // Threads run one after another, so each write is seen at once.
+    operations["simt.threadfence"] = operations["simt.threadfence_block"] = [](Step&) {};
     addAtomics(operations);
 }
 
