@@ -88,7 +88,8 @@ std::string changed(const std::string& text, std::string_view from, std::string_
     do {                                                                                                               \
         DryKernel made = kernel;                                                                                       \
         const std::string found = made.rules(blocks);                                                                  \
-        QVERIFY2(found == (expected), (found + '\n' + made.messages()).c_str());                                       \
+        const std::string wanted = expected;                                                                           \
+        QVERIFY2(found == wanted, (found + '\n' + made.messages()).c_str());                                           \
     } while (false)
 
 class RunEngineTest final : public QObject {
@@ -267,7 +268,7 @@ pl.load(b[0], y, [0, 0]))";
         QRULES(vectorRun(wait), 1, "deadlock");
         DryKernel kernel = vectorRun(wait + "pl.system.sync_src(set_pipe=P.MTE2, wait_pipe=P.MTE3, event_id=1)");
         QCOMPARE(kernel.rules(), "");
-        QCOMPARE(kernel.valuesOf(1), counting(8 * 64));
+        QCOMPARE(kernel.valuesOf(1), counting(8LL * 64));
     }
 
     void theCubeHandsOverThroughAnEvent() {

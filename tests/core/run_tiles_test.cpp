@@ -308,7 +308,7 @@ private slots:
             array.columns = std::ssize(array.reals);
             std::ranges::fill(array.origins, 0);
             std::vector<std::uint8_t> data(2 * array.size());
-            std::vector<Origin> origins(data.size());
+            std::vector<run::Origin> origins(data.size());
             array.encode(0, {data.data(), origins.data()}, array.size());
             Array decoded = array;
             decoded.decode(0, {data.data(), origins.data()}, array.size());

@@ -45,7 +45,8 @@ public:
 
     /// Throws a `Halt` past the launch's limit, or once the run is cancelled.
     void spend(long long steps) {
-        if ((m_stepsToCheck -= steps) < 0)
+        m_stepsToCheck -= steps;
+        if (m_stepsToCheck < 0)
             checkLimits();
     }
     void countOperation(ir::Pipe pipe) { ++m_operations[laneOf(pipe)]; }
