@@ -12,7 +12,7 @@
 namespace kshelf {
 namespace {
 
-using Place = Sentence::Place;
+using SentencePlace = Sentence::Place;
 
 /// Where a record states no tolerance. It allows for bf16, whose step at 8 is 0.06.
 constexpr double largestPassingError = 0.1;
@@ -35,7 +35,7 @@ std::vector<Sentence> sentencesOfStatus(const HeaderPart& part, std::vector<Doub
     std::vector<Sentence> sentences =
         sentencesOf(rest.rightJustified(QString::fromStdString(part.text).size()), part.lines.first);
     if (!sentences.empty() && !rest.startsWith('\n'))
-        sentences.front().place = Place::AfterStatus;
+        sentences.front().place = SentencePlace::AfterStatus;
     return sentences;
 }
 
@@ -43,10 +43,10 @@ std::vector<Sentence> sentencesOfPart(const HeaderPart& part) {
     const std::string text = part.label.empty() ? part.text : part.label + ": " + part.text;
     std::vector<Sentence> sentences = sentencesOf(QString::fromStdString(text), part.lines.first);
     if (isOneOf(part.label, {"KEY FIX", "FIX"}))
-        sentences.front().place = Place::FixNote;
+        sentences.front().place = SentencePlace::FixNote;
     for (Sentence& sentence : sentences) {
         if (part.isRestampNote())
-            sentence.place = Place::RestampNote;
+            sentence.place = SentencePlace::RestampNote;
     }
     return sentences;
 }
@@ -179,7 +179,7 @@ RecordReading readRecord(const Header& header, const std::string& fileName, cons
             reading.doubts.push_back({sentence.line, words, phrase("in \"{}\", {}", words, fault)});
             continue;
         }
-        if (sentence.place == Place::RestampNote)
+        if (sentence.place == SentencePlace::RestampNote)
             continue;
         const Reported reported = reportedBy(present);
         reading.reported = std::max(reading.reported, reported);

@@ -11,7 +11,7 @@
 namespace kshelf {
 namespace {
 
-using Place = Sentence::Place;
+using SentencePlace = Sentence::Place;
 
 /// A space in `text` also matches a line break.
 QRegularExpression pattern(QString text) {
@@ -131,11 +131,11 @@ QString presentPartOf(const Sentence& sentence, const QStringList& ownWords) {
         R"(\bRE-STAMP\b|\b(?:not|no|without)\s+(?:been\s+|a\s+)?(?:re-?(?:run|measured|validated|tested)|new run)\b|)"
         R"(\bno (?:executable|functional|code) (?:difference|change)\b|\bjust re-validated\b|未重新(?:运行|测试|验证))");
     QString text = sentence.text;
-    if (sentence.place == Place::FixNote && namesMechanism(text, ownWords)) {
+    if (sentence.place == SentencePlace::FixNote && namesMechanism(text, ownWords)) {
         const auto match = present.match(text);
         blank(text, 0, match.hasMatch() ? match.capturedStart() : text.size());
     }
-    if (sentence.place == Place::RestampNote)
+    if (sentence.place == SentencePlace::RestampNote)
         blankAll(text, withoutNewRun);
     blankAll(text, standardWords);
     blankAll(text, control);
@@ -151,7 +151,7 @@ double toleranceIn(const QString& text, double fallback) {
     return fallback;
 }
 
-std::string faultOf(const QString& present, Place place, double tolerance, const QStringList& ownWords) {
+std::string faultOf(const QString& present, SentencePlace place, double tolerance, const QStringList& ownWords) {
     // Words that are plain only in these places.
     static const auto plainHere = pattern(
         R"(\bnow\b|现在|\bonly(?= on\b)|\bre-(?=validated|verified|tested)|\bcpu(?= (?:\w+ )?(?:reference|golden)))");
@@ -165,13 +165,14 @@ std::string faultOf(const QString& present, Place place, double tolerance, const
                 return phrase("an error of {} is above {}", figure.toStdString(), limit);
         }
     }
-    const bool isResult = place == Place::AfterStatus || wordingOf(present, ownWords) == Wording::Result ||
+    const bool isResult = place == SentencePlace::AfterStatus || wordingOf(present, ownWords) == Wording::Result ||
                           errorFigure().match(present).hasMatch();
     QString rest = present;
     blankAll(rest, errorFigure());
     blankAll(rest, cleanCount());
     blankAll(rest, plainHere);
-    const bool tellsOfStamp = place == Place::RestampNote && (present.contains("BASIS") || present.contains("stamp"));
+    const bool tellsOfStamp =
+        place == SentencePlace::RestampNote && (present.contains("BASIS") || present.contains("stamp"));
     const Wording wording = !isResult ? Wording::Remark : tellsOfStamp ? Wording::Prose : Wording::Result;
     QString word = firstUnknownWord(rest, wording, ownWords);
     if (word.isEmpty() && (isResult || reportedBy(present) == Reported::Accuracy))
