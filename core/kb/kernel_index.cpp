@@ -17,7 +17,7 @@
 namespace kshelf {
 namespace {
 
-enum Position { Technique, Dtype, Implementation, State, Evidence };
+enum Position { Technique, Dtype, Implementation, State, EvidenceColumn };
 
 bool namesSourceFile(const markdown::Cell& cell) {
     static const Regex source(R"(\w\.(?:py|asc|cce|cpp)\b)");
@@ -55,7 +55,7 @@ KernelRow kernelRow(const IndexRow& row, const std::string& index) {
                      .dtypeText = row.cells[Dtype].text,
                      .claim = claimOfCell(row.cells[State].text),
                      .stateText = row.cells[State].text,
-                     .evidenceText = row.cells[Evidence].text,
+                     .evidenceText = row.cells[EvidenceColumn].text,
                      .wellFormed = row.wellFormed};
     const Strings implementations = pathsIn(row.cells[Implementation], index, true);
     for (const std::string& path : implementations) {
