@@ -263,8 +263,8 @@ def k(x: pl.Tensor[[pl.STATIC, ...], pl.DT_FP16], y: pl.Ptr[pl.DT_UINT8]):
              {"run k.py::scale --input x=x.npy --arg factor=2 --expect y=twice.npy",
               "run k.py::scale --input x=x.npy --arg factor=2.1 --expect y=twice.npy --rtol 0.06",
               "run k.py::accumulate --shape x=8x64", "run k.py::scale_bits --input x=x.npy --expect y=twice.npy",
-              "run k.py::general --input x=half.npy --expect y=negated.npy --arg unused=None --arg Negates=1 "
-              "--arg tiling.sizes=20,0x40 --arg tiling.factor=2"}) {
+              ("run k.py::general --input x=half.npy --expect y=negated.npy --arg unused=None --arg Negates=1 "
+               "--arg tiling.sizes=20,0x40 --arg tiling.factor=2")}) {
             const Run run = bench.kshelf(line);
             QVERIFY2(run.exit == 0, (line + run.out + run.err).c_str());
         }

@@ -532,8 +532,8 @@ def k(out: pl.Tensor[[1, 1], pl.DT_INT32], tiling: Tiling):
     with pl.section_vector():
         out[0, 0] = tiling.shape[1]
 )");
-        const Record tiling{{listOf({Scalar::ofInteger(3), Scalar::ofInteger(5)})}, {"shape"}};
-        kernel.output("int32", {1, 1}).argument(std::make_shared<const Record>(tiling));
+        const run::Record tiling{{listOf({Scalar::ofInteger(3), Scalar::ofInteger(5)})}, {"shape"}};
+        kernel.output("int32", {1, 1}).argument(std::make_shared<const run::Record>(tiling));
         QCOMPARE(kernel.rules(), "");
         QCOMPARE(kernel.valuesOf(0), Values{5});
     }
