@@ -4,6 +4,7 @@
 #include "core/anatomy/traversal.h"
 #include "core/base/phrase.h"
 #include "core/ir/operation_table.h"
+#include "core/ir/queries.h"
 
 #include <algorithm>
 #include <map>
@@ -36,9 +37,9 @@ void addOperands(const ir::Function& function, const ir::Operation& operation, F
         }
     };
     for (const ir::Argument& argument : operation.arguments) {
-        if (argument.role == ir::Role::Read || argument.role == ir::Role::ReadWrite)
+        if (ir::reads(argument.role))
             add(step.reads, argument.value);
-        if (argument.role == ir::Role::Write || argument.role == ir::Role::ReadWrite)
+        if (ir::writes(argument.role))
             add(step.writes, argument.value);
         if (argument.role == ir::Role::Scratch || argument.role == ir::Role::Unknown)
             add(argument.role == ir::Role::Scratch ? step.scratch : step.unclear, argument.value);

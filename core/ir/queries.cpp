@@ -27,6 +27,14 @@ Value typeField(const Tile& tile, std::string_view name) {
     return field != nullptr && !field->is(Kind::None) ? field : nullptr;
 }
 
+bool reads(Role role) {
+    return role == Role::Read || role == Role::ReadWrite;
+}
+
+bool writes(Role role) {
+    return role == Role::Write || role == Role::ReadWrite;
+}
+
 bool isPhased(const Operation& operation) {
     return optionOf(operation, "phase", "Unspecified") != "Unspecified";
 }

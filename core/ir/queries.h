@@ -9,6 +9,8 @@ namespace kshelf::ir {
 std::string_view optionOf(const Operation& operation, std::string_view parameter, std::string_view otherwise = {});
 /// A field of the tile's `TileType`. Null if it is not given.
 Value typeField(const Tile& tile, std::string_view name);
+bool reads(Role role);
+bool writes(Role role);
 /// It takes part in the accumulator's handshake between pipes M and FIX.
 bool isPhased(const Operation& operation);
 /// The kernel has `jit(pipeline=)`, so the compiler adds cross-core events.

@@ -55,8 +55,8 @@ private:
         const bool isScratch = argument.role == ir::Role::Scratch;
         for (const ir::Tile* tile : checks::tilesOf(m_function, argument.value)) {
             const std::size_t index = tile - m_function.tiles.data();
-            m_isRead[index] = m_isRead[index] || isScratch || checks::reads(argument.role);
-            m_isWritten[index] = m_isWritten[index] || isScratch || checks::writes(argument.role);
+            m_isRead[index] = m_isRead[index] || isScratch || ir::reads(argument.role);
+            m_isWritten[index] = m_isWritten[index] || isScratch || ir::writes(argument.role);
         }
     }
 

@@ -59,7 +59,7 @@ private:
     bool accumulates(const Operation& operation, const Argument& argument) const {
         const auto tiles = checks::tilesOf(m_function, argument.value);
         if (tiles.empty() || tiles.front()->space != ir::Space::Ub || argument.role == ir::Role::Scratch ||
-            !checks::writes(argument.role))
+            !ir::writes(argument.role))
             return false;
         if (operation.name.ends_with("sum") || operation.name.ends_with("prod") || operation.pipe == ir::Pipe::Fix)
             return true;
@@ -72,10 +72,10 @@ private:
             });
         };
         return isOneOf(operation.name, {"add", "axpy", "addc", "mul_add_dst"}) && loop != m_loops.end() &&
-               touches(operation, checks::reads) &&
+               touches(operation, ir::reads) &&
                std::ranges::none_of(std::span(m_function.operations).subspan(loop->begin, index - loop->begin),
                                     [&](const Operation& earlier) {
-                                        return touches(earlier, checks::writes) && !touches(earlier, checks::reads);
+                                        return touches(earlier, ir::writes) && !touches(earlier, ir::reads);
                                     });
     }
 

@@ -12,8 +12,8 @@ namespace {
 constexpr Origin lastOrigin = untouched - 1;
 constexpr std::size_t mostFindings = 200;
 
-std::string withPlace(const std::string& message, const std::string& place) {
-    return place.empty() ? message : phrase("{} First on {}.", message, place);
+std::string withPlace(std::string message, const std::string& place) {
+    return place.empty() ? std::move(message) : phrase("{} First on {}.", message, place);
 }
 
 } // namespace
@@ -40,9 +40,8 @@ Finding* Log::add(Fault fault, Span span, const std::string& place, std::string 
     if (!isNew(fault, span, other))
         return nullptr;
     m_reported.insert(keyOf(fault, span, other));
-    Finding& finding =
-        m_report.findings.emplace_back(findingOf(ruleOf(fault), m_path, m_function.rangeOf(span),
-                                                 place.empty() ? std::move(message) : withPlace(message, place)));
+    Finding& finding = m_report.findings.emplace_back(
+        findingOf(ruleOf(fault), m_path, m_function.rangeOf(span), withPlace(std::move(message), place)));
     if (other)
         finding.related.push_back({m_path, m_function.rangeOf(*other), std::move(otherMessage)});
     return &finding;

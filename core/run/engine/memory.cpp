@@ -1,6 +1,7 @@
 #include "core/run/engine/memory.h"
 
 #include "core/ir/buffers.h"
+#include "core/ir/queries.h"
 
 #include <algorithm>
 
@@ -11,9 +12,8 @@ void findUses(const ir::Function& function, std::vector<Placement>& placements) 
     using ir::Role;
     for (const ir::Operation& operation : function.operations) {
         for (const ir::Argument& argument : operation.arguments) {
-            const bool reads = argument.role == Role::Read || argument.role == Role::ReadWrite;
-            const bool writes =
-                argument.role == Role::Write || argument.role == Role::ReadWrite || argument.role == Role::Scratch;
+            const bool reads = ir::reads(argument.role);
+            const bool writes = ir::writes(argument.role) || argument.role == Role::Scratch;
             if (!reads && !writes)
                 continue;
             const ir::Referents referents = ir::referentsOf(function, argument.value);

@@ -43,8 +43,8 @@ Uses usesOf(const ir::Function& function, std::size_t tile, std::size_t stage, i
     Uses uses;
     for (const ir::Operation& operation : function.operations) {
         for (const ir::Argument& argument : operation.arguments) {
-            const bool writes = argument.role == ir::Role::Write || argument.role == ir::Role::ReadWrite;
-            if (!operation.pipe || (!writes && argument.role != ir::Role::Read) ||
+            const bool writes = ir::writes(argument.role);
+            if (!operation.pipe || (!writes && !ir::reads(argument.role)) ||
                 !std::ranges::binary_search(ir::referentsOf(function, argument.value).buffers, ir::Buffer{true, tile}))
                 continue;
             if (writes && !uses.producer)

@@ -91,9 +91,8 @@ long long Step::integerOf(const Operand& operand) {
 
 std::vector<long long> Step::integers(std::string_view parameter) {
     const Operand* const given = find(parameter);
-    const auto* list = std::get_if<std::shared_ptr<const Record>>(given);
     std::vector<long long> values;
-    for (const Operand& item : list != nullptr ? std::span((*list)->items) : std::span(given, given != nullptr ? 1 : 0))
+    for (const Operand& item : given != nullptr ? itemsOf(*given) : std::span<const Operand>())
         values.push_back(integerOf(item));
     return values;
 }

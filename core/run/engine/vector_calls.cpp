@@ -16,8 +16,7 @@ std::array<long long, 3> extentsOf(const Frame& frame, const ir::Call& call) {
     std::array<long long, 3> extents{1, 1, 1};
     const auto threads = std::ranges::find(call.arguments, "threads", &ir::Argument::keyword);
     const Operand given = threads != call.arguments.end() ? frame.evaluate(threads->value) : Operand();
-    const auto* list = std::get_if<std::shared_ptr<const Record>>(&given);
-    const auto items = list != nullptr ? std::span((*list)->items) : std::span(&given, 1);
+    const auto items = itemsOf(given);
     long long count = 1;
     for (std::size_t axis = 0; axis < std::min(items.size(), extents.size()); ++axis) {
         extents[axis] = frame.integerOf(items[axis]);

@@ -26,4 +26,9 @@ Operand listOf(std::vector<Operand> items) {
     return std::make_shared<const Record>(Record{.items = std::move(items)});
 }
 
+std::span<const Operand> itemsOf(const Operand& operand) {
+    const auto* list = std::get_if<std::shared_ptr<const Record>>(&operand);
+    return list != nullptr ? std::span((*list)->items) : std::span(&operand, 1);
+}
+
 } // namespace kshelf::run

@@ -6,6 +6,7 @@
 
 #include <array>
 #include <memory>
+#include <span>
 #include <string>
 #include <variant>
 
@@ -95,5 +96,7 @@ struct Record {
 };
 
 Operand listOf(std::vector<Operand> items);
+/// Of a list. Anything else is its own one item.
+std::span<const Operand> itemsOf(const Operand& operand);
 
 } // namespace kshelf::run

@@ -34,8 +34,7 @@ std::pair<Bytes, Dtype> elementOf(Step& step) {
     if (target == nullptr || (*target)->items.size() != 2)
         step.lacks("target");
     const Operand& container = (*target)->items[0];
-    const auto* list = std::get_if<std::shared_ptr<const Record>>(&(*target)->items[1]);
-    const auto index = list != nullptr ? std::span((*list)->items) : std::span((*target)->items).subspan(1);
+    const auto index = itemsOf((*target)->items[1]);
     const auto reach = [&](const auto& view, const std::vector<long long>& strides) {
         if (bitsOf(view.dtype) < 8 || view.layout != "ND" || (index.size() != 1 && index.size() != strides.size()))
             step.lacks("target");

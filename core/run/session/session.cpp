@@ -3,6 +3,7 @@
 #include "core/base/phrase.h"
 #include "core/ir/buffers.h"
 #include "core/ir/host/tested_launches.h"
+#include "core/ir/queries.h"
 #include "core/kernel/kernel_file.h"
 #include "core/run/session/given_values.h"
 #include "core/run/session/random_values.h"
@@ -105,7 +106,7 @@ Span placeOfOutput(const ir::Function& function, std::size_t parameter) {
     Span place = function.parameters[parameter].span;
     for (const ir::Operation& operation : function.operations) {
         for (const ir::Argument& argument : operation.arguments) {
-            if ((argument.role == ir::Role::Write || argument.role == ir::Role::ReadWrite) &&
+            if (ir::writes(argument.role) &&
                 std::ranges::count(ir::referentsOf(function, argument.value).buffers, ir::Buffer{false, parameter}) > 0)
                 place = operation.span;
         }

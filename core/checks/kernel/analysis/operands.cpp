@@ -152,14 +152,6 @@ const Operation* producerOf(const Function& function, Value value) {
     return value->is(Kind::Result) ? &function.operations[value->integer] : nullptr;
 }
 
-bool reads(Role role) {
-    return role == Role::Read || role == Role::ReadWrite;
-}
-
-bool writes(Role role) {
-    return role == Role::Write || role == Role::ReadWrite;
-}
-
 std::optional<std::size_t> vectorCallOf(const Function& function, const Operation& operation) {
     std::optional<std::size_t> outermost;
     for (auto call = operation.call; call; call = function.calls[*call].parent) {

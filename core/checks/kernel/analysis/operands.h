@@ -20,8 +20,6 @@ std::optional<ir::Sort> sortOf(const ir::Function& function, ir::Value value);
 /// The operation whose result the value is; else null.
 const ir::Operation* producerOf(const ir::Function& function, ir::Value value);
 
-bool reads(ir::Role role);
-bool writes(ir::Role role);
 /// The outermost vector or SIMT function that holds the operation.
 std::optional<std::size_t> vectorCallOf(const ir::Function& function, const ir::Operation& operation);
 
