@@ -11,12 +11,12 @@ namespace {
 
 /// A folder may include itself and those of a lower level.
 const std::map<std::string, int> levels{
-    {"core/base", 0},    {"core/markdown", 1}, {"core/python", 1}, {"core/ascendc", 1},  {"core/kernel", 2},
-    {"core/ir", 3},      {"core/anatomy", 4},  {"core/run", 5},    {"core/kb", 5},       {"core/evidence", 6},
-    {"core/select", 7},  {"core/read", 8},     {"core/checks", 8}, {"core/deliver", 9},  {"core/review", 10},
-    {"core/editor", 11}, {"app/lsp", 12},      {"app/cli", 13},    {"ui/widgets", 11},   {"ui/kernels", 12},
-    {"ui/pages", 12},    {"ui/route", 12},     {"ui/review", 12},  {"ui/workspace", 12}, {"ui/shell", 13},
-    {"app/desktop", 14}, {"app/pytest", 11}};
+    {"core/base", 0},    {"core/markdown", 1}, {"core/python", 1}, {"core/ascendc", 1}, {"core/kernel", 2},
+    {"core/ir", 3},      {"core/anatomy", 4},  {"core/run", 5},    {"core/kb", 5},      {"core/evidence", 6},
+    {"core/select", 7},  {"core/read", 8},     {"core/checks", 8}, {"core/deliver", 9}, {"core/review", 10},
+    {"core/editor", 11}, {"app/lsp", 12},      {"app/cli", 13},    {"ui/widgets", 11},  {"ui/inspect", 12},
+    {"ui/kernels", 13},  {"ui/pages", 13},     {"ui/route", 13},   {"ui/review", 13},   {"ui/workspace", 13},
+    {"ui/shell", 14},    {"app/desktop", 15},  {"app/pytest", 11}};
 
 /// A subfolder is part of its layer.
 std::string layerOf(const std::string& path) {

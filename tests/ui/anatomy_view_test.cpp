@@ -2,8 +2,8 @@
 #include "tests/support/check.h"
 #include "tests/support/desk.h"
 #include "tests/support/tiles.h"
-#include "ui/kernels/anatomy/flow_drawing.h"
-#include "ui/kernels/anatomy/flow_view.h"
+#include "ui/inspect/dataflow/flow_drawing.h"
+#include "ui/inspect/dataflow/flow_view.h"
 #include "ui/widgets/settings.h"
 
 #include <QAbstractItemView>

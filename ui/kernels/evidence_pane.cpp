@@ -5,7 +5,7 @@
 #include "core/checks/kernel/kernel_checks.h"
 #include "core/evidence/coverage.h"
 #include "core/kb/locate.h"
-#include "ui/kernels/kernel_remarks.h"
+#include "ui/inspect/kernel_remarks.h"
 #include "ui/widgets/badge.h"
 #include "ui/widgets/parts.h"
 #include "ui/widgets/say.h"

@@ -1,8 +1,8 @@
 #include "ui/kernels/export_briefing.h"
 
 #include "core/kb/locate.h"
+#include "ui/inspect/kernel_remarks.h"
 #include "ui/kernels/evidence_pane.h"
-#include "ui/kernels/kernel_remarks.h"
 #include "ui/widgets/badge.h"
 #include "ui/widgets/parts.h"
 #include "ui/widgets/say.h"

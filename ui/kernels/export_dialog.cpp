@@ -1,11 +1,11 @@
 #include "ui/kernels/export_dialog.h"
 
 #include "core/base/paths.h"
+#include "ui/inspect/kernel_chooser.h"
+#include "ui/inspect/memory/space_section.h"
 #include "ui/kernels/adapt/adapt_panel.h"
 #include "ui/kernels/adapt/refusal_card.h"
-#include "ui/kernels/anatomy/space_section.h"
 #include "ui/kernels/export_briefing.h"
-#include "ui/kernels/kernel_chooser.h"
 #include "ui/kernels/scaffold_fields.h"
 #include "ui/widgets/code_view.h"
 #include "ui/widgets/folder_field.h"

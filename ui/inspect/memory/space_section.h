@@ -1,7 +1,7 @@
 #pragma once
 
 #include "core/anatomy/memory_map.h"
-#include "ui/kernels/kernel_remarks.h"
+#include "ui/inspect/kernel_remarks.h"
 
 namespace kshelf::ui {
 

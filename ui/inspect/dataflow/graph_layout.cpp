@@ -1,4 +1,4 @@
-#include "ui/kernels/anatomy/graph_layout.h"
+#include "ui/inspect/dataflow/graph_layout.h"
 
 #include <algorithm>
 #include <map>

@@ -1,4 +1,4 @@
-#include "ui/kernels/anatomy/space_colour.h"
+#include "ui/inspect/space_colour.h"
 
 #include "ui/widgets/theme.h"
 

@@ -1,4 +1,4 @@
-#include "ui/kernels/anatomy/flow_view.h"
+#include "ui/inspect/dataflow/flow_view.h"
 
 #include "ui/widgets/say.h"
 #include "ui/widgets/theme.h"

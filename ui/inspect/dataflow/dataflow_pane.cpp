@@ -1,7 +1,7 @@
-#include "ui/kernels/anatomy/dataflow_pane.h"
+#include "ui/inspect/dataflow/dataflow_pane.h"
 
 #include "core/anatomy/describe.h"
-#include "ui/kernels/anatomy/flow_view.h"
+#include "ui/inspect/dataflow/flow_view.h"
 #include "ui/widgets/empty_state.h"
 #include "ui/widgets/parts.h"
 #include "ui/widgets/saving.h"

@@ -1,6 +1,6 @@
 #pragma once
 
-#include "ui/kernels/anatomy/flow_drawing.h"
+#include "ui/inspect/dataflow/flow_drawing.h"
 
 #include <QGraphicsView>
 

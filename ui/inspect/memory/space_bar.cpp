@@ -1,6 +1,6 @@
-#include "ui/kernels/anatomy/space_bar.h"
+#include "ui/inspect/memory/space_bar.h"
 
-#include "ui/kernels/anatomy/space_colour.h"
+#include "ui/inspect/space_colour.h"
 #include "ui/widgets/say.h"
 #include "ui/widgets/theme.h"
 

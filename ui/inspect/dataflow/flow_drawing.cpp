@@ -1,9 +1,9 @@
-#include "ui/kernels/anatomy/flow_drawing.h"
+#include "ui/inspect/dataflow/flow_drawing.h"
 
 #include "core/anatomy/describe.h"
 #include "core/anatomy/memory_table.h"
-#include "ui/kernels/anatomy/graph_layout.h"
-#include "ui/kernels/anatomy/space_colour.h"
+#include "ui/inspect/dataflow/graph_layout.h"
+#include "ui/inspect/space_colour.h"
 #include "ui/widgets/say.h"
 #include "ui/widgets/theme.h"
 

@@ -1,4 +1,4 @@
-#include "ui/kernels/kernel_remarks.h"
+#include "ui/inspect/kernel_remarks.h"
 
 #include "core/anatomy/describe.h"
 #include "ui/widgets/findings_list.h"

@@ -1,4 +1,4 @@
-#include "ui/kernels/anatomy/settings_panel.h"
+#include "ui/inspect/memory/settings_panel.h"
 
 #include "core/base/text.h"
 #include "ui/widgets/parts.h"

@@ -1,4 +1,4 @@
-#include "ui/kernels/kernel_chooser.h"
+#include "ui/inspect/kernel_chooser.h"
 
 #include "core/select/sample_ref.h"
 #include "ui/widgets/icons.h"

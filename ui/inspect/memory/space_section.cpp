@@ -1,7 +1,7 @@
-#include "ui/kernels/anatomy/space_section.h"
+#include "ui/inspect/memory/space_section.h"
 
 #include "core/anatomy/memory_table.h"
-#include "ui/kernels/anatomy/space_bar.h"
+#include "ui/inspect/memory/space_bar.h"
 #include "ui/widgets/parts.h"
 #include "ui/widgets/say.h"
 #include "ui/widgets/sheet.h"

@@ -1,4 +1,4 @@
-#include "ui/kernels/code_pane.h"
+#include "ui/inspect/code_pane.h"
 
 #include "core/deliver/export_plan.h"
 #include "ui/widgets/code_view.h"
