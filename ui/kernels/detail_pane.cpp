@@ -1,18 +1,13 @@
 #include "ui/kernels/detail_pane.h"
 
-#include "core/anatomy/describe.h"
-#include "ui/inspect/code_pane.h"
-#include "ui/inspect/dataflow/dataflow_pane.h"
 #include "ui/inspect/kernel_chooser.h"
-#include "ui/inspect/memory/memory_pane.h"
+#include "ui/inspect/kernel_tabs.h"
 #include "ui/kernels/evidence_pane.h"
 #include "ui/widgets/badge.h"
 #include "ui/widgets/empty_state.h"
 #include "ui/widgets/icons.h"
 #include "ui/widgets/parts.h"
 #include "ui/widgets/say.h"
-
-#include <QTabWidget>
 
 #include <utility>
 
@@ -22,17 +17,12 @@ DetailPane::DetailPane()
     : m_title(new TextBlock({}, Face::Title)), m_path(new TextBlock({}, Face::SmallCode, Ink::Muted)),
       m_count(new TextBlock({}, Face::Small, Ink::Muted)), m_badge(new Badge),
       m_chooser(new KernelChooser("kernelChooser")), m_export(button(say("Export…"), "exportButton", "primary")),
-      m_tabs(new QTabWidget), m_evidence(new EvidencePane), m_code(new CodePane), m_dataflow(new DataflowPane),
-      m_memory(new MemoryPane) {
+      m_tabs(new KernelTabs("detailTabs")), m_evidence(new EvidencePane) {
     m_title->setObjectName("sampleTitle");
     m_badge->setObjectName("stateBadge");
     m_export->setIcon(iconOnAccent("export"));
-    m_tabs->setObjectName("detailTabs");
-    m_tabs->setAccessibleName(say("Details"));
-    m_tabs->addTab(m_evidence, say("Evidence"));
-    m_tabs->addTab(m_code, say("Code"));
-    m_tabs->addTab(m_dataflow, say("Dataflow"));
-    m_tabs->addTab(m_memory, say("Memory"));
+    m_tabs->insertTab(0, m_evidence, say("Evidence"));
+    m_tabs->setCurrentIndex(0);
 
     QHBoxLayout* heading = row();
     heading->addWidget(m_title, 1);
@@ -48,16 +38,9 @@ DetailPane::DetailPane()
     setMinimumWidth(380);
 
     connect(m_evidence, &EvidencePane::placeRequested, this, &DetailPane::placeRequested);
-    connect(m_evidence, &EvidencePane::lineRequested, this, &DetailPane::showLine);
-    connect(m_dataflow, &DataflowPane::lineRequested, this, &DetailPane::showLine);
-    connect(m_memory, &MemoryPane::lineRequested, this, &DetailPane::showLine);
-    connect(m_dataflow, &DataflowPane::saved, this,
-            [this](const QString& path) { emit announced(say("Saved {}", path)); });
-    connect(m_memory, &MemoryPane::anatomyChanged, this, [this](std::shared_ptr<const Anatomy> anatomy, bool tried) {
-        if (kernel() != nullptr)
-            m_dataflow->present(std::move(anatomy), qs(kernel()->name), {}, tried, true);
-    });
-    connect(m_memory, &MemoryPane::exportRequested, this, &DetailPane::exportRequested);
+    connect(m_evidence, &EvidencePane::lineRequested, m_tabs, &KernelTabs::showLine);
+    connect(m_tabs, &KernelTabs::announced, this, &DetailPane::announced);
+    connect(m_tabs, &KernelTabs::exportRequested, this, &DetailPane::exportRequested);
     connect(m_export, &QPushButton::clicked, this, &DetailPane::exportRequested);
     connect(m_chooser, &QComboBox::currentIndexChanged, this,
             [this] { presentKernel(true, m_chooser->kernel()->line); });
@@ -92,14 +75,13 @@ void DetailPane::reveal(const std::string& kernel, int line) {
     if (!m_sample->analysed)
         m_wanted.emplace(kernel, line);
     m_chooser->choose(*m_sample, kernel, line);
-    presentKernel(true, line);
+    presentKernel(true);
     if (line > 0)
-        m_tabs->setCurrentWidget(m_code);
+        m_tabs->showLine(line);
 }
 
-void DetailPane::showLine(int line) {
-    m_code->present(*m_sample, kernel(), true, line);
-    m_tabs->setCurrentWidget(m_code);
+QTabWidget* DetailPane::tabs() const {
+    return m_tabs;
 }
 
 const Kernel* DetailPane::kernel() const {
@@ -108,7 +90,7 @@ const Kernel* DetailPane::kernel() const {
 
 void DetailPane::setPlatform(std::shared_ptr<const ir::Target> platform) {
     m_platform = std::move(platform);
-    m_memory->setPlatform(m_platform);
+    m_tabs->setPlatform(m_platform);
     if (m_sample)
         presentKernel(true);
 }
@@ -118,7 +100,7 @@ QString DetailPane::kernelReference() const {
 }
 
 Adaptation DetailPane::tried() const {
-    return m_memory->tried();
+    return m_tabs->tried();
 }
 
 void DetailPane::presentKernel(bool keepPosition, int line) {
@@ -127,13 +109,7 @@ void DetailPane::presentKernel(bool keepPosition, int line) {
     m_badge->setVisible(m_sample->analysed);
     m_export->setEnabled(kernel != nullptr);
     m_evidence->present(*m_sample, kernel, m_platform.get(), keepPosition);
-    const QString whyNone = kernel != nullptr    ? qs(whyNoAnatomy())
-                            : m_sample->analysed ? say("This file holds no kernel.")
-                                                 : say("Reading…");
-    m_dataflow->present(kernel != nullptr ? m_sample->source->anatomyOf(*kernel) : nullptr,
-                        kernel != nullptr ? qs(kernel->name) : QString(), whyNone, false, keepPosition);
-    m_memory->present(m_sample->source, kernel, whyNone);
-    m_code->present(*m_sample, kernel, keepPosition, line);
+    m_tabs->present(*m_sample, kernel, keepPosition, line);
     emit kernelChanged();
 }
 

@@ -13,11 +13,9 @@ class QTabWidget;
 namespace kshelf::ui {
 
 class Badge;
-class CodePane;
-class DataflowPane;
 class EvidencePane;
 class KernelChooser;
-class MemoryPane;
+class KernelTabs;
 class TextBlock;
 
 /// One sample: its kernels, their evidence, code, dataflow and memory.
@@ -37,7 +35,7 @@ public:
     QString kernelReference() const;
     /// What is being tried in the Memory tab.
     Adaptation tried() const;
-    QTabWidget* tabs() const { return m_tabs; }
+    QTabWidget* tabs() const;
     const Kernel* kernel() const;
     void setPlatform(std::shared_ptr<const ir::Target> platform);
     const std::shared_ptr<const ir::Target>& platform() const { return m_platform; }
@@ -50,7 +48,6 @@ signals:
 
 private:
     void presentKernel(bool keepPosition, int line = 0);
-    void showLine(int line);
 
     std::optional<Sample> m_sample;
     std::optional<std::pair<std::string, int>> m_wanted; ///< To reveal once the sample is analysed.
@@ -60,11 +57,8 @@ private:
     Badge* m_badge;
     KernelChooser* m_chooser;
     QPushButton* m_export;
-    QTabWidget* m_tabs;
+    KernelTabs* m_tabs;
     EvidencePane* m_evidence;
-    CodePane* m_code;
-    DataflowPane* m_dataflow;
-    MemoryPane* m_memory;
     std::shared_ptr<const ir::Target> m_platform;
 };
 

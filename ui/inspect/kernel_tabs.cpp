@@ -1,0 +1,57 @@
+#include "ui/inspect/kernel_tabs.h"
+
+#include "core/anatomy/describe.h"
+#include "ui/inspect/code_pane.h"
+#include "ui/inspect/dataflow/dataflow_pane.h"
+#include "ui/inspect/memory/memory_pane.h"
+#include "ui/widgets/say.h"
+
+namespace kshelf::ui {
+
+KernelTabs::KernelTabs(const char* name)
+    : m_code(new CodePane), m_dataflow(new DataflowPane), m_memory(new MemoryPane) {
+    setObjectName(name);
+    setAccessibleName(say("Details"));
+    addTab(m_code, say("Code"));
+    addTab(m_dataflow, say("Dataflow"));
+    addTab(m_memory, say("Memory"));
+
+    connect(m_dataflow, &DataflowPane::lineRequested, this, &KernelTabs::showLine);
+    connect(m_memory, &MemoryPane::lineRequested, this, &KernelTabs::showLine);
+    connect(m_dataflow, &DataflowPane::saved, this,
+            [this](const QString& path) { emit announced(say("Saved {}", path)); });
+    connect(m_memory, &MemoryPane::anatomyChanged, this, [this](std::shared_ptr<const Anatomy> anatomy, bool tried) {
+        if (m_kernel != nullptr)
+            m_dataflow->present(std::move(anatomy), qs(m_kernel->name), {}, tried, true);
+    });
+    connect(m_memory, &MemoryPane::exportRequested, this, &KernelTabs::exportRequested);
+}
+
+void KernelTabs::present(const Sample& sample, const Kernel* kernel, bool keepPosition, int line) {
+    m_sample = sample;
+    m_kernel = kernel;
+    const QString whyNone = kernel != nullptr ? qs(whyNoAnatomy())
+                            : sample.analysed ? say("This file holds no kernel.")
+                                              : say("Reading…");
+    m_dataflow->present(kernel != nullptr ? sample.source->anatomyOf(*kernel) : nullptr,
+                        kernel != nullptr ? qs(kernel->name) : QString(), whyNone, false, keepPosition);
+    m_memory->present(sample.source, kernel, whyNone);
+    m_code->present(sample, kernel, keepPosition, line);
+}
+
+void KernelTabs::showLine(int line) {
+    if (!m_sample)
+        return;
+    m_code->present(*m_sample, m_kernel, true, line);
+    setCurrentWidget(m_code);
+}
+
+void KernelTabs::setPlatform(const std::shared_ptr<const ir::Target>& platform) {
+    m_memory->setPlatform(platform);
+}
+
+Adaptation KernelTabs::tried() const {
+    return m_memory->tried();
+}
+
+} // namespace kshelf::ui

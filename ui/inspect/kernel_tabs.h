@@ -1,0 +1,43 @@
+#pragma once
+
+#include "core/deliver/adapt/adaptation.h"
+#include "core/ir/target.h"
+#include "core/select/sample.h"
+
+#include <QTabWidget>
+
+namespace kshelf::ui {
+
+class CodePane;
+class DataflowPane;
+class MemoryPane;
+
+/// The tabs that show one kernel, a sample's or the user's own. A view may insert tabs of its own among them.
+class KernelTabs final : public QTabWidget {
+    Q_OBJECT
+
+public:
+    explicit KernelTabs(const char* name);
+
+    /// `kernel` is one of the sample's, or null. With a `line` above 0, the code scrolls there.
+    void present(const Sample& sample, const Kernel* kernel, bool keepPosition, int line = 0);
+    /// Brings the Code tab to the front, at that line.
+    void showLine(int line);
+    /// Null for the built-in capacities. It holds from the next `present`.
+    void setPlatform(const std::shared_ptr<const ir::Target>& platform);
+    /// What is being tried in the Memory tab.
+    Adaptation tried() const;
+
+signals:
+    void exportRequested();
+    void announced(const QString& news);
+
+private:
+    std::optional<Sample> m_sample;
+    const Kernel* m_kernel = nullptr;
+    CodePane* m_code;
+    DataflowPane* m_dataflow;
+    MemoryPane* m_memory;
+};
+
+} // namespace kshelf::ui
