@@ -69,16 +69,21 @@ Strings Catalogue::dtypes() const {
     return names;
 }
 
-const Sample* Catalogue::find(std::string_view path) const {
-    const auto found = std::ranges::find(samples, path, &Sample::path);
+const Sample* Catalogue::find(std::string_view id) const {
+    const auto found = std::ranges::find_if(samples, [&](const Sample& sample) {
+        return id.ends_with(sample.path()) &&
+               (id == sample.path() ? sample.snapshot == snapshot : id == sample.shelf + ':' + sample.path());
+    });
     return found != samples.end() ? &*found : nullptr;
 }
 
 Catalogue catalogueOf(const SnapshotPtr& snapshot, Progress* progress) {
     const LinkedPatterns linked = patternsByLinkedFile(*snapshot);
     const auto& rows = snapshot->rows();
-    Catalogue catalogue{
-        .snapshot = snapshot, .samples = std::vector<Sample>(rows.size()), .findings = snapshot->findings()};
+    Catalogue catalogue{.snapshot = snapshot,
+                        .samples = std::vector<Sample>(rows.size()),
+                        .findings = snapshot->findings(),
+                        .shelves = shelvesOf({snapshot})};
     forEachInParallel(
         rows.size(), [&](std::size_t i) { catalogue.samples[i] = sampleOf(snapshot, &rows[i], rows[i].path, linked); },
         progress);
@@ -119,6 +124,31 @@ Catalogue analysed(Catalogue catalogue, Progress* progress, const std::function<
     std::erase_if(samples, [](const Sample& sample) { return sample.row == nullptr && sample.kernels.empty(); });
     catalogue.analysed = !watched.cancelled;
     return catalogue;
+}
+
+Catalogue combined(const std::vector<CataloguePtr>& parts, const SnapshotPtr& leading) {
+    if (parts.size() == 1)
+        return *parts.front();
+    std::vector<SnapshotPtr> snapshots;
+    std::ranges::transform(parts, std::back_inserter(snapshots), &Catalogue::snapshot);
+    Catalogue whole{.snapshot = leading,
+                    .analysed = std::ranges::all_of(parts, &Catalogue::analysed),
+                    .shelves = shelvesOf(snapshots)};
+    for (std::size_t at = 0; at < parts.size(); ++at) {
+        const std::string& name = whole.shelves[at].name;
+        for (const Sample& sample : parts[at]->samples)
+            placeAmongShelves(whole.samples.emplace_back(sample), name, leading->map());
+        for (const Finding& finding : parts[at]->findings)
+            whole.findings.emplace_back(finding).path.insert(0, name + ':');
+    }
+    return whole;
+}
+
+Catalogue analysed(const Shelves& shelves) {
+    std::vector<CataloguePtr> parts;
+    for (const OpenShelf& shelf : shelves)
+        parts.push_back(std::make_shared<const Catalogue>(analysed(catalogueOf(shelf.snapshot))));
+    return combined(parts, leadingShelf(shelves).snapshot);
 }
 
 } // namespace kshelf

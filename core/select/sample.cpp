@@ -3,6 +3,7 @@
 #include "core/base/files.h"
 #include "core/base/paths.h"
 #include "core/base/phrase.h"
+#include "core/kb/shelves.h"
 
 #include <QAnyStringView>
 
@@ -56,6 +57,7 @@ const Error* Sample::problem() const {
 Sample sampleOf(const SnapshotPtr& snapshot, const KernelRow* row, const std::string& path,
                 const LinkedPatterns& linked) {
     Sample sample{.snapshot = snapshot, .row = row, .diskPath = joinPath(snapshot->folder(), path)};
+    sample.shelf = shelfName(snapshot->folder());
     sample.source = path.empty() ? std::make_shared<const SourceFile>(path, badInput(phrase("the row cites no sample")))
                                  : snapshot->file(path);
     sample.technique = row != nullptr && !row->technique.empty() ? row->technique : fs::path(path).stem().string();
@@ -91,6 +93,15 @@ void analyse(Sample& sample) {
     if (sample.snapshot)
         sample.topologies =
             matchTopologies(sample.snapshot->map(), sample.technique, *sample.source, sample.kernels, sample.patterns);
+    setSearchText(sample);
+}
+
+void placeAmongShelves(Sample& sample, const std::string& name, const TopologyMap& map) {
+    sample.shelf = name;
+    sample.amongShelves = true;
+    if (!sample.analysed || sample.snapshot->isKnowledgeBase())
+        return;
+    sample.topologies = matchTopologies(map, sample.technique, *sample.source, sample.kernels, {});
     setSearchText(sample);
 }
 

@@ -19,9 +19,14 @@ struct Sample {
     Evidence evidence;
     std::vector<TopologyMatch> topologies;
     std::vector<const Kernel*> kernels;
-    std::string searchText; ///< Lower case.
+    std::string searchText;    ///< Lower case.
+    std::string shelf;         ///< Its shelf's short name; empty for a file outside any.
+    bool amongShelves = false; ///< Other shelves are open too, so its row names this one.
 
+    /// Relative to its shelf. Two shelves may hold the same path: tell samples apart by `id`.
     const std::string& path() const { return source->path(); }
+    /// The path, or `SHELF:PATH` among several shelves. `Catalogue::find` and the command line take it.
+    std::string id() const { return amongShelves ? shelf + ':' + path() : path(); }
     bool isDemo() const { return snapshot && snapshot->isDemo(); }
     Strings kernelNames() const;
     /// Of its kernels.
@@ -42,5 +47,9 @@ Sample looseSample(const std::string& diskPath);
 
 /// Reads its kernels, works out its evidence, and finds its topologies.
 void analyse(Sample& sample);
+
+/// Makes it a sample of the shelf `name`, among others. A plain folder has no topologies of its own, so an analysed
+/// sample of one gets those of `map` that its code shows.
+void placeAmongShelves(Sample& sample, const std::string& name, const TopologyMap& map);
 
 } // namespace kshelf

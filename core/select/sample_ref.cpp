@@ -41,10 +41,36 @@ Strings pathsWhere(const Snapshot& snapshot, Test test) {
     return paths;
 }
 
+Sample sampleOn(const OpenShelf& shelf, const std::string& path, const Shelves& shelves) {
+    Sample sample = analysedSample(shelf.snapshot, path);
+    if (shelves.size() > 1)
+        placeAmongShelves(sample, shelf.name, leadingShelf(shelves).snapshot->map());
+    return sample;
+}
+
+using Places = std::vector<std::pair<const OpenShelf*, std::string>>;
+
+template <typename Test>
+Places placesWhere(const Shelves& shelves, Test test) {
+    Places places;
+    for (const OpenShelf& shelf : shelves) {
+        for (std::string& path : pathsWhere(*shelf.snapshot, test))
+            places.emplace_back(&shelf, std::move(path));
+    }
+    return places;
+}
+
+std::string placeList(const Places& places, const Shelves& shelves) {
+    Strings ids;
+    for (const auto& [shelf, path] : places)
+        ids.push_back(shelves.size() > 1 ? shelf->name + ':' + path : path);
+    return boost::join(ids, "\n  ");
+}
+
 std::string candidateList(const Sample& sample, const std::vector<const Kernel*>& kernels) {
     std::string list;
     for (const Kernel* kernel : kernels)
-        list.append("\n  ").append(sample.path()).append("::").append(referenceTo(*kernel, sample));
+        list.append("\n  ").append(sample.id()).append("::").append(referenceTo(*kernel, sample));
     return list;
 }
 
@@ -75,27 +101,54 @@ Result<SampleRef> SampleRef::parse(std::string_view text) {
 }
 
 Result<Sample> findSample(const SnapshotPtr& snapshot, const std::string& pathOrStem) {
-    const std::string path = joinPath("", pathOrStem);
-    if (snapshot->has(path) || (!path.empty() && rowOf(*snapshot, path) != nullptr))
-        return analysedSample(snapshot, path);
-    Strings paths = pathsWhere(*snapshot, [&](const std::string& other) {
-        return fs::path(other).stem().string() == path || ('/' + other).ends_with('/' + path);
+    return findSample(shelvesOf({snapshot}), pathOrStem);
+}
+
+Result<Sample> findSample(const Shelves& shelves, const std::string& name) {
+    const auto named = std::ranges::find_if(shelves, [&](const OpenShelf& shelf) {
+        return name.starts_with(shelf.name + ':') && !shelf.snapshot->has(name);
     });
-    if (paths.empty())
-        paths = pathsWhere(*snapshot,
-                           [&](const std::string& other) { return fs::path(other).stem().string() == path + "_impl"; });
-    if (paths.size() == 1)
-        return analysedSample(snapshot, paths.front());
-    if (paths.size() > 1)
-        return badInput(phrase("\"{}\" names several samples; give one of these paths:\n  {}", pathOrStem,
-                               boost::join(paths, "\n  ")));
-    paths = pathsWhere(*snapshot, [&](const std::string& other) {
-        return boost::contains(lower(other), lower(fs::path(path).stem().string()));
-    });
-    paths.resize(std::min<std::size_t>(paths.size(), 8));
-    const std::string cause = phrase("is no file, and no sample of {}", snapshot->name());
-    return badInput(paths.empty() ? cause : phrase("{}. These are near:\n  {}", cause, boost::join(paths, "\n  ")),
-                    pathOrStem);
+    const Shelves searched = named != shelves.end() ? Shelves{*named} : shelves;
+    const std::string path = joinPath("", named != shelves.end() ? name.substr(named->name.size() + 1) : name);
+    const auto stemOf = [](const std::string& other) { return fs::path(other).stem().string(); };
+    Places places;
+    for (const OpenShelf& shelf : searched) {
+        if (shelf.snapshot->has(path) || (!path.empty() && rowOf(*shelf.snapshot, path) != nullptr))
+            places.emplace_back(&shelf, path);
+    }
+    if (places.empty())
+        places = placesWhere(searched, [&](const std::string& other) {
+            return stemOf(other) == path || ('/' + other).ends_with('/' + path);
+        });
+    if (places.empty())
+        places = placesWhere(searched, [&](const std::string& other) { return stemOf(other) == path + "_impl"; });
+    if (places.size() == 1)
+        return sampleOn(*places.front().first, places.front().second, shelves);
+    if (places.size() > 1)
+        return badInput(
+            phrase("\"{}\" names several samples; give one of these paths:\n  {}", name, placeList(places, shelves)));
+    places = placesWhere(searched,
+                         [&](const std::string& other) { return boost::contains(lower(other), lower(stemOf(path))); });
+    places.resize(std::min<std::size_t>(places.size(), 8));
+    Strings names;
+    for (const OpenShelf& shelf : searched)
+        names.push_back(shelves.size() > 1 ? shelf.name : shelf.snapshot->name());
+    const std::string cause = phrase("is no file, and no sample of {}", boost::join(names, ", "));
+    return badInput(places.empty() ? cause : phrase("{}. These are near:\n  {}", cause, placeList(places, shelves)),
+                    name);
+}
+
+Result<Sample> openSample(const std::string& diskPath, const Shelves& shelves) {
+    const std::string real = realPath(diskPath);
+    const OpenShelf* innermost = nullptr;
+    for (const OpenShelf& shelf : shelves) {
+        const std::string& folder = shelf.snapshot->folder();
+        if (pathBelow(folder, real) && (innermost == nullptr || folder.size() > innermost->snapshot->folder().size()))
+            innermost = &shelf;
+    }
+    if (innermost == nullptr)
+        return openSample(diskPath, nullptr);
+    return sampleOn(*innermost, pathBelow(innermost->snapshot->folder(), real).value_or(""), shelves);
 }
 
 Result<Sample> openSample(const std::string& diskPath, const SnapshotPtr& opened) {

@@ -1,5 +1,6 @@
 #pragma once
 
+#include "core/kb/shelves.h"
 #include "core/select/sample.h"
 
 namespace kshelf {
@@ -16,9 +17,14 @@ struct SampleRef {
 /// The sample at a path in the knowledge base, else the one whose file stem is unique in the index. Analysed.
 Result<Sample> findSample(const SnapshotPtr& snapshot, const std::string& pathOrStem);
 
+/// As above, on the one shelf that has it. `SHELF:PATH` and `SHELF:STEM` name the shelf.
+Result<Sample> findSample(const Shelves& shelves, const std::string& name);
+
 /// Any file on disk, as its row if a knowledge base around it names it. Analysed.
 /// `opened`, which may be null, is used if the file lies in it.
 Result<Sample> openSample(const std::string& diskPath, const SnapshotPtr& opened);
+/// As a sample of the innermost of `shelves` that it lies in, if there is one.
+Result<Sample> openSample(const std::string& diskPath, const Shelves& shelves);
 
 /// The file's only kernel, or the one named: the last of that name, or the one at the line.
 /// Ambiguity is an error that lists the candidates.
