@@ -54,6 +54,12 @@ set_tests_properties(app/lsp/protocol_test app/lsp/neovim_test PROPERTIES TIMEOU
     ENVIRONMENT "LC_ALL=C.UTF-8;KSHELF=$<TARGET_FILE:kshelf>;PYTHONPATH=${CMAKE_CURRENT_SOURCE_DIR}/support;XDG_CACHE_HOME=${CMAKE_CURRENT_BINARY_DIR}"
     ENVIRONMENT_MODIFICATION "PATH=path_list_prepend:$<TARGET_FILE_DIR:kshelf>;KSHELF_KB=unset:")
 
+if(NOT CMAKE_BUILD_TYPE STREQUAL Sanitize) # it uses `kshelf test`, and Python cannot load a library built with ASan
+    add_test(NAME app/manual_test COMMAND ${PYTHON} -B ${CMAKE_CURRENT_SOURCE_DIR}/app/manual_test.py)
+    set_tests_properties(app/manual_test PROPERTIES TIMEOUT 600 ENVIRONMENT LC_ALL=C.UTF-8
+        ENVIRONMENT_MODIFICATION "PATH=path_list_prepend:$<TARGET_FILE_DIR:kshelf>;KSHELF_KB=unset:")
+endif()
+
 if(KSHELF_DESKTOP)
     find_program(XVFB_RUN xvfb-run REQUIRED)
     file(GLOB desk_sources CONFIGURE_DEPENDS support/desk*.cpp)
