@@ -16,8 +16,8 @@ import unittest
 from pathlib import Path
 
 CHECKOUT = Path(__file__).resolve().parents[2]
-PAGES = ["docs/export.md", "docs/review.md", "docs/dialects.md", "docs/read.md",
-         "docs/architecture.md"]
+PAGES = ["README.md", "README.zh-CN.md",
+         *(f"docs/{name}.md" for name in "tutorial export deliver review dialects read rules architecture".split())]
 BLOCK = re.compile(r"^```(\w*)\n(.*?)^```$", re.MULTILINE | re.DOTALL)
 EXAMPLE = re.compile(r"^\$ ((?:.*\\\n)*.*)\n((?:(?!\$ ).*\n)*)", re.MULTILINE)
 FILE_NAME = re.compile(r"(?:#|//) ([\w/]+\.\w+)\n")
