@@ -26,6 +26,7 @@ Result<Chosen> choose(const std::string& name, const Arguments& arguments, Conso
 Json comparisonJson(const Chosen& left, const Chosen& right, const Comparison& comparison) {
     const auto side = [](const Chosen& chosen) {
         return Json{{"path", chosen.sample.path()},
+                    {"shelf", stringOrNull(chosen.sample.shelf)},
                     {"kernel", chosen.kernel->name},
                     {"state", stateName(standingOf(chosen.sample.evidence, chosen.kernel).state)}};
     };

@@ -5,6 +5,7 @@
 #include "core/base/paths.h"
 #include "core/kb/locate.h"
 
+#include <algorithm>
 #include <cstdlib>
 
 namespace kshelf::cli {
@@ -18,6 +19,8 @@ std::optional<std::string> namedKnowledgeBase(const Arguments& arguments) {
 }
 
 Result<std::string> folderFor(const Arguments& arguments, Console& console) {
+    if (arguments.all("--kb").size() > 1)
+        return badInput("this command is about one knowledge base: give --kb once");
     if (const auto named = namedKnowledgeBase(arguments)) {
         auto folder = locateShelf(*named);
         if (!folder && !arguments.has("--kb"))
@@ -39,6 +42,33 @@ void announceDemo(Console& console) {
 }
 
 } // namespace
+
+Result<Shelves> openShelves(const Arguments& arguments, Console& console) {
+    if (arguments.all("--kb").size() <= 1)
+        return openKnowledgeBase(arguments, console).map([](const SnapshotPtr& only) { return shelvesOf({only}); });
+    Strings folders;
+    for (const std::string& path : arguments.all("--kb")) {
+        const auto folder = locateShelf(path);
+        if (!folder)
+            return Failure(folder.error());
+        appendOnce(folders, *folder);
+    }
+    std::vector<SnapshotPtr> snapshots;
+    for (const std::string& folder : folders)
+        snapshots.push_back(std::make_shared<const Snapshot>(folder));
+    if (std::ranges::any_of(snapshots, &Snapshot::isDemo))
+        announceDemo(console);
+    return shelvesOf(snapshots);
+}
+
+void warnOfProblems(const Shelves& shelves, Console& console) {
+    for (const OpenShelf& shelf : shelves) {
+        Findings findings = shelf.snapshot->findings();
+        for (Finding& finding : findings)
+            finding.path = onShelf(shelves.size() > 1 ? shelf.name : "", finding.path);
+        console.warnings(findings);
+    }
+}
 
 Result<SnapshotPtr> openKnowledgeBase(const Arguments& arguments, Console& console) {
     const auto folder = folderFor(arguments, console);
@@ -66,20 +96,25 @@ Result<SnapshotPtr> openOwnKnowledgeBase(const Arguments& arguments, Console& co
 Result<Sample> resolveSample(const std::string& name, const Arguments& arguments, Console& console) {
     const bool onDisk = pathExists(name) && !isFolder(name);
     const bool plainlyOnDisk = name.starts_with('/') || name.starts_with("./") || name.starts_with("../");
-    SnapshotPtr snapshot;
+    Shelves shelves;
     if (arguments.has("--kb") || !(plainlyOnDisk || (onDisk && !namedKnowledgeBase(arguments)))) {
-        auto opened = openKnowledgeBase(arguments, console);
+        auto opened = openShelves(arguments, console);
         if (!opened)
             return Failure(opened.error());
-        snapshot = std::move(*opened);
+        shelves = std::move(*opened);
     }
-    const bool inKnowledgeBase = snapshot && snapshot->has(joinPath("", name)) && !(plainlyOnDisk && onDisk);
-    auto sample = inKnowledgeBase || (snapshot && !onDisk && !plainlyOnDisk) ? findSample(snapshot, name)
-                                                                             : openSample(name, snapshot);
-    if (sample && sample->isDemo() && sample->snapshot != snapshot)
+    const bool shelved = !(plainlyOnDisk && onDisk) && std::ranges::any_of(shelves, [&](const OpenShelf& shelf) {
+        return shelf.snapshot->has(joinPath("", name));
+    });
+    auto sample = shelved || (!shelves.empty() && !onDisk && !plainlyOnDisk) ? findSample(shelves, name)
+                  : shelves.size() == 1 ? openSample(name, shelves.front().snapshot)
+                                        : openSample(name, shelves);
+    if (sample && sample->isDemo() && std::ranges::count(shelves, sample->snapshot, &OpenShelf::snapshot) == 0)
         announceDemo(console);
-    if (const SnapshotPtr& used = sample ? sample->snapshot : snapshot)
-        console.warnings(used->findings());
+    if (!sample)
+        warnOfProblems(shelves, console);
+    else if (sample->snapshot)
+        console.warnings(sample->snapshot->findings());
     return sample;
 }
 

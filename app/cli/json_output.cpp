@@ -20,6 +20,7 @@ Json topologyJson(const TopologyMatch& match) {
 
 Json sampleJson(const Sample& sample) {
     return Json{{"path", sample.path()},
+                {"shelf", stringOrNull(sample.shelf)},
                 {"technique", sample.technique},
                 {"dtypes", sample.dtypes},
                 {"claimed_state", sample.row != nullptr ? claimName(sample.row->claim) : Json()},
@@ -205,6 +206,7 @@ Json exportJson(const Sample& sample, const Kernel& kernel, const ExportPlan& pl
         return Json{{"line", step.line}, {"meaning", step.meaning}, {"code", step.code}};
     };
     return Json{{"path", sample.path()},
+                {"shelf", stringOrNull(sample.shelf)},
                 {"kernel", kernel.name},
                 {"name", plan.name},
                 {"source_state", stateName(plan.standing.state)},

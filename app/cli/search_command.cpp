@@ -2,13 +2,14 @@
 #include "app/cli/console.h"
 #include "app/cli/inputs.h"
 #include "core/base/json.h"
-#include "core/read/search.h"
+#include "core/read/shelf_search.h"
 
 #include <boost/algorithm/string/join.hpp>
 #include <fmt/core.h>
 #include <nlohmann/json.hpp>
 
 #include <charconv>
+#include <list>
 
 namespace kshelf::cli {
 namespace {
@@ -23,7 +24,7 @@ void addMarked(StyledLine& line, const MarkedText& marked, Colour plain) {
     line.emplace_back(marked.text.substr(at), plain);
 }
 
-Json resultsJson(const SearchResults& results) {
+Json resultsJson(const SearchResults& results, const Shelves& shelves) {
     Json list = Json::array();
     for (const SearchResult& result : results.best)
         list.push_back({{"path", result.path},
@@ -31,7 +32,8 @@ Json resultsJson(const SearchResults& results) {
                         {"title", result.title.text},
                         {"snippet", result.snippet.text},
                         {"kind", resultKindName(result.kind)},
-                        {"opens", result.opens.path}});
+                        {"opens", result.opens.path},
+                        {"shelf", result.shelf.empty() ? shelves.front().name : result.shelf}});
     return {{"results", list}, {"truncated", results.isCutShort}};
 }
 
@@ -44,22 +46,26 @@ Result<Exit> searchAll(const Arguments& arguments, Console& console) {
     const std::string text = boost::join(arguments.all("QUERY"), " ");
     if (trim(text).empty())
         return badInput("give some words to search for");
-    const auto snapshot = openKnowledgeBase(arguments, console);
-    if (!snapshot)
-        return Failure(snapshot.error());
-    console.warnings((*snapshot)->findings());
-    const SearchIndex index(**snapshot);
-    for (const SearchedFile& file : index.files()) {
-        if (const Error* problem = file.source->problem())
-            console.warning(problem->message());
+    const auto shelves = openShelves(arguments, console);
+    if (!shelves)
+        return Failure(shelves.error());
+    warnOfProblems(*shelves, console);
+    std::list<SearchIndex> indexes;
+    std::vector<SearchedShelf> searched;
+    for (const OpenShelf& shelf : *shelves) {
+        searched.push_back({shelves->size() > 1 ? shelf.name : "", &indexes.emplace_back(*shelf.snapshot)});
+        for (const SearchedFile& file : indexes.back().files()) {
+            if (const Error* problem = file.source->problem())
+                console.warning(onShelf(searched.back().name, problem->message()));
+        }
     }
-    const SearchResults results = search(index, SearchQuery(text, index.terms()), limit);
+    const SearchResults results = search(searched, text, limit);
     if (arguments.format() == "json") {
-        console.document(formatJson(resultsJson(results)));
+        console.document(formatJson(resultsJson(results, *shelves)));
         return Exit::Done;
     }
     for (const SearchResult& result : results.best) {
-        StyledLine line{{placeOf(result.path, result.line), Colour::Blue},
+        StyledLine line{{placeOf(onShelf(result.shelf, result.path), result.line), Colour::Blue},
                         {std::string("  ") + resultKindName(result.kind) + "  ", Colour::Dim}};
         addMarked(line, result.title, Colour::Bold);
         line.emplace_back("\n    ");

@@ -24,7 +24,7 @@ void heading(Console& console, const std::string& title) {
 
 void printSummary(const Sample& sample, const Kernel* chosen, Console& console) {
     const Standing standing = standingOf(sample.evidence, chosen);
-    console.line({{sample.technique, Colour::Bold}, "  ", sample.path()});
+    console.line({{sample.technique, Colour::Bold}, "  ", sample.id()});
     std::vector<StyledLine> rows{{"State", {stateName(standing.state), colourOf(standing.state)}},
                                  {"Why", standing.why}};
     if (!sample.dtypes.empty())

@@ -18,14 +18,16 @@ Json operatorJson(const OperatorStatus& op) {
                            {"kernel", each.origin.kernel},
                            {"edited", each.edited},
                            {"upstream", sourceName(each.source)},
+                           {"sample", each.sourceId},
+                           {"reason", each.whyUnknown.empty() ? Json() : Json(each.whyUnknown)},
                            {"diff", each.diff.empty() ? Json() : Json(each.diff)}});
     Json selections = Json::array();
     for (const SelectionStatus& each : op.selections) {
         const char* usage = each.usageHolds ? "ok" : "fail";
         selections.push_back({{"path", each.path},
-                              {"valid", each.valid},
-                              {"complete", each.complete},
-                              {"fresh", each.fresh},
+                              {"valid", each.checked ? Json(each.valid) : Json()},
+                              {"complete", each.checked ? Json(each.complete) : Json()},
+                              {"fresh", each.checked ? Json(each.fresh) : Json()},
                               {"usage", each.usagePath.empty() ? "absent" : usage}});
     }
     return {{"name", op.name.empty() ? Json() : Json(op.name)},
@@ -56,11 +58,11 @@ void printOperator(const OperatorStatus& op, bool withDiffs, Console& console) {
 Result<Exit> showStatus(const Arguments& arguments, Console& console) {
     const std::string folder = arguments.one("WORKSPACE").value_or("");
     const auto options = givenAuditOptions(arguments);
-    const auto snapshot = options ? openKnowledgeBase(arguments, console) : Failure(options.error());
-    const auto status = snapshot ? statusOf(folder, *snapshot, *options) : Failure(snapshot.error());
+    const auto shelves = options ? openShelves(arguments, console) : Failure(options.error());
+    const auto status = shelves ? statusOf(folder, *shelves, *options) : Failure(shelves.error());
     if (!status)
         return Failure(status.error());
-    console.warnings((*snapshot)->findings());
+    warnOfProblems(*shelves, console);
     if (status->operators.empty())
         console.notice(folder + " has no operator under custom/, and no export.");
     Json operators = Json::array();
@@ -79,7 +81,7 @@ Command statusCommand() {
         .name = "status",
         .summary = "Check a project's exports, selections, usage files and wrappers",
         .details =
-            "They are compared with the knowledge base as it is today.\n\nExamples:\n  kshelf status my_project --diff",
+            "They are compared with the knowledge base as it is today. Repeat --kb for exports of other shelves.\n\nExamples:\n  kshelf status my_project --diff",
         .options = {{.name = "WORKSPACE", .help = "The project that holds custom/", .required = true},
                     {"--diff", "", "Show how each export differs from its source"},
                     profileOption(),

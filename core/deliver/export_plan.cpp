@@ -40,6 +40,7 @@ std::string preamble(const Sample& sample, const Kernel& kernel, const std::stri
                      const Extraction& extraction) {
     const Excerpt& excerpt = extraction.excerpt;
     const bool shelved = sample.snapshot && sample.snapshot->isKnowledgeBase();
+    const bool namesShelf = sample.snapshot && !sample.isDemo() && (!shelved || sample.amongShelves);
     const Origin origin{.shelf = !shelved          ? "file"
                                  : sample.isDemo() ? "demo"
                                                    : "kb",
@@ -49,7 +50,9 @@ std::string preamble(const Sample& sample, const Kernel& kernel, const std::stri
                         .name = name,
                         .sourceHash = sourceHashOf(sample, extraction),
                         .codeHash = exportedCodeHash(sample.path(), excerpt.licence + excerpt.code),
-                        .adaptation = extraction.adapted ? extraction.adapted->adaptation : Adaptation()};
+                        .adaptation = extraction.adapted ? extraction.adapted->adaptation : Adaptation(),
+                        .fromShelf = namesShelf ? sample.shelf : std::string(),
+                        .fromPath = namesShelf ? sample.path() : std::string()};
     return fmt::format("{0}{1} Exported by Kernel Shelf from {2}{3}{5}.\n"
                        "{1} This copy inherits no validation: test it on your own target.\n{1}{4}\n\n",
                        excerpt.licence, isCppPath(sample.path()) ? "//" : "#", sample.isDemo() ? "its demo's " : "",

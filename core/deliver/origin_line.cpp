@@ -36,6 +36,8 @@ std::string formatOrigin(const Origin& origin) {
         fmt::format("# kshelf-origin: v{} shelf={} source={} kernel={} line={} name={} source-hash={} code-hash={}",
                     adaptation.isEmpty() ? 1 : 2, origin.shelf, commentSafe(origin.source), origin.kernel, origin.line,
                     origin.name, origin.sourceHash, origin.codeHash);
+    if (!origin.fromShelf.empty())
+        line += fmt::format(" from={}:{}", commentSafe(origin.fromShelf), commentSafe(origin.fromPath));
     for (const auto& [name, value] : adaptation.values)
         line += fmt::format(" set={}:{}", commentSafe(name), commentSafe(value));
     for (const auto& [from, to] : adaptation.dtypes)
@@ -61,9 +63,18 @@ std::optional<Origin> readOrigin(std::string_view exportedText) {
     }
     adaptation.casts = fields["cast"] == "yes";
     adaptation.repacks = fields["repack"] == "yes";
-    return Origin{
-        fields["shelf"], fields["source"],      fields["kernel"],    std::atoi(fields["line"].substr(0, 9).c_str()),
-        fields["name"],  fields["source-hash"], fields["code-hash"], std::move(adaptation)};
+    const std::string& from = fields["from"];
+    const std::size_t colon = from.find(':');
+    return Origin{.shelf = fields["shelf"],
+                  .source = fields["source"],
+                  .kernel = fields["kernel"],
+                  .line = std::atoi(fields["line"].substr(0, 9).c_str()),
+                  .name = fields["name"],
+                  .sourceHash = fields["source-hash"],
+                  .codeHash = fields["code-hash"],
+                  .adaptation = std::move(adaptation),
+                  .fromShelf = colon != std::string::npos ? from.substr(0, colon) : std::string(),
+                  .fromPath = colon != std::string::npos ? from.substr(colon + 1) : std::string()};
 }
 
 std::string_view exportedPart(std::string_view text) {

@@ -17,6 +17,8 @@ struct Origin {
     std::string sourceHash; ///< `originHash` of the source's text.
     std::string codeHash;   ///< The start of the export's code hash, which ignores comments.
     Adaptation adaptation;
+    std::string fromShelf; ///< The name of a plain folder, or of a knowledge base that was one of several shelves.
+    std::string fromPath;  ///< Relative to that shelf.
 
     bool operator==(const Origin&) const = default;
 };

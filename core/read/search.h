@@ -20,6 +20,7 @@ struct SearchResult {
     std::string kernel;             ///< If a kernel's name matched.
     State state = State::Unindexed; ///< In a result of the kind Kernel: of that kernel, else of the sample.
     int score = 0;
+    std::string shelf; ///< Empty unless several shelves were searched.
 };
 
 struct SearchResults {

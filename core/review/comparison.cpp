@@ -106,7 +106,8 @@ const Anatomy* ComparedKernel::anatomy() const {
 }
 
 std::string ComparedKernel::label() const {
-    return fs::path(sample.path()).stem().string() + "::" + referenceTo(kernel, sample);
+    return (sample.amongShelves ? sample.shelf + ':' : "") + fs::path(sample.path()).stem().string() +
+           "::" + referenceTo(kernel, sample);
 }
 
 Comparison compareKernels(const ComparedKernel& left, const ComparedKernel& right, const ir::Target* platform) {

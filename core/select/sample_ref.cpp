@@ -105,11 +105,9 @@ Result<Sample> findSample(const SnapshotPtr& snapshot, const std::string& pathOr
 }
 
 Result<Sample> findSample(const Shelves& shelves, const std::string& name) {
-    const auto named = std::ranges::find_if(shelves, [&](const OpenShelf& shelf) {
-        return name.starts_with(shelf.name + ':') && !shelf.snapshot->has(name);
-    });
-    const Shelves searched = named != shelves.end() ? Shelves{*named} : shelves;
-    const std::string path = joinPath("", named != shelves.end() ? name.substr(named->name.size() + 1) : name);
+    const auto [named, rest] = splitShelf(shelves, name);
+    const Shelves searched = named != nullptr ? Shelves{*named} : shelves;
+    const std::string path = joinPath("", rest);
     const auto stemOf = [](const std::string& other) { return fs::path(other).stem().string(); };
     Places places;
     for (const OpenShelf& shelf : searched) {

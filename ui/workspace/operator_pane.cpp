@@ -116,9 +116,9 @@ void OperatorPane::summarise(const OperatorStatus& op) {
     };
     auto* grid = new PartGrid;
     for (const ExportStatus& each : op.exports) {
-        QPushButton* source = link(say("Source"), "showSource", [this, origin = each.origin] {
-            emit sampleRequested(origin.source, origin.kernel, 0);
-        });
+        QPushButton* source =
+            link(say("Source"), "showSource",
+                 [this, id = each.sourceId, kernel = each.origin.kernel] { emit sampleRequested(id, kernel, 0); });
         source->setEnabled(each.source == ExportStatus::Source::Unchanged ||
                            each.source == ExportStatus::Source::Changed);
         grid->add(say("Export"), toneOf(each), qs(each.describe()), each.path, row({source, editing(each.path)}, 0));
@@ -127,7 +127,10 @@ void OperatorPane::summarise(const OperatorStatus& op) {
         QPushButton* revising = link(say("Revise"), "reviseSelection", [this, path = each.path] {
             emit selectionRequested(qs(joinPath(m_folder, path)));
         });
-        grid->add(say("Selection"), each.valid && each.complete && each.fresh ? Tone::Good : Tone::Bad,
+        grid->add(say("Selection"),
+                  !each.checked                               ? Tone::Neutral
+                  : each.valid && each.complete && each.fresh ? Tone::Good
+                                                              : Tone::Bad,
                   qs(each.describe()), each.path, row({revising, editing(each.path)}, 0));
         const bool written = !each.usagePath.empty();
         grid->add(say("Usage"),

@@ -77,7 +77,9 @@ WorkspaceView::WorkspaceView(Settings& settings)
 void WorkspaceView::present(CataloguePtr catalogue) {
     if (!catalogue->analysed)
         return;
-    m_snapshot = catalogue->snapshot;
+    m_shelves = catalogue->shelves;
+    std::ranges::stable_partition(m_shelves,
+                                  [&](const OpenShelf& shelf) { return shelf.snapshot == catalogue->snapshot; });
     look(true);
 }
 
@@ -89,7 +91,7 @@ void WorkspaceView::setPlatform(const std::shared_ptr<const ir::Target>& platfor
 void WorkspaceView::look(bool always) {
     const std::string folder = m_settings.text(Settings::workspace).toStdString();
     m_pause.stop();
-    if (folder.empty() || !m_snapshot) {
+    if (folder.empty() || m_shelves.empty()) {
         m_looking.cancel();
         presentStatus(WorkspaceStatus());
         return m_empty->explain(
@@ -99,12 +101,12 @@ void WorkspaceView::look(bool always) {
     }
     const AuditOptions options{m_profile->currentIndex() == 0 ? Profile::Strict : Profile::Relaxed, m_platform};
     m_looking.start(
-        [folder, options, snapshot = m_snapshot, known = always ? std::string() : m_version](Progress& progress) {
+        [folder, options, shelves = m_shelves, known = always ? std::string() : m_version](Progress& progress) {
             QElapsedTimer clock;
             clock.start();
             Look found{.version = workspaceVersion(folder), .milliseconds = static_cast<int>(clock.elapsed())};
             if (found.version != known)
-                found.status = statusOf(folder, snapshot, options, &progress);
+                found.status = statusOf(folder, shelves, options, &progress);
             return found;
         },
         [this](Look found) {

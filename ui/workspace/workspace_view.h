@@ -38,7 +38,7 @@ private:
     void presentOperator(int row);
 
     Settings& m_settings;
-    SnapshotPtr m_snapshot;
+    Shelves m_shelves;
     std::shared_ptr<const ir::Target> m_platform;
     WorkspaceStatus m_status;
     std::string m_version;

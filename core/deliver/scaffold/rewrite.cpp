@@ -45,7 +45,11 @@ Parts partsOf(const std::string& text) {
 bool isSameKernel(const Parts& a, const Parts& b) {
     const auto first = readOrigin(a.kernel);
     const auto second = readOrigin(b.kernel);
-    return first && second && first->source == second->source && first->kernel == second->kernel &&
+    if (!first || !second)
+        return false;
+    const bool isSameShelf = first->fromShelf.empty() || second->fromShelf.empty() ||
+                             (first->fromShelf == second->fromShelf && first->fromPath == second->fromPath);
+    return isSameShelf && first->source == second->source && first->kernel == second->kernel &&
            first->name == second->name;
 }
 

@@ -7,11 +7,14 @@ namespace kshelf::workspace {
 /// What the status rules look at, and what they have found so far.
 struct Inspection {
     std::string folder;
-    SnapshotPtr snapshot;
+    SnapshotPtr snapshot; ///< What selections are checked against. It may be a plain folder.
     Strings paths;
     Outcomes outcomes;
+    Shelves shelves;
 
     Outcome& outcome(std::string_view rule);
+    /// Records why a rule could not examine something.
+    void skip(std::string_view rule, const std::string& reason);
     /// Reports at the first place where `words` stand in a file of the workspace, if they do.
     void report(std::string_view rule, const std::string& path, const std::string& words, std::string message);
 };

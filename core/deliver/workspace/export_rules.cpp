@@ -7,7 +7,7 @@
 #include "core/deliver/export_plan.h"
 #include "core/deliver/origin_kernel.h"
 #include "core/deliver/workspace/checks.h"
-#include "core/kb/locate.h"
+#include "core/deliver/workspace/source_shelf.h"
 #include "core/select/sample_ref.h"
 
 #include <boost/algorithm/string/predicate.hpp>
@@ -30,11 +30,11 @@ Result<ExportPlan> exportAgain(const Sample& sample, const Kernel& kernel, const
 /// A change to the sample's driver or comments changes nothing in an export of it.
 void compareWithSource(const SnapshotPtr& shelf, std::string_view exported, ExportStatus& status) {
     const Origin& origin = status.origin;
-    const Sample sample = sampleOf(shelf, nullptr, origin.source, {});
+    const Sample sample = sampleOf(shelf, nullptr, pathOnShelf(origin), {});
     const Kernel* kernel = kernelOf(*sample.source, origin);
     if (kernel == nullptr) {
         const bool isReadable = sample.source->code() && sample.source->code()->syntaxError() == nullptr;
-        status.source = isReadable || !shelf->has(origin.source) ? Source::Gone : Source::Changed;
+        status.source = isReadable || !shelf->has(sample.path()) ? Source::Gone : Source::Changed;
         return;
     }
     const auto today = exportAgain(sample, *kernel, origin);
@@ -45,7 +45,7 @@ void compareWithSource(const SnapshotPtr& shelf, std::string_view exported, Expo
         status.source = Source::Changed;
     if (today && (status.edited || status.source == Source::Changed))
         status.diff =
-            unifiedDiff(today->code, codeAfterOrigin(exported), phrase("{} today", origin.source), status.path);
+            unifiedDiff(today->code, codeAfterOrigin(exported), phrase("{} today", status.sourceId), status.path);
 }
 
 } // namespace
@@ -77,25 +77,32 @@ std::optional<ExportStatus> inspectExport(Inspection& inspection, const std::str
     const std::string_view exported = exportedPart(text);
     ExportStatus status{path, *origin, LineIndex(text).lineAt(text.find(originLabel)),
                         exportedCodeHash(path, exported) != origin->codeHash};
-    if (origin->shelf == "file")
+    status.sourceId = onShelf(origin->fromShelf, pathOnShelf(*origin));
+    if (origin->shelf == "file" && origin->fromShelf.empty()) {
         status.source = Source::Untracked;
-    else
-        compareWithSource(origin->shelf == "demo" && !inspection.snapshot->isDemo()
-                              ? std::make_shared<const Snapshot>(demoFolder)
-                              : inspection.snapshot,
-                          exported, status);
+    } else if (const auto shelf = sourceShelf(*origin, inspection.shelves)) {
+        status.sourceId = onShelf(inspection.shelves.size() > 1 ? shelf->name : "", pathOnShelf(*origin));
+        compareWithSource(shelf->snapshot, exported, status);
+    } else {
+        status.source = Source::Unknown;
+        status.whyUnknown = shelf.error().cause;
+        for (const char* rule : {"export-outdated", "export-source-missing"})
+            inspection.skip(rule, path + ": " + status.whyUnknown);
+    }
 
     const auto apply = [&](const char* rule, bool isExamined, bool fires, std::string message) {
         inspection.outcome(rule).examined += isExamined ? 1 : 0;
         if (fires)
             inspection.outcome(rule).report(path, status.line, 0, std::move(message));
     };
-    const bool isTracked = status.source != Source::Untracked;
+    const bool isTracked = status.source != Source::Untracked && status.source != Source::Unknown;
     apply("export-edited", true, status.edited, phrase("`{}` has been edited since it was exported", origin->name));
     apply("export-outdated", isTracked, status.source == Source::Changed,
-          phrase("`{}` has changed in {} since it was exported", origin->kernel, origin->source));
+          phrase("`{}` has changed in {} since it was exported", origin->kernel, status.sourceId));
     apply("export-source-missing", isTracked, status.source == Source::Gone,
-          phrase("the knowledge base no longer has `{}` in {}", origin->kernel, origin->source));
+          origin->shelf == "file"
+              ? phrase("its shelf no longer has `{}` in {}", origin->kernel, status.sourceId)
+              : phrase("the knowledge base no longer has `{}` in {}", origin->kernel, status.sourceId));
     return status;
 }
 

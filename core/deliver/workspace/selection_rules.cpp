@@ -171,8 +171,13 @@ SelectionStatus inspectSelection(Inspection& inspection, const std::string& path
         inspection.outcome(shapeRule).report(path, json.error().line, 0, json.error().cause);
         return status;
     }
+    status.checked = inspection.snapshot->isKnowledgeBase();
     SelectionCheck check(inspection, path, *json);
     const auto passes = [&](const char* rule, void (SelectionCheck::*run)()) {
+        if (!status.checked) {
+            inspection.skip(rule, noKnowledgeBaseOpen());
+            return false;
+        }
         const std::size_t before = inspection.outcome(rule).findings.size();
         ++inspection.outcome(rule).examined;
         (check.*run)();

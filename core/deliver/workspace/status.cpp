@@ -32,7 +32,7 @@ std::string whyNoFolder(const std::string& path) {
 } // namespace
 
 const char* sourceName(ExportStatus::Source source) {
-    constexpr std::array names{"unchanged", "changed", "gone", "untracked"};
+    constexpr std::array names{"unchanged", "changed", "gone", "untracked", "unknown"};
     return names.at(static_cast<std::size_t>(source));
 }
 
@@ -40,7 +40,9 @@ std::string ExportStatus::describe() const {
     Strings words;
     if (edited)
         words.push_back(phrase("edited here"));
-    if (source != Source::Unchanged)
+    if (source == Source::Unknown)
+        words.push_back(phrase("source unknown: {}", whyUnknown));
+    else if (source != Source::Unchanged)
         words.push_back(source == Source::Changed ? phrase("changed upstream")
                         : source == Source::Gone  ? phrase("gone upstream")
                                                   : phrase("its source is in no knowledge base"));
@@ -48,6 +50,8 @@ std::string ExportStatus::describe() const {
 }
 
 std::string SelectionStatus::describe() const {
+    if (!checked)
+        return phrase("not checked: {}", noKnowledgeBaseOpen());
     if (!valid)
         return phrase("not valid");
     return boost::join(Strings{phrase("valid"), complete ? phrase("complete") : phrase("incomplete"),
@@ -90,6 +94,12 @@ Rules statusRules() {
 
 Result<WorkspaceStatus> statusOf(const std::string& folder, const SnapshotPtr& snapshot, const AuditOptions& options,
                                  Progress* progress) {
+    return statusOf(folder, shelvesOf({snapshot}), options, progress);
+}
+
+Result<WorkspaceStatus> statusOf(const std::string& folder, const Shelves& shelves, const AuditOptions& options,
+                                 Progress* progress) {
+    const SnapshotPtr& snapshot = leadingShelf(shelves).snapshot;
     if (!isFolder(folder))
         return badInput(whyNoFolder(folder), folder);
     const ProjectFiles files = projectFiles(folder);
@@ -97,7 +107,7 @@ Result<WorkspaceStatus> statusOf(const std::string& folder, const SnapshotPtr& s
         return badInput(phrase("holds too many files to list them all"), folder);
     if (const auto own = std::ranges::find(files.unreadable, ".", &Error::path); own != files.unreadable.end())
         return badInput(own->cause, folder);
-    workspace::Inspection inspection{folder, snapshot, files.paths};
+    workspace::Inspection inspection{.folder = folder, .snapshot = snapshot, .paths = files.paths, .shelves = shelves};
     for (const Rule& rule : statusRules())
         inspection.outcomes.push_back({rule});
     std::map<std::string, OperatorStatus> operators;

@@ -3,19 +3,21 @@
 #include "core/base/rule.h"
 #include "core/deliver/audit/audit.h"
 #include "core/deliver/origin_line.h"
-#include "core/kb/snapshot.h"
+#include "core/kb/shelves.h"
 
 namespace kshelf {
 
 struct ExportStatus {
-    enum class Source { Unchanged, Changed, Gone, Untracked };
+    enum class Source { Unchanged, Changed, Gone, Untracked, Unknown };
 
     std::string path;
     Origin origin;
     int line = 0; ///< Of its origin line.
     bool edited = false;
-    Source source = Source::Unchanged; ///< Untracked for an export from a file outside any knowledge base.
+    Source source = Source::Unchanged; ///< Untracked for an export from a file on no shelf.
     std::string diff;                  ///< From today's export of its source to the code here.
+    std::string sourceId;              ///< As `Sample::id`.
+    std::string whyUnknown;            ///< As when its shelf is not open.
 
     /// "unchanged", "edited here", "changed upstream", ...
     std::string describe() const;
@@ -30,6 +32,7 @@ struct SelectionStatus {
     bool fresh = false;
     std::string usagePath; ///< Empty if the usage file is not written yet.
     bool usageHolds = false;
+    bool checked = true; ///< False without a knowledge base: it is then unknown whether it is valid, complete or fresh.
 
     std::string describe() const;
     std::string describeUsage() const;
@@ -59,6 +62,9 @@ struct WorkspaceStatus {
 Rules statusRules();
 /// A user's project against today's knowledge base.
 Result<WorkspaceStatus> statusOf(const std::string& folder, const SnapshotPtr& snapshot, const AuditOptions& options,
+                                 Progress* progress = nullptr);
+/// Each export against the shelf that it came from; selections against the first knowledge base among them.
+Result<WorkspaceStatus> statusOf(const std::string& folder, const Shelves& shelves, const AuditOptions& options,
                                  Progress* progress = nullptr);
 /// Differs whenever a file that `statusOf` reads in the workspace has changed.
 std::string workspaceVersion(const std::string& folder);

@@ -49,7 +49,7 @@ std::string faultOfInvariant(const Inspection& inspection, const std::string& pa
     std::erase(statuses, "verified");
     if (trim(stringOf(entry, "invariant")).empty())
         return phrase("it states no \"invariant\"");
-    if (!contains(statuses, status))
+    if (inspection.snapshot->isKnowledgeBase() && !contains(statuses, status))
         return phrase("its status \"{}\" is none of: {}", status, boost::join(statuses, ", "));
     if (status != "implemented" && trim(stringOf(entry, "justification")).empty())
         return phrase("it is not implemented, and has no \"justification\"");
@@ -94,6 +94,8 @@ bool inspectUsage(Inspection& inspection, const std::string& path, const Json& s
         if (memberOf(*json, key) != memberOf(selection, key))
             inspection.report("usage-shape", path, key, phrase("\"{}\" is not what the selection says", key));
     }
+    if (!inspection.snapshot->isKnowledgeBase())
+        inspection.skip("usage-shape", phrase("its statuses are not checked: {}", noKnowledgeBaseOpen()));
     const Strings selected = selectedPages(selection);
     const auto& entries = itemsOf(memberOf(*json, "invariants"));
     for (const Json& entry : entries) {
