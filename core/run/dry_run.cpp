@@ -9,6 +9,13 @@
 
 namespace kshelf::run {
 
+void appendRange(std::vector<ElementRange>& ranges, ElementRange range) {
+    if (!ranges.empty() && ranges.back().end >= range.begin)
+        ranges.back().end = range.end;
+    else
+        ranges.push_back(range);
+}
+
 Verdict Report::verdict() const {
     if (countOf(findings, Severity::Error) != 0)
         return Verdict::Faulty;

@@ -28,6 +28,7 @@ struct Launch {
     const ir::Target* target = nullptr; ///< Null for the one that the kernel names.
     bool suppliesOutputs = false;       ///< The caller filled them, so one that is written in part is only a note.
     bool keepsTrace = false;
+    bool mayCutTrace = false; ///< Too long a trace ends early, and the run goes on.
     long long mostSteps = 2'000'000'000;
 };
 
@@ -38,12 +39,22 @@ struct Written {
     std::size_t core = 0;
 };
 
+/// Elements `begin` up to `end`, counted flat.
+struct ElementRange {
+    long long begin = 0;
+    long long end = 0;
+};
+
+/// In order. A range that touches the last one extends it.
+void appendRange(std::vector<ElementRange>& ranges, ElementRange range);
+
 /// A tensor that the kernel has code to write.
 struct Output {
     std::size_t parameter = 0;
     long long elements = 0;
     long long written = 0;
     std::vector<Written> parts; ///< In order.
+    std::vector<ElementRange> undefined; ///< Written, but computed from bytes that nothing wrote.
 };
 
 /// An operation or a wait, in steps of the model, which say nothing of time.
@@ -55,6 +66,18 @@ struct TraceEvent {
     long long begin = 0;
     long long end = 0;
     bool isWait = false;
+};
+
+/// The two operations of a `data-race`, the first time that it happened.
+struct Race {
+    struct End {
+        std::size_t core = 0;
+        ir::Pipe pipe = ir::Pipe::Scalar;
+        long long ordinal = 0; ///< Among the operations that the trace has for that pipe, from 1.
+    };
+
+    std::size_t finding = 0;
+    std::array<End, 2> ends; ///< That of the finding's own place, then that of its related one.
 };
 
 struct Traffic {
@@ -71,7 +94,9 @@ struct Report {
     std::vector<Output> outputs;
     std::map<ir::Space, Traffic> bytes;
     std::map<ir::Pipe, long long> operations;
+    std::vector<Race> races; ///< Those within one vector function are left out.
     std::vector<TraceEvent> trace;
+    bool isTraceCut = false;
     std::string printed;
 
     /// `Faulty` with any error; else `Unknown` unless the run finished with nothing left out.

@@ -30,8 +30,20 @@ Runs shifted(Runs runs, long long by) {
     return runs;
 }
 
+Race::End raceEndOf(const Mark& mark) {
+    return {mark.core, mark.lane == scalarReadLane ? ir::Pipe::Scalar : static_cast<ir::Pipe>(mark.lane), mark.tick};
+}
+
 const char* pipeOf(const Mark& mark) {
-    return ir::pipeName(mark.lane == scalarReadLane ? ir::Pipe::Scalar : static_cast<ir::Pipe>(mark.lane));
+    return ir::pipeName(raceEndOf(mark).pipe);
+}
+
+void reportRace(Step& step, const Mark& mark, const Mark& other, std::string message) {
+    Log& log = step.core().device().log();
+    if (!log.isNew(Fault::DataRace, step.operation().span, step.function().operations[other.operation].span))
+        return;
+    step.report(Fault::DataRace, std::move(message), other.operation);
+    log.addRace(raceEndOf(mark), raceEndOf(other));
 }
 
 std::string describeRace(Step& step, const Region& region, const Mark& mark, const Conflict& conflict, bool writes) {
@@ -67,7 +79,7 @@ void reportConflict(Step& step, const Region& region, const Mark& mark, const Co
     if (!log.isNew(fault, step.operation().span, other.span))
         return;
     if (fault == Fault::DataRace) {
-        step.report(fault, describeRace(step, region, mark, conflict, writes), conflict.other.operation);
+        reportRace(step, mark, conflict.other, describeRace(step, region, mark, conflict, writes));
     } else if (!isDeliberate(function, conflict)) {
         const std::string& writer = function.tiles[conflict.other.tile].name;
         log.add(fault, step.operation().span, step.core().place(),
@@ -84,11 +96,10 @@ void checkCacheLine(Step& step, const Region& region, const Runs& runs, const Ma
     const long long line = runs.begin / cacheLine * cacheLine;
     region.memory.cacheLines.write(line, line + cacheLine, mark, step.core().clock(), conflicts);
     for (const Conflict& conflict : conflicts)
-        step.report(Fault::DataRace,
+        reportRace(step, mark, conflict.other,
                     phrase("This core and {} write single elements of `{}` within the same {} bytes, which one "
                            "core's cache may write back over the other's.",
-                           step.core().device().nameOfCore(conflict.other.core), region.name, cacheLine),
-                    conflict.other.operation);
+                           step.core().device().nameOfCore(conflict.other.core), region.name, cacheLine));
 }
 
 Bytes accessTile(Step& step, const TileView& view, const Runs& runs, Access kind) {

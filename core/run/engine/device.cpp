@@ -123,7 +123,10 @@ void Device::checkLimits() {
 }
 
 void Device::trace(const TraceEvent& event) {
-    if (m_report.trace.size() == mostTraceEvents)
+    m_report.isTraceCut = m_report.trace.size() == mostTraceEvents;
+    if (m_report.isTraceCut && m_launch.mayCutTrace)
+        return;
+    if (m_report.isTraceCut)
         throw Halt{Fault::NotModelled,
                    phrase("A trace holds at most {} events. Try a smaller shape.", mostTraceEvents)};
     if (event.end > event.begin)

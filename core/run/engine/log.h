@@ -20,6 +20,10 @@ public:
     /// Null if it has been reported. `place` is the core and the loop indices, and may be empty.
     Finding* add(Fault fault, Span span, const std::string& place, std::string message, std::optional<Span> other = {},
                  std::string otherMessage = {});
+    /// Gives the finding that was just added its two operations.
+    void addRace(Race::End own, Race::End other) {
+        m_report.races.push_back({m_report.findings.size() - 1, {own, other}});
+    }
 
     /// The origin of values that this operation reads from unwritten bytes of a tile or tensor.
     Origin originFor(std::size_t operation, std::string_view buffer);

@@ -63,6 +63,10 @@ private:
         const Undefined found{0, (begin + (first - origins.begin())) * 8 / m_bits, *first, writer.core};
         m_undefined.try_emplace(writer.operation, found).first->second.count +=
             std::ranges::count_if(origins, std::identity());
+        for (long long at = begin; at < end; ++at) {
+            if (origins[at - begin] != 0)
+                appendRange(m_output.undefined, {at * 8 / m_bits, (at * 8 + 7) / m_bits + 1});
+        }
     }
 
     void reportUndefined() const {

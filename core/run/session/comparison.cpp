@@ -2,7 +2,7 @@
 
 #include "core/base/phrase.h"
 
-#include <fmt/ranges.h>
+#include <fmt/format.h>
 
 #include <algorithm>
 #include <cmath>
@@ -58,6 +58,7 @@ public:
 
     void add(long long at, double error, double ratio) {
         ++count;
+        appendRange(ranges, {at, at + 1});
         if (error > worstError) {
             worstError = error;
             worst = at;
@@ -98,6 +99,7 @@ public:
     long long count = 0;
     long long worst = 0;
     double worstError = 0;
+    std::vector<ElementRange> ranges;
 
 private:
     long long spanOf(std::size_t axis) const { return m_indices[axis].most - m_indices[axis].least + 1; }
@@ -130,13 +132,6 @@ private:
     Extremes<std::size_t> m_writers;
     long long m_unwritten = 0;
 };
-
-std::string indexText(const Shape& shape, long long at) {
-    Shape index(shape.size());
-    for (std::size_t axis = shape.size(); axis-- > 0; at /= shape[axis])
-        index[axis] = at % shape[axis];
-    return fmt::to_string(fmt::join(index, ", "));
-}
 
 } // namespace
 
@@ -184,6 +179,7 @@ Comparison compare(const std::string& name, const HostTensor& actual, const Host
                              elementText(actual, outliers.worst), elementText(expected, outliers.worst));
     for (const std::string& sentence : outliers.pattern(cores))
         result.mismatch += ' ' + sentence;
+    result.wrong = std::move(outliers.ranges);
     return result;
 }
 

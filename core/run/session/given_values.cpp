@@ -48,6 +48,39 @@ Result<Scalar> parseScalar(const std::string& name, std::string_view text, const
     return Scalar::ofReal(real);
 }
 
+Result<Operand> tilingData(const ir::Function& function, const ir::Parameter& parameter, const Texts& values) {
+    Record record;
+    Strings missing;
+    for (const ir::TilingField& field : parameter.fields) {
+        const std::string name = nameOf(parameter, field);
+        const auto given = values.find(name);
+        if (given == values.end() && readsField(function, field.name))
+            missing.push_back("--arg " + name + (field.count > 1 ? "=VALUE,VALUE,..." : "=VALUE"));
+        const auto value = fieldValue(name, field, given != values.end() ? &given->second : nullptr);
+        if (!value)
+            return value;
+        record.names.push_back(field.name);
+        record.items.push_back(*value);
+    }
+    if (!missing.empty())
+        return badInput(phrase("`{}` needs a value: pass {}.", parameter.name, boost::join(missing, " ")));
+    return std::make_shared<const Record>(std::move(record));
+}
+
+/// All that takes a value, but for the tensors.
+Strings valueNames(const ir::Function& function) {
+    Strings names;
+    for (const ir::Parameter& parameter : function.parameters) {
+        if (!parameter.isMemory() && parameter.kind != Sort::Tiling)
+            names.push_back(parameter.name);
+        for (const ir::TilingField& field : parameter.fields)
+            names.push_back(nameOf(parameter, field));
+    }
+    return names;
+}
+
+} // namespace
+
 bool readsField(const ir::Function& function, std::string_view name) {
     const auto isIn = [&](const auto& self, ir::Value value) -> bool {
         return value != nullptr &&
@@ -88,39 +121,6 @@ Result<Operand> fieldValue(const std::string& name, const ir::TilingField& field
     }
     return field.count > 0 ? listOf(std::move(items)) : items.front();
 }
-
-Result<Operand> tilingData(const ir::Function& function, const ir::Parameter& parameter, const Texts& values) {
-    Record record;
-    Strings missing;
-    for (const ir::TilingField& field : parameter.fields) {
-        const std::string name = nameOf(parameter, field);
-        const auto given = values.find(name);
-        if (given == values.end() && readsField(function, field.name))
-            missing.push_back("--arg " + name + (field.count > 1 ? "=VALUE,VALUE,..." : "=VALUE"));
-        const auto value = fieldValue(name, field, given != values.end() ? &given->second : nullptr);
-        if (!value)
-            return value;
-        record.names.push_back(field.name);
-        record.items.push_back(*value);
-    }
-    if (!missing.empty())
-        return badInput(phrase("`{}` needs a value: pass {}.", parameter.name, boost::join(missing, " ")));
-    return std::make_shared<const Record>(std::move(record));
-}
-
-/// All that takes a value, but for the tensors.
-Strings valueNames(const ir::Function& function) {
-    Strings names;
-    for (const ir::Parameter& parameter : function.parameters) {
-        if (!parameter.isMemory() && parameter.kind != Sort::Tiling)
-            names.push_back(parameter.name);
-        for (const ir::TilingField& field : parameter.fields)
-            names.push_back(nameOf(parameter, field));
-    }
-    return names;
-}
-
-} // namespace
 
 Result<ir::Overrides> overridesFor(const ir::Function& function, const Request& request) {
     ir::Overrides overrides = request.overrides;

@@ -13,6 +13,11 @@ Result<ir::Overrides> overridesFor(const ir::Function& function, const Request& 
 /// For a scalar or for tiling data. A field that the kernel never reads needs no value.
 Result<Operand> operandFor(const ir::Function& function, const ir::Parameter& parameter, const Texts& values);
 
+/// Whether the kernel reads a field of that name from any tiling data.
+bool readsField(const ir::Function& function, std::string_view name);
+/// `name` is the whole of it, such as "tiling.rows". With no text, it is zero.
+Result<Operand> fieldValue(const std::string& name, const ir::TilingField& field, const std::string* text);
+
 /// Whether `None` is passed for that tensor or pointer.
 bool isLeftOut(const ir::Parameter& parameter, const Texts& values);
 

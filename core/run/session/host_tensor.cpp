@@ -24,6 +24,13 @@ std::optional<Shape> parseShape(std::string_view text) {
     return shape.empty() ? std::nullopt : std::optional(shape);
 }
 
+std::string indexText(const Shape& shape, long long at) {
+    Shape index(shape.size());
+    for (std::size_t axis = shape.size(); axis-- > 0; at /= shape[axis])
+        index[axis] = at % shape[axis];
+    return fmt::to_string(fmt::join(index, ", "));
+}
+
 long long elementsOf(const Shape& shape) {
     constexpr long long most = 1LL << 50;
     long long count = 1;

@@ -12,6 +12,8 @@ using Shape = std::vector<long long>;
 std::string shapeText(const Shape& shape);
 /// The reverse. Nothing unless every extent is a whole number above 0.
 std::optional<Shape> parseShape(std::string_view text);
+/// "3, 17", for an element that is counted flat.
+std::string indexText(const Shape& shape, long long at);
 /// It stops growing far above any memory, so it never overflows.
 long long elementsOf(const Shape& shape);
 long long bytesOf(Dtype dtype, const Shape& shape);

@@ -107,4 +107,17 @@ void borrowShapes(const Anatomy& anatomy, KnownShapes& shapes) {
     }
 }
 
+void adoptShapes(const Anatomy& anatomy, const KnownShapes& usual, KnownShapes& shapes) {
+    for (std::size_t index = 0; index < shapes.size(); ++index) {
+        if (shapes[index] || !usual[index])
+            continue;
+        Shape shape = *usual[index];
+        const Shape partial =
+            hasOpenRank(anatomy.function->parameters[index]) ? Shape() : partialShape(anatomy, shapes, index);
+        for (std::size_t axis = 0; partial.size() == shape.size() && axis < shape.size(); ++axis)
+            shape[axis] = partial[axis] != 0 ? partial[axis] : shape[axis];
+        shapes[index] = std::move(shape);
+    }
+}
+
 } // namespace kshelf::run

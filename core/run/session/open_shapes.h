@@ -16,4 +16,7 @@ void deriveShapes(const Anatomy& anatomy, KnownShapes& shapes);
 /// against that.
 void borrowShapes(const Anatomy& anatomy, KnownShapes& shapes);
 
+/// What is still open takes its usual shape, but for the axes that follow from the others.
+void adoptShapes(const Anatomy& anatomy, const KnownShapes& usual, KnownShapes& shapes);
+
 } // namespace kshelf::run

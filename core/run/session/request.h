@@ -19,6 +19,7 @@ struct Request {
     Texts expected;    ///< Likewise.
     Texts outputs;     ///< Likewise, to write.
     std::string trace; ///< Where to write it. Empty for nowhere.
+    bool showsTrace = false; ///< The caller shows it, and would rather have a part than end the run.
     bool replacesFiles = false;
     ir::Overrides overrides;
     std::optional<long long> cores;

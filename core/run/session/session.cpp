@@ -2,10 +2,10 @@
 
 #include "core/base/phrase.h"
 #include "core/ir/buffers.h"
-#include "core/ir/host/tested_launches.h"
 #include "core/ir/queries.h"
 #include "core/kernel/kernel_file.h"
 #include "core/run/session/given_values.h"
+#include "core/run/session/own_launch.h"
 #include "core/run/session/random_values.h"
 #include "core/run/session/tensor_plan.h"
 #include "core/run/specialise.h"
@@ -20,20 +20,14 @@ using Plans = std::vector<TensorPlan>;
 constexpr std::string_view mismatchRule = "result-mismatch";
 constexpr std::string_view notModelledRule = "not-modelled";
 
-/// A launch with the same shapes is the best guide. Otherwise the most cores show the most races.
 void takeOwnCores(const KernelFile& file, const Kernel& kernel, const Plans& plans, Session& session) {
-    const auto hasOurShape = [&](const ir::TestedLaunch::Tensor& tensor) {
-        const auto plan = std::ranges::find(plans, tensor.parameter, &TensorPlan::parameter);
-        return plan != plans.end() && tensor.shape == plan->shape;
-    };
-    std::pair<bool, long long> best;
-    for (const ir::TestedLaunch& launch : ir::ownLaunchesOf(file, kernel)) {
-        const std::pair rank(std::ranges::all_of(launch.tensors, hasOurShape), launch.cores.value_or(0));
-        if (rank.second > 0 && rank > best) {
-            best = rank;
-            session.cores = rank.second;
-            session.launchLine = launch.line;
-        }
+    KnownShapes shapes(session.function->parameters.size());
+    for (const TensorPlan& plan : plans)
+        shapes[plan.parameter] = plan.shape;
+    const auto launches = ir::ownLaunchesOf(file, kernel);
+    if (const ir::TestedLaunch* launch = launchForCores(launches, shapes)) {
+        session.cores = *launch->cores;
+        session.launchLine = launch->line;
     }
 }
 
@@ -178,7 +172,8 @@ Result<Prepared> prepare(const KernelFile& file, const Kernel& kernel, const Req
                   .arguments = std::move(*arguments),
                   .blocks = session.cores,
                   .target = request.target,
-                  .keepsTrace = !request.trace.empty(),
+                  .keepsTrace = request.showsTrace || !request.trace.empty(),
+                  .mayCutTrace = request.trace.empty(),
                   .mostSteps = request.mostSteps.value_or(usualSteps(*plans))};
     return Prepared{std::move(session), std::move(*plans), std::move(launch)};
 }

@@ -20,19 +20,6 @@ const std::string* findIn(const Map& texts, const std::string& name) {
     return found != texts.end() ? &found->second : nullptr;
 }
 
-/// "Mx512", for a message.
-std::string shapePattern(const ir::Parameter& parameter) {
-    Strings extents;
-    for (const ir::Dimension& dimension : parameter.shape) {
-        if (dimension.kind == ir::Dimension::Kind::Rest)
-            return "MxN";
-        const auto letter = static_cast<char>('M' + extents.size() % ('Z' - 'L'));
-        extents.push_back(dimension.kind == ir::Dimension::Kind::Fixed ? std::to_string(dimension.size)
-                                                                       : std::string(1, letter));
-    }
-    return extents.empty() ? "MxN" : boost::join(extents, "x");
-}
-
 class Planner final {
 public:
     Planner(const Anatomy& anatomy, const Request& request, const ir::Overrides& overrides)
@@ -88,11 +75,10 @@ private:
     Result<void> takeGivenShape(TensorPlan& plan, const ir::Parameter& parameter) {
         std::optional<Shape>& shape = m_shapes[plan.parameter];
         if (const std::string* const text = findIn(m_request.shapes, parameter.name)) {
-            shape = parseShape(*text);
-            if (!shape) {
-                return badInput(phrase("The shape of `{}` must be whole numbers above 0 in the form {}, not `{}`.",
-                                       parameter.name, shapePattern(parameter), *text));
-            }
+            const auto read = readShape(parameter, *text);
+            if (!read)
+                return Failure(read.error());
+            shape = *read;
         }
         const bool isFromFile = !shape && plan.input;
         if (isFromFile)
@@ -195,6 +181,25 @@ private:
 };
 
 } // namespace
+
+std::string shapePattern(const ir::Parameter& parameter) {
+    Strings extents;
+    for (const ir::Dimension& dimension : parameter.shape) {
+        if (dimension.kind == ir::Dimension::Kind::Rest)
+            return "MxN";
+        const auto letter = static_cast<char>('M' + extents.size() % ('Z' - 'L'));
+        extents.push_back(dimension.kind == ir::Dimension::Kind::Fixed ? std::to_string(dimension.size)
+                                                                       : std::string(1, letter));
+    }
+    return extents.empty() ? "MxN" : boost::join(extents, "x");
+}
+
+Result<Shape> readShape(const ir::Parameter& parameter, const std::string& text) {
+    if (auto shape = parseShape(text))
+        return std::move(*shape);
+    return badInput(phrase("The shape of `{}` must be whole numbers above 0 in the form {}, not `{}`.", parameter.name,
+                           shapePattern(parameter), text));
+}
 
 Result<std::vector<TensorPlan>> planTensors(const Anatomy& anatomy, const Request& request,
                                             const ir::Overrides& overrides) {

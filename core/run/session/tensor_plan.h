@@ -15,6 +15,11 @@ struct TensorPlan {
     std::optional<Npy> expected;
 };
 
+/// "Mx512", for a message.
+std::string shapePattern(const ir::Parameter& parameter);
+/// It does not compare the shape with the signature.
+Result<Shape> readShape(const ir::Parameter& parameter, const std::string& text);
+
 /// One for each tensor or pointer that is not left out. It reads only the files' headers, and allocates nothing.
 /// `overrides` are those of the anatomy's function.
 Result<std::vector<TensorPlan>> planTensors(const Anatomy& anatomy, const Request& request,
