@@ -7,6 +7,7 @@
 #include "app/cli/run_output.h"
 #include "core/base/paths.h"
 #include "core/base/unsaved.h"
+#include "core/deliver/adapt/trial.h"
 #include "core/run/session/saved_files.h"
 
 #include <fmt/core.h>
@@ -16,14 +17,13 @@
 namespace kshelf::cli {
 namespace {
 
-Result<run::Session> runWatched(const KernelFile& file, const Kernel& kernel, const run::Request& request,
-                                Console& console) {
+Result<run::Session> runWatched(const Trial& trial, const run::Request& request, Console& console) {
     Progress progress;
-    auto session = std::async(std::launch::async, [&] { return run::runSession(file, kernel, request, &progress); });
+    auto session = std::async(std::launch::async, [&] { return trial.dryRun(request, &progress); });
     for (int seconds = 1; session.wait_for(std::chrono::seconds(1)) == std::future_status::timeout; ++seconds) {
         const int total = progress.total;
         console.progress(fmt::format(
-            "Dry run of {}: {}, after {} s", kernel.name,
+            "Dry run of {}: {}, after {} s", trial.kernel->name,
             total == 0 ? "preparing" : fmt::format("{} of {} cores done", progress.done.load(), total), seconds));
     }
     console.endProgress();
@@ -34,9 +34,9 @@ std::string folderOf(const Sample& sample) {
     return sample.snapshot ? sample.snapshot->folder() : "";
 }
 
-Result<Exit> runKernel(const Sample& sample, const Kernel& kernel, const run::Request& request,
+Result<Exit> runKernel(const Sample& sample, const Trial& trial, const run::Request& request,
                        const Arguments& arguments, Console& console) {
-    const auto session = runWatched(*sample.source->code(), kernel, request, console);
+    const auto session = runWatched(trial, request, console);
     if (!session)
         return Failure(session.error());
     const auto saved = run::saveFiles(*session, request);
@@ -50,17 +50,16 @@ Result<Exit> runKernel(const Sample& sample, const Kernel& kernel, const run::Re
     return exit;
 }
 
-Result<Exit> runAdapted(Sample sample, const Kernel& kernel, const Adaptation& adaptation, run::Request request,
+Result<Exit> runAdapted(const Sample& sample, const Kernel& kernel, const Adaptation& adaptation, const run::Request& request,
                         const Arguments& arguments, Console& console) {
     const auto adapted = adaptToTry(sample.source, kernel, adaptation, request.target, console);
     if (!adapted)
         return Failure(adapted.error());
     printAdaptationNotice(adaptation, console);
-    sample.source = (*adapted)->source;
-    request.overrides = (*adapted)->overrides;
+    const Trial trial = Trial::of(**adapted);
     // So that a finding quotes the line that ran.
-    const UnsavedFile quoted(joinPath(folderOf(sample), request.path), DecodedText{std::string(sample.source->text())});
-    return runKernel(sample, *(*adapted)->kernel, request, arguments, console);
+    const UnsavedFile quoted(joinPath(folderOf(sample), request.path), DecodedText{std::string(trial.source->text())});
+    return runKernel(sample, trial, request, arguments, console);
 }
 
 Result<Exit> runSample(const Arguments& arguments, Console& console) {
@@ -76,7 +75,7 @@ Result<Exit> runSample(const Arguments& arguments, Console& console) {
         return Failure(adaptation.error());
     request->path = sample->path();
     request->target = platform->get();
-    return adaptation->isEmpty() ? runKernel(*sample, **kernel, *request, arguments, console)
+    return adaptation->isEmpty() ? runKernel(*sample, {sample->source, *kernel}, *request, arguments, console)
                                  : runAdapted(*sample, **kernel, *adaptation, *request, arguments, console);
 }
 

@@ -4,20 +4,23 @@
 #include "ui/inspect/code_pane.h"
 #include "ui/inspect/dataflow/dataflow_pane.h"
 #include "ui/inspect/memory/memory_pane.h"
+#include "ui/inspect/run/run_pane.h"
 #include "ui/widgets/say.h"
 
 namespace kshelf::ui {
 
 KernelTabs::KernelTabs(const char* name)
-    : m_code(new CodePane), m_dataflow(new DataflowPane), m_memory(new MemoryPane) {
+    : m_code(new CodePane), m_dataflow(new DataflowPane), m_memory(new MemoryPane), m_run(new RunPane) {
     setObjectName(name);
     setAccessibleName(say("Details"));
     addTab(m_code, say("Code"));
     addTab(m_dataflow, say("Dataflow"));
     addTab(m_memory, say("Memory"));
+    addTab(m_run, say("Run"));
 
     connect(m_dataflow, &DataflowPane::lineRequested, this, &KernelTabs::showLine);
     connect(m_memory, &MemoryPane::lineRequested, this, &KernelTabs::showLine);
+    connect(m_run, &RunPane::lineRequested, this, &KernelTabs::showLine);
     connect(m_dataflow, &DataflowPane::saved, this,
             [this](const QString& path) { emit announced(say("Saved {}", path)); });
     connect(m_memory, &MemoryPane::anatomyChanged, this, [this](std::shared_ptr<const Anatomy> anatomy, bool tried) {
@@ -36,6 +39,7 @@ void KernelTabs::present(const Sample& sample, const Kernel* kernel, bool keepPo
     m_dataflow->present(kernel != nullptr ? sample.source->anatomyOf(*kernel) : nullptr,
                         kernel != nullptr ? qs(kernel->name) : QString(), whyNone, false, keepPosition);
     m_memory->present(sample.source, kernel, whyNone);
+    m_run->present(sample.source, kernel, whyNone);
     m_code->present(sample, kernel, keepPosition, line);
 }
 
@@ -48,6 +52,11 @@ void KernelTabs::showLine(int line) {
 
 void KernelTabs::setPlatform(const std::shared_ptr<const ir::Target>& platform) {
     m_memory->setPlatform(platform);
+    m_run->setPlatform(platform);
+}
+
+void KernelTabs::setFirstShape(const std::vector<long long>& shape) {
+    m_run->setFirstShape(shape);
 }
 
 Adaptation KernelTabs::tried() const {

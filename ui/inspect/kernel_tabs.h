@@ -11,6 +11,7 @@ namespace kshelf::ui {
 class CodePane;
 class DataflowPane;
 class MemoryPane;
+class RunPane;
 
 /// The tabs that show one kernel, a sample's or the user's own. A view may insert tabs of its own among them.
 class KernelTabs final : public QTabWidget {
@@ -27,6 +28,8 @@ public:
     void setPlatform(const std::shared_ptr<const ir::Target>& platform);
     /// What is being tried in the Memory tab.
     Adaptation tried() const;
+    /// The shape that the Run tab gives the first input. Empty for none.
+    void setFirstShape(const std::vector<long long>& shape);
 
 signals:
     void exportRequested();
@@ -38,6 +41,7 @@ private:
     CodePane* m_code;
     DataflowPane* m_dataflow;
     MemoryPane* m_memory;
+    RunPane* m_run;
 };
 
 } // namespace kshelf::ui
