@@ -59,6 +59,10 @@ void KernelTabs::setFirstShape(const std::vector<long long>& shape) {
     m_run->setFirstShape(shape);
 }
 
+const std::vector<long long>& KernelTabs::firstShape() const {
+    return m_run->firstShape();
+}
+
 Adaptation KernelTabs::tried() const {
     return m_memory->tried();
 }

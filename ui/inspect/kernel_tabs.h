@@ -30,6 +30,8 @@ public:
     Adaptation tried() const;
     /// The shape that the Run tab gives the first input. Empty for none.
     void setFirstShape(const std::vector<long long>& shape);
+    /// That one, unless the user has given the Run tab another.
+    const std::vector<long long>& firstShape() const;
 
 signals:
     void exportRequested();

@@ -99,6 +99,10 @@ QString DetailPane::kernelReference() const {
     return m_sample && m_chooser->kernel() != nullptr ? m_chooser->currentText() : QString();
 }
 
+const std::vector<long long>& DetailPane::firstShape() const {
+    return m_tabs->firstShape();
+}
+
 Adaptation DetailPane::tried() const {
     return m_tabs->tried();
 }

@@ -35,6 +35,8 @@ public:
     QString kernelReference() const;
     /// What is being tried in the Memory tab.
     Adaptation tried() const;
+    /// Of the first input, as the Run tab has it.
+    const std::vector<long long>& firstShape() const;
     QTabWidget* tabs() const;
     const Kernel* kernel() const;
     void setPlatform(std::shared_ptr<const ir::Target> platform);

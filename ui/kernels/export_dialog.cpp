@@ -3,6 +3,7 @@
 #include "core/base/paths.h"
 #include "ui/inspect/kernel_chooser.h"
 #include "ui/inspect/memory/space_section.h"
+#include "ui/inspect/run/run_pane.h"
 #include "ui/kernels/adapt/adapt_panel.h"
 #include "ui/kernels/adapt/refusal_card.h"
 #include "ui/kernels/export_briefing.h"
@@ -24,7 +25,7 @@
 namespace kshelf::ui {
 namespace {
 
-enum Tab { CodeTab, ChangesTab, MemoryTab, DiffTab };
+enum Tab { CodeTab, ChangesTab, MemoryTab, RunTab, RanTab, DiffTab };
 
 } // namespace
 
@@ -37,7 +38,7 @@ ExportDialog::ExportDialog(Sample sample, const QString& kernelReference, const 
       m_scaffold(new ScaffoldFields(op)), m_file(choice("exportFile", say("File"))), m_tabs(new QTabWidget),
       m_code(new CodeView("exportPreview", say("Preview"))), m_diff(new CodeView("exportDiff", say("Changes"))),
       m_adapt(new AdaptPanel), m_refusal(new RefusalCard),
-      m_changes(new CodeView("adaptChanges", say("Adapted lines"))), m_memory(new Sheet),
+      m_changes(new CodeView("adaptChanges", say("Adapted lines"))), m_memory(new Sheet), m_run(new RunPane), m_ran(new CodeView("exportRan", say("Code that ran"))),
       m_briefing(new ExportBriefing), m_outcome(new TextBlock), m_copy(button(say("Copy"), "copyExport")),
       m_cancel(button(say("Cancel"), "cancelExport")), m_export(button(say("Export"), "confirmExport", "primary")),
       m_replace(button(say("Replace the file"), "replaceFile", "danger")) {
@@ -46,6 +47,8 @@ ExportDialog::ExportDialog(Sample sample, const QString& kernelReference, const 
     setAttribute(Qt::WA_DeleteOnClose);
     m_chooser->present(m_sample, kernelReference);
     m_workspace->setFolder(workspace);
+    m_run->setPlatform(m_platform);
+    m_run->runAutomatically();
     layOut();
     presentKernel();
     m_adapt->setAdaptation(adaptation);
@@ -64,6 +67,7 @@ ExportDialog::ExportDialog(Sample sample, const QString& kernelReference, const 
         m_adapt->setAdaptation(chosen);
         replan();
     });
+    connect(m_run, &RunPane::lineRequested, this, &ExportDialog::showLine);
     connect(m_scaffold, &ScaffoldFields::changed, this, &ExportDialog::replan);
     connect(m_file, &QComboBox::activated, this, &ExportDialog::presentFile);
     connect(m_name, &QLineEdit::textChanged, this, &ExportDialog::replan);
@@ -78,6 +82,33 @@ ExportDialog::ExportDialog(Sample sample, const QString& kernelReference, const 
     replan();
 }
 
+void ExportDialog::setFirstShape(const std::vector<long long>& shape) {
+    m_run->setFirstShape(shape);
+}
+
+/// The dry run's verdict, under every tab but its own.
+QWidget* ExportDialog::verdictBar() {
+    auto* verdict = new Badge;
+    auto* words = new TextBlock({}, Face::Small, Ink::Muted);
+    QPushButton* opening = button(say("Shapes and details"), "openDryRun", "link");
+    QHBoxLayout* line = row({verdict, column({stretch, words, stretch}), opening}, 10, {20, 8, 14, 8});
+    line->setStretch(1, 1);
+    QWidget* bar = panel("footer", line);
+    bar->setObjectName("exportVerdict");
+    bar->hide();
+    connect(m_run, &RunPane::statusChanged, bar, [verdict, words](const Mark& mark, const QString& text) {
+        verdict->setMark(mark);
+        words->setText(text);
+    });
+    connect(opening, &QPushButton::clicked, this, [this] {
+        m_tabs->setCurrentIndex(RunTab);
+        m_tabs->setFocus();
+    });
+    connect(m_tabs, &QTabWidget::currentChanged, bar,
+            [this, bar](int tab) { bar->setVisible(tab != RunTab && m_tabs->isTabVisible(RunTab)); });
+    return bar;
+}
+
 void ExportDialog::layOut() {
     m_outcome->setObjectName("exportOutcome");
     m_copy->setIcon(icon("copy"));
@@ -85,11 +116,13 @@ void ExportDialog::layOut() {
     m_tabs->addTab(m_code, say("Preview"));
     m_tabs->addTab(m_changes, say("Adapted lines"));
     m_tabs->addTab(m_memory, say("Memory"));
+    m_tabs->addTab(m_run, say("Dry run"));
+    m_tabs->addTab(m_ran, say("Code that ran"));
     m_tabs->addTab(m_diff, say("Changes to the existing file"));
     m_tabs->setObjectName("exportTabs");
     m_memory->setObjectName("exportMemory");
     m_memory->setAccessibleName(say("Memory"));
-    for (const Tab tab : {ChangesTab, MemoryTab, DiffTab})
+    for (const Tab tab : {ChangesTab, MemoryTab, RunTab, RanTab, DiffTab})
         m_tabs->setTabVisible(tab, false);
     m_file->setSizeAdjustPolicy(QComboBox::AdjustToContents);
     m_file->hide();
@@ -99,7 +132,8 @@ void ExportDialog::layOut() {
     fields->addLayout(field(say("Kernel"), m_chooser), 3);
     fields->addLayout(field(say("Name in the export"), m_name), 3);
     fields->addLayout(field(say("Workspace"), m_workspace), 5);
-    QVBoxLayout* centre = column({m_refusal, m_tabs});
+    m_verdictBar = verdictBar();
+    QVBoxLayout* centre = column({m_refusal, m_tabs, m_verdictBar});
     centre->setStretch(1, 1);
     QWidget* middle =
         splitter({panel("side", column({m_adapt})), panel("page", centre), panel("side", column({m_briefing}))},
@@ -161,6 +195,24 @@ void ExportDialog::presentAdaptation() {
         true);
 }
 
+void ExportDialog::presentDryRun() {
+    const AdaptPreview& adapting = m_preview.adapting;
+    m_run->present(adapting.trial, say("The kernel cannot be rewritten with these changes."));
+    m_tabs->setTabVisible(RunTab, adapting.anatomy != nullptr);
+    m_verdictBar->setVisible(adapting.anatomy != nullptr && m_tabs->currentIndex() != RunTab);
+    m_tabs->setTabVisible(RanTab, m_tabs->currentIndex() == RanTab && adapting.trial.kernel != nullptr);
+    if (m_tabs->isTabVisible(RanTab))
+        m_ran->setCode(m_preview.ran, true);
+}
+
+/// A dry run counts the lines of the whole adapted file, which are not those of the export.
+void ExportDialog::showLine(int line) {
+    m_ran->setCode(m_preview.ran);
+    m_tabs->setTabVisible(RanTab, true);
+    m_tabs->setCurrentIndex(RanTab);
+    m_ran->goToLine(line);
+}
+
 void ExportDialog::presentFile() {
     m_code->setCode(m_preview.files.empty() ? CodeText() : m_preview.files.at(m_file->currentIndex()).code, true);
 }
@@ -175,6 +227,7 @@ void ExportDialog::present(ExportPreview preview) {
     if (!m_preview.onlyNameIsWrong)
         m_briefing->present(m_sample, m_chooser->kernel(), m_preview);
     presentAdaptation();
+    presentDryRun();
     const int shown = m_file->currentIndex();
     m_file->clear();
     for (const ExportPreview::File& file : m_preview.files)

@@ -18,6 +18,7 @@ class ExportBriefing;
 class FolderField;
 class KernelChooser;
 class RefusalCard;
+class RunPane;
 class ScaffoldFields;
 class Sheet;
 class TextBlock;
@@ -31,15 +32,21 @@ public:
     ExportDialog(Sample sample, const QString& kernelReference, const QString& op, const Adaptation& adaptation,
                  const QString& workspace, std::shared_ptr<const ir::Target> platform, QWidget* parent);
 
+    /// The shape of the first input in the dry run. Empty for the file's own.
+    void setFirstShape(const std::vector<long long>& shape);
+
 signals:
     void exported(const QString& path, const QString& workspace);
 
 private:
     void layOut();
+    QWidget* verdictBar();
     void presentKernel();
     void replan();
     void present(ExportPreview preview);
     void presentAdaptation();
+    void presentDryRun();
+    void showLine(int line);
     void presentFile();
     void presentOutcome();
     void proceed();
@@ -63,6 +70,9 @@ private:
     RefusalCard* m_refusal;
     CodeView* m_changes;
     Sheet* m_memory;
+    RunPane* m_run;
+    QWidget* m_verdictBar = nullptr;
+    CodeView* m_ran;
     ExportBriefing* m_briefing;
     TextBlock* m_outcome;
     QPushButton* m_copy;

@@ -76,6 +76,8 @@ ExportPreview previewExport(const Sample& sample, const Kernel& kernel, const st
     if (adapting.refusal && adapting.adapted)
         changes = unifiedDiff(sample.source->text(), adapting.adapted->source->text(), sample.path(), sample.path());
     preview.changes = CodeText::diff(changes);
+    if (adapting.trial.kernel != nullptr)
+        preview.ran = CodeText::python(adapting.trial.source->text());
     preview.adapting = std::move(adapting);
     return preview;
 }

@@ -66,7 +66,7 @@ void KernelsView::addDetailCommands(QWidget* facets, QWidget* results) {
                    [this, tab] { m_detail->tabs()->setCurrentIndex(tab); });
     QAction* exporting = addCommand(Menu::File, "export", say("&Export Kernel…"), QKeySequence("Ctrl+E"), [this] {
         emit exportRequested(m_detail->sample()->path(), m_detail->kernelReference().toStdString(), {},
-                             m_detail->tried());
+                             m_detail->tried(), m_detail->firstShape());
     });
     QAction* comparing =
         addCommand(Menu::File, "compare", say("&Compare Kernels…"), QKeySequence("Ctrl+Shift+C"), [this] {

@@ -133,9 +133,9 @@ void MainWindow::connectView(View* view) {
     });
     connect(
         view, &View::exportRequested, this,
-        [this](const std::string& path, const std::string& kernel, const QString& op, const Adaptation& adaptation) {
+        [this](const std::string& path, const std::string& kernel, const QString& op, const Adaptation& adaptation, const std::vector<long long>& firstShape) {
             if (const Sample* sample = m_library.catalogue()->find(path))
-                offerExport(*sample, qs(kernel), op, adaptation);
+                offerExport(*sample, qs(kernel), op, adaptation, firstShape);
         });
 }
 
@@ -247,9 +247,10 @@ void MainWindow::exportFile(const QString& path) {
 }
 
 void MainWindow::offerExport(const Sample& sample, const QString& kernelReference, const QString& op,
-                             const Adaptation& adaptation) {
+                             const Adaptation& adaptation, const std::vector<long long>& firstShape) {
     auto* dialog = new ExportDialog(sample, kernelReference, op, adaptation, m_settings.text(Settings::workspace),
                                     m_platform, this);
+    dialog->setFirstShape(firstShape);
     connect(dialog, &ExportDialog::exported, this, [this](const QString& path, const QString& workspace) {
         m_settings.set(Settings::workspace, workspace);
         m_status->announce(say("Exported to {}", path));

@@ -56,7 +56,7 @@ private:
     void edit(const QString& path, int line);
     void exportFile(const QString& path);
     void offerExport(const Sample& sample, const QString& kernelReference, const QString& op = {},
-                     const Adaptation& adaptation = {});
+                     const Adaptation& adaptation = {}, const std::vector<long long>& firstShape = {});
 
     Settings& m_settings;
     Library m_library;

@@ -65,8 +65,9 @@ signals:
     /// To filter the Kernels view.
     void queryRequested(const QString& query);
     /// To export a sample's kernel. An `op` that is not empty asks for that operator's scaffold.
+    /// `firstShape` is for the dialog's dry run.
     void exportRequested(const std::string& path, const std::string& kernel, const QString& op,
-                         const kshelf::Adaptation& adaptation = {});
+                         const kshelf::Adaptation& adaptation = {}, const std::vector<long long>& firstShape = {});
     void editRequested(const QString& diskPath, int line);
     /// To revise a selection file in the Route view.
     void selectionRequested(const QString& diskPath);

@@ -145,6 +145,8 @@ private:
         for (const std::size_t index : m_tensors)
             fields[index] = takeShape(index, first != m_tensors.end() && *first == index ? firstShape : Shape());
         const bool areGivenRight = std::ranges::all_of(fields, [](const auto& each) { return each.second.fault.empty(); });
+        if (first != m_tensors.end())
+            m_form.firstShape = m_shapes[*first].value_or(firstShape);
         findShapes();
         for (auto& [index, field] : fields) {
             if (valueOf(field).empty() && m_shapes[index])

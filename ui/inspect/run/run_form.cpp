@@ -93,8 +93,8 @@ RunForm::RunForm()
     });
 }
 
-void RunForm::clear(run::FormEntries entries) {
-    m_entries = std::move(entries);
+void RunForm::clear() {
+    m_entries.clear();
     m_showFiles->setChecked(false);
     present({}, false);
 }

@@ -19,8 +19,8 @@ public:
     RunForm();
 
     const run::FormEntries& entries() const { return m_entries; }
-    /// Drops the fields. Those that come next start with these entries.
-    void clear(run::FormEntries entries = {});
+    /// Drops the fields and their entries.
+    void clear();
     void forget(run::FieldKind kind);
     /// A field keeps its text and the focus, unless the fields are others than before.
     void present(const run::Form& form, bool showsFaults);

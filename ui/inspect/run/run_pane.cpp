@@ -113,6 +113,7 @@ void RunPane::present(Trial trial, const QString& whyNone) {
     // The values outlast a reading without the kernel, as after a save with a syntax error.
     if (!identity.empty() && std::exchange(m_identity, identity) != identity) {
         m_wasRun = false;
+        m_givenShape = m_firstShape;
         m_form->clear();
     }
     restart();
@@ -128,17 +129,9 @@ void RunPane::setPlatform(std::shared_ptr<const ir::Target> platform) {
 void RunPane::setFirstShape(const std::vector<long long>& shape) {
     if (std::exchange(m_firstShape, shape) == shape)
         return;
+    m_givenShape = shape;
     m_form->forget(run::FieldKind::Extents);
     m_wasRun = false;
-    restart();
-}
-
-const run::FormEntries& RunPane::entries() const {
-    return m_form->entries();
-}
-
-void RunPane::setEntries(run::FormEntries entries) {
-    m_form->clear(std::move(entries));
     restart();
 }
 
@@ -188,6 +181,7 @@ void RunPane::refill() {
         [this](const Result<run::Form>& form) {
             if (!form)
                 return finish(Failure(form.error()));
+            m_givenShape = form->firstShape;
             // A half-typed value is no fault yet. One that was shown stays until it is mended.
             m_form->present(*form, m_wantsRun || m_form->firstFaulty() != nullptr);
             if (!std::exchange(m_wantsRun, false))

@@ -38,11 +38,8 @@ public:
     void setFirstShape(const std::vector<long long>& shape);
     /// Runs each kernel that is presented, and each edit of the form, unasked.
     void runAutomatically() { m_isAutomatic = true; }
-
-    /// With the first shape, these are all that another pane needs to make the same request.
-    const run::FormEntries& entries() const;
-    const run::Shape& firstShape() const { return m_firstShape; }
-    void setEntries(run::FormEntries entries);
+    /// That one, unless the form has been given another.
+    const run::Shape& firstShape() const { return m_givenShape; }
 
 signals:
     void lineRequested(int line);
@@ -68,6 +65,7 @@ private:
     std::string m_identity; ///< The file and the name of the kernel that the form is for.
     std::shared_ptr<const ir::Target> m_platform;
     run::Shape m_firstShape;
+    run::Shape m_givenShape;
     bool m_isAutomatic = false;
     bool m_isFormStale = false;
     bool m_wasRun = false; ///< A dry run was asked of this kernel, and not cancelled.

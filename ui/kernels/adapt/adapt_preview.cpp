@@ -20,6 +20,8 @@ AdaptPreview previewAdaptation(const SourcePtr& source, const Kernel& kernel, co
         preview.alternatives = alternativesTo(source, kernel, adaptation, platform);
     if (preview.adapted)
         preview.anatomy = preview.adapted->anatomy;
+    if (preview.adapted || !preview.refusal)
+        preview.trial = preview.adapted ? Trial::of(*preview.adapted) : Trial{source, &kernel};
     const ir::Function& function = *preview.anatomy->function;
     preview.memory = memoryOf(function, ir::targetFor(function.arch(), platform));
     preview.findings = preview.adapted ? preview.adapted->findings : kernelFindings(*source, kernel, platform);

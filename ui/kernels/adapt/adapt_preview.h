@@ -3,6 +3,7 @@
 #include "core/anatomy/memory_map.h"
 #include "core/deliver/adapt/adapt.h"
 #include "core/deliver/adapt/constants.h"
+#include "core/deliver/adapt/trial.h"
 
 namespace kshelf::ui {
 
@@ -18,6 +19,7 @@ struct AdaptPreview {
     AnatomyPtr anatomy; ///< Of `adapted`, else of the source. Null for another dialect.
     MemoryMap memory;
     Findings findings;
+    Trial trial; ///< For the dry run. It has no kernel if the text cannot be rewritten.
 };
 
 AdaptPreview previewAdaptation(const SourcePtr& source, const Kernel& kernel, const Adaptation& adaptation,
