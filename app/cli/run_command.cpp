@@ -50,8 +50,8 @@ Result<Exit> runKernel(const Sample& sample, const Trial& trial, const run::Requ
     return exit;
 }
 
-Result<Exit> runAdapted(const Sample& sample, const Kernel& kernel, const Adaptation& adaptation, const run::Request& request,
-                        const Arguments& arguments, Console& console) {
+Result<Exit> runAdapted(const Sample& sample, const Kernel& kernel, const Adaptation& adaptation,
+                        const run::Request& request, const Arguments& arguments, Console& console) {
     const auto adapted = adaptToTry(sample.source, kernel, adaptation, request.target, console);
     if (!adapted)
         return Failure(adapted.error());

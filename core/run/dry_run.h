@@ -53,7 +53,7 @@ struct Output {
     std::size_t parameter = 0;
     long long elements = 0;
     long long written = 0;
-    std::vector<Written> parts; ///< In order.
+    std::vector<Written> parts;          ///< In order.
     std::vector<ElementRange> undefined; ///< Written, but computed from bytes that nothing wrote.
 };
 

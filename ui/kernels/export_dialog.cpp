@@ -38,9 +38,10 @@ ExportDialog::ExportDialog(Sample sample, const QString& kernelReference, const 
       m_scaffold(new ScaffoldFields(op)), m_file(choice("exportFile", say("File"))), m_tabs(new QTabWidget),
       m_code(new CodeView("exportPreview", say("Preview"))), m_diff(new CodeView("exportDiff", say("Changes"))),
       m_adapt(new AdaptPanel), m_refusal(new RefusalCard),
-      m_changes(new CodeView("adaptChanges", say("Adapted lines"))), m_memory(new Sheet), m_run(new RunPane), m_ran(new CodeView("exportRan", say("Code that ran"))),
-      m_briefing(new ExportBriefing), m_outcome(new TextBlock), m_copy(button(say("Copy"), "copyExport")),
-      m_cancel(button(say("Cancel"), "cancelExport")), m_export(button(say("Export"), "confirmExport", "primary")),
+      m_changes(new CodeView("adaptChanges", say("Adapted lines"))), m_memory(new Sheet), m_run(new RunPane),
+      m_ran(new CodeView("exportRan", say("Code that ran"))), m_briefing(new ExportBriefing), m_outcome(new TextBlock),
+      m_copy(button(say("Copy"), "copyExport")), m_cancel(button(say("Cancel"), "cancelExport")),
+      m_export(button(say("Export"), "confirmExport", "primary")),
       m_replace(button(say("Replace the file"), "replaceFile", "danger")) {
     setObjectName("exportDialog");
     setWindowTitle(say("Export a kernel"));

@@ -22,7 +22,7 @@ struct ExportPreview {
     CodeText diff;
     AdaptPreview adapting;
     CodeText changes; ///< What the adaptation does to the code.
-    CodeText ran; ///< The file that the dry run is given.
+    CodeText ran;     ///< The file that the dry run is given.
 
     /// The paths of the files that are there already, and would change.
     Strings replacedPaths() const;

@@ -131,12 +131,12 @@ void MainWindow::connectView(View* view) {
         m_views.kernels->filter(query);
         showView(m_views.kernels);
     });
-    connect(
-        view, &View::exportRequested, this,
-        [this](const std::string& path, const std::string& kernel, const QString& op, const Adaptation& adaptation, const std::vector<long long>& firstShape) {
-            if (const Sample* sample = m_library.catalogue()->find(path))
-                offerExport(*sample, qs(kernel), op, adaptation, firstShape);
-        });
+    connect(view, &View::exportRequested, this,
+            [this](const std::string& path, const std::string& kernel, const QString& op, const Adaptation& adaptation,
+                   const std::vector<long long>& firstShape) {
+                if (const Sample* sample = m_library.catalogue()->find(path))
+                    offerExport(*sample, qs(kernel), op, adaptation, firstShape);
+            });
 }
 
 View* MainWindow::currentView() const {

@@ -97,9 +97,9 @@ void checkCacheLine(Step& step, const Region& region, const Runs& runs, const Ma
     region.memory.cacheLines.write(line, line + cacheLine, mark, step.core().clock(), conflicts);
     for (const Conflict& conflict : conflicts)
         reportRace(step, mark, conflict.other,
-                    phrase("This core and {} write single elements of `{}` within the same {} bytes, which one "
-                           "core's cache may write back over the other's.",
-                           step.core().device().nameOfCore(conflict.other.core), region.name, cacheLine));
+                   phrase("This core and {} write single elements of `{}` within the same {} bytes, which one "
+                          "core's cache may write back over the other's.",
+                          step.core().device().nameOfCore(conflict.other.core), region.name, cacheLine));
 }
 
 Bytes accessTile(Step& step, const TileView& view, const Runs& runs, Access kind) {

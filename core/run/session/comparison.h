@@ -17,9 +17,9 @@ struct Tolerance {
 Tolerance toleranceOf(Dtype dtype);
 
 struct Comparison {
-    long long outside = 0;   ///< How many elements are outside the tolerance.
-    double largestError = 0; ///< Infinite where only one of the two is finite.
-    std::string mismatch;    ///< The worst element, and where the bad ones lie. Empty if the output passes.
+    long long outside = 0;           ///< How many elements are outside the tolerance.
+    double largestError = 0;         ///< Infinite where only one of the two is finite.
+    std::string mismatch;            ///< The worst element, and where the bad ones lie. Empty if the output passes.
     std::vector<ElementRange> wrong; ///< Those outside the tolerance. Likewise.
 };
 

@@ -113,8 +113,8 @@ private:
         if (valueOf(field).empty() || isNone(index))
             return field;
         const auto shape = readShape(parameter, valueOf(field));
-        field.fault = shape && parameter.kind == ir::Parameter::Kind::Tensor ? faultOfShape(parameter, *shape)
-                                                                             : causeOf(shape);
+        field.fault =
+            shape && parameter.kind == ir::Parameter::Kind::Tensor ? faultOfShape(parameter, *shape) : causeOf(shape);
         if (field.fault.empty())
             m_shapes[index] = *shape;
         return field;
@@ -144,7 +144,8 @@ private:
         std::map<std::size_t, FormField> fields;
         for (const std::size_t index : m_tensors)
             fields[index] = takeShape(index, first != m_tensors.end() && *first == index ? firstShape : Shape());
-        const bool areGivenRight = std::ranges::all_of(fields, [](const auto& each) { return each.second.fault.empty(); });
+        const bool areGivenRight =
+            std::ranges::all_of(fields, [](const auto& each) { return each.second.fault.empty(); });
         if (first != m_tensors.end())
             m_form.firstShape = m_shapes[*first].value_or(firstShape);
         findShapes();

@@ -31,7 +31,7 @@ struct FormField {
 struct Form {
     std::vector<FormField> fields;
     Request request;    ///< Whole, unless a field has a fault.
-    Shape firstShape; ///< Of the first input, if it was given and not derived.
+    Shape firstShape;   ///< Of the first input, if it was given and not derived.
     int launchLine = 0; ///< Of the file's own launch, if that gave a shape.
 
     bool hasFaults() const;

@@ -41,7 +41,9 @@ struct OutputMap {
     int columns = 0;
     std::vector<OutputCell> cells; ///< Row after row.
 
-    const OutputCell& at(int row, int column) const { return cells.at(static_cast<std::size_t>(row) * columns + column); }
+    const OutputCell& at(int row, int column) const {
+        return cells.at(static_cast<std::size_t>(row) * columns + column);
+    }
     OutputArea areaOf(int row, int column) const;
 };
 

@@ -26,8 +26,9 @@ const ir::TestedLaunch* launchForCores(const std::vector<ir::TestedLaunch>& laun
 
 const ir::TestedLaunch* launchForShapes(const std::vector<ir::TestedLaunch>& launches, const KnownShapes& given) {
     const auto best = std::ranges::max_element(launches, {}, [&](const ir::TestedLaunch& launch) {
-        return std::pair(std::ranges::count_if(launch.tensors, agreesWith(given)),
-                         std::ranges::count_if(launch.tensors, [](const auto& each) { return each.shape.has_value(); }));
+        return std::pair(
+            std::ranges::count_if(launch.tensors, agreesWith(given)),
+            std::ranges::count_if(launch.tensors, [](const auto& each) { return each.shape.has_value(); }));
     });
     return best != launches.end() ? &*best : nullptr;
 }

@@ -15,10 +15,10 @@ struct Request {
     Texts dtypes;     ///< Of what a pointer points to, where its annotation does not say.
     /// Of scalars, of fields such as "tiling.rows", of the tiling key and of `datatype=` names. A tensor may be "None".
     Texts values;
-    Texts inputs;      ///< Paths of `.npy` files.
-    Texts expected;    ///< Likewise.
-    Texts outputs;     ///< Likewise, to write.
-    std::string trace; ///< Where to write it. Empty for nowhere.
+    Texts inputs;            ///< Paths of `.npy` files.
+    Texts expected;          ///< Likewise.
+    Texts outputs;           ///< Likewise, to write.
+    std::string trace;       ///< Where to write it. Empty for nowhere.
     bool showsTrace = false; ///< The caller shows it, and would rather have a part than end the run.
     bool replacesFiles = false;
     ir::Overrides overrides;

@@ -196,7 +196,8 @@ void OutputPicture::paintAxes(QPainter& painter) const {
     painter.setPen(theme().muted);
     if (m_gutter > 0) {
         const QRect gutter(0, whole.top(), m_gutter - 6, whole.height());
-        painter.drawText(gutter, Qt::AlignRight | (area.rows() > 1 ? Qt::AlignTop : Qt::AlignVCenter), rowLabel(area.top));
+        painter.drawText(gutter, Qt::AlignRight | (area.rows() > 1 ? Qt::AlignTop : Qt::AlignVCenter),
+                         rowLabel(area.top));
         if (area.rows() > 1)
             painter.drawText(gutter, Qt::AlignRight | Qt::AlignBottom, rowLabel(area.bottom - 1));
     }

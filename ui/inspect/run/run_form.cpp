@@ -21,7 +21,8 @@ bool isFile(const run::FieldKey& key) {
 }
 
 QString objectNameOf(const run::FieldKey& key) {
-    constexpr std::array prefixes{"runShape:", "runDtype:", "runValue:", "runCores", "runSeed", "runInput:", "runExpect:"};
+    constexpr std::array prefixes{"runShape:", "runDtype:", "runValue:", "runCores",
+                                  "runSeed",   "runInput:", "runExpect:"};
     return qs(prefixes.at(static_cast<std::size_t>(key.kind)) + key.name);
 }
 
@@ -128,9 +129,9 @@ void RunForm::present(const run::Form& form, bool showsFaults) {
         if (isFile(field.key) && !fault.isEmpty())
             m_showFiles->setChecked(true);
     }
-    m_origin->setText(form.launchLine > 0 ? say("Grey values follow from the others, or from the launch on line {}.",
-                                                form.launchLine)
-                                          : say("Grey values follow from the others."));
+    m_origin->setText(form.launchLine > 0
+                          ? say("Grey values follow from the others, or from the launch on line {}.", form.launchLine)
+                          : say("Grey values follow from the others."));
     setVisible(!form.fields.empty());
 }
 
@@ -176,9 +177,9 @@ void RunForm::rebuild(const run::Form& form) {
 
 /// Under each row of fields is a row for the fault of each, which takes no room while it is hidden.
 void RunForm::addControl(QGridLayout& grid, int place, int perRow, const run::FormField& field) {
-    const Control& control = m_controls.emplace_back(Control{field.key, inputFor(field),
-                                                             new TextBlock({}, Face::Small, Ink::Muted),
-                                                             new TextBlock({}, Face::Small, Ink::Bad)});
+    const Control& control =
+        m_controls.emplace_back(Control{field.key, inputFor(field), new TextBlock({}, Face::Small, Ink::Muted),
+                                        new TextBlock({}, Face::Small, Ink::Bad)});
     const bool isNamed = !field.key.name.empty() && !isFile(field.key);
     auto* name = new TextBlock(isNamed ? qs('`' + field.key.name + '`') : titleOf(field.key), Face::Small);
     control.input->setObjectName(objectNameOf(field.key));

@@ -49,9 +49,10 @@ RunPane::RunPane()
     : m_verdict(new Badge), m_status(new TextBlock({}, Face::Small, Ink::Muted)), m_progress(new QProgressBar),
       m_start(button(say("Run"), "startRun", "primary")), m_cancel(button(say("Cancel"), "cancelRun")),
       m_form(new RunForm),
-      m_notice(new TextBlock(say("A dry run is a model on the CPU: no NPU runs, and it validates nothing. It finds "
-                                 "accesses out of bounds, races, deadlocks, and output that is unwritten or undefined."),
-                             Face::Small, Ink::Muted)),
+      m_notice(
+          new TextBlock(say("A dry run is a model on the CPU: no NPU runs, and it validates nothing. It finds "
+                            "accesses out of bounds, races, deadlocks, and output that is unwritten or undefined."),
+                        Face::Small, Ink::Muted)),
       m_body(column({m_form, m_notice, stretch}, 12, {20, 12, 20, 20})), m_scroll(new QScrollArea),
       m_empty(new EmptyState("play", "noRun")), m_ticker(new QTimer(this)), m_pause(new QTimer(this)) {
     setObjectName("runPane");
@@ -188,7 +189,8 @@ void RunPane::refill() {
                 return;
             if (!form->hasFaults())
                 return start(form->request);
-            const auto faulty = std::ranges::find_if(form->fields, [](const auto& each) { return !each.fault.empty(); });
+            const auto faulty =
+                std::ranges::find_if(form->fields, [](const auto& each) { return !each.fault.empty(); });
             setStatus(notRunMark(), qs(faulty->fault));
             if (m_followsUser) {
                 m_form->firstFaulty()->setFocus();
@@ -258,10 +260,12 @@ void RunPane::finish(const Result<RunResultPtr>& result) {
     m_report = new RunReport(*result);
     m_body->insertWidget(1, m_report);
     connect(m_report, &RunReport::lineRequested, this, &RunPane::lineRequested);
-    connect(m_report, &RunReport::revealRequested, this, [this](QWidget* part) { m_scroll->ensureWidgetVisible(part); });
+    connect(m_report, &RunReport::revealRequested, this,
+            [this](QWidget* part) { m_scroll->ensureWidgetVisible(part); });
     // A long form would hide the whole report.
     if (m_followsUser && m_form->height() > m_scroll->height() / 2)
-        QTimer::singleShot(0, m_report, [this] { m_scroll->verticalScrollBar()->setValue(m_form->geometry().bottom()); });
+        QTimer::singleShot(0, m_report,
+                           [this] { m_scroll->verticalScrollBar()->setValue(m_form->geometry().bottom()); });
 }
 
 void RunPane::setStatus(const Mark& mark, const QString& text) {

@@ -60,8 +60,9 @@ Legend* legendOf(const run::SessionTensor& tensor, const run::Report& report) {
 }
 
 QString accountOf(const run::SessionTensor& tensor) {
-    QStringList facts{qs('`' + tensor.name + '`'), qs(run::nameOf(tensor.dtype)) + ' ' + qs(run::shapeText(tensor.shape)),
-                      say("{} of {} elements written", grouped(tensor.output->written), grouped(tensor.output->elements))};
+    QStringList facts{
+        qs('`' + tensor.name + '`'), qs(run::nameOf(tensor.dtype)) + ' ' + qs(run::shapeText(tensor.shape)),
+        say("{} of {} elements written", grouped(tensor.output->written), grouped(tensor.output->elements))};
     if (tensor.comparison)
         facts << say("largest error {}", QString::number(tensor.comparison->largestError, 'g', 3));
     return facts.join("  ·  ");
@@ -151,8 +152,8 @@ void RunReport::addOutput(std::size_t index) {
     keepingRoom.setRetainSizeWhenHidden(true);
     whole->setSizePolicy(keepingRoom);
     whole->hide();
-    QVBoxLayout* section = addSection(session.report.isFinished ? say("Output") : say("Output when the run stopped"),
-                                      row({whole}));
+    QVBoxLayout* section =
+        addSection(session.report.isFinished ? say("Output") : say("Output when the run stopped"), row({whole}));
     auto* picture = new OutputPicture(m_result, index);
     const bool isCoarse = std::ssize(m_result->maps.at(index).cells) < tensor.output->elements;
     section->addWidget(new TextBlock(accountOf(tensor)));
@@ -192,9 +193,9 @@ void RunReport::addTimeline() {
     section->addWidget(readoutOf(m_timeline, say("Steps show order, not time. Click an operation to go to its line. "
                                                  "Ctrl and the wheel zoom.")));
     if (const run::Report& report = m_result->session.report; report.isTraceCut)
-        section->addLayout(remark("info", Tone::Accent,
-                                  say("The timeline ends after {} events. The dry run went on.",
-                                      grouped(std::ssize(report.trace)))));
+        section->addLayout(
+            remark("info", Tone::Accent,
+                   say("The timeline ends after {} events. The dry run went on.", grouped(std::ssize(report.trace)))));
     connect(m_timeline, &TimelineView::lineRequested, this, &RunReport::lineRequested);
 }
 

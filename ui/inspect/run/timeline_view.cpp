@@ -323,7 +323,8 @@ void TimelineView::paintEvent(QPaintEvent*) {
     const auto& tracks = timeline().tracks;
     const auto first = static_cast<std::size_t>((verticalScrollBar()->value() + trackHeight / 2) / trackHeight);
     const QRect body = viewport()->rect().adjusted(0, rulerHeight, 0, 0);
-    for (std::size_t track = std::max<std::size_t>(first, 1) - 1; track < tracks.size() && topOf(track) < height(); ++track) {
+    for (std::size_t track = std::max<std::size_t>(first, 1) - 1; track < tracks.size() && topOf(track) < height();
+         ++track) {
         const bool startsCore = track == 0 || tracks[track - 1].core != tracks[track].core;
         painter.setClipRect(body);
         if (startsCore && track > 0)
