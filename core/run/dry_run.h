@@ -29,6 +29,7 @@ struct Launch {
     bool suppliesOutputs = false;       ///< The caller filled them, so one that is written in part is only a note.
     bool keepsTrace = false;
     bool mayCutTrace = false; ///< Too long a trace ends early, and the run goes on.
+    bool needsValues = true;  ///< If not, most arithmetic is spared, and what the outputs hold means nothing.
     long long mostSteps = 2'000'000'000;
 };
 

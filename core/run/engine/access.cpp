@@ -114,6 +114,8 @@ Bytes accessTile(Step& step, const TileView& view, const Runs& runs, Access kind
                   phrase("`{}` reaches bytes {} to {} of {} through `{}`, and {} has {}.", step.operation().name,
                          view.address + begin, view.address + end - 1, ir::spaceName(view.space), name,
                          ir::spaceName(view.space), memory.size()));
+    if (Replays* const replays = core.device().replays())
+        replays->noteAccess(step.operationNumber(), view, shifted(runs, view.address), kind);
     return touch(step, {memory, view.space, name, static_cast<std::uint16_t>(view.tile)}, shifted(runs, view.address),
                  kind);
 }

@@ -138,10 +138,16 @@ void Core::execute(Task& task) {
         ++clock.step;
         if (lane == scalarLane)
             clock.own[scalarReadLane] = m_ticks[scalarReadLane] = m_ticks[lane];
-        if (instruction.kind == Instruction::Kind::Operation)
-            perform(task.at, task.operands);
+        const auto work = [&] {
+            if (instruction.kind == Instruction::Kind::Operation)
+                perform(task.at, task.operands);
+            else
+                runVectorCall(task);
+        };
+        if (task.pipe == ir::Pipe::Vector && m_device.replays() != nullptr)
+            m_device.replays()->run(*this, m_program, task, work);
         else
-            runVectorCall(task);
+            work();
     }
     release(task);
     if (m_device.launch().keepsTrace) {

@@ -1,6 +1,7 @@
 #include "core/run/engine/device.h"
 
 #include "core/base/phrase.h"
+#include "core/ir/names.h"
 #include "core/ir/queries.h"
 #include "core/run/engine/halt.h"
 #include "core/run/engine/outputs.h"
@@ -29,6 +30,8 @@ Device::Device(const ir::Function& function, const Launch& launch, Report& repor
       m_placements(placeTensors(function, launch)) {
     if (launch.blocks < 1 || launch.blocks > mostBlocks)
         throw Halt{Fault::NotModelled, phrase("The model runs from 1 to {} blocks.", mostBlocks)};
+    if (!launch.needsValues && !isSteeredByValues(function))
+        m_replays = std::make_unique<Replays>();
     m_blocks.resize(launch.blocks);
     m_cores.resize(launch.blocks * (isMixed() ? 3 : 1));
     for (std::size_t core = 0; core < m_cores.size(); ++core) {
@@ -105,6 +108,14 @@ Memory& Device::memoryOf(long long block, ir::Space space, int subblock) {
         memory = std::make_unique<Memory>(*capacity);
     }
     return *memory;
+}
+
+// Reading a dtype's many spellings is too slow to do for every register.
+std::optional<Dtype> Device::dtypeOfWord(std::string_view word) {
+    const auto [known, isNew] = m_dtypes.try_emplace(word);
+    if (const ir::Term name{.kind = ir::Kind::Name, .integer = 1, .text = word}; isNew)
+        known->second = dtypeCalled(ir::dtypeOf(&name));
+    return known->second;
 }
 
 Channel& Device::channel(const ChannelKey& key, std::size_t senders, std::size_t receivers) {

@@ -3,6 +3,7 @@
 
 #include "core/run/engine/core.h"
 #include "core/run/engine/log.h"
+#include "core/run/engine/replay.h"
 
 namespace kshelf::run {
 
@@ -30,6 +31,10 @@ public:
     const Bindings& bindings() const { return m_bindings; }
     const std::vector<Placement>& placements() const { return m_placements; }
     Log& log() { return m_log; }
+    /// Null in a run that computes every value.
+    Replays* replays() { return m_replays.get(); }
+    /// Of a word such as "DT_FP32".
+    std::optional<Dtype> dtypeOfWord(std::string_view word);
 
     /// Then each block is a cube core and two vector cores, in that order.
     bool isMixed() const { return m_hasCube && m_hasVector; }
@@ -79,6 +84,8 @@ private:
     Program m_cubeProgram;
     Program m_vectorProgram;
     std::vector<Placement> m_placements;
+    std::unique_ptr<Replays> m_replays;
+    std::map<std::string_view, std::optional<Dtype>> m_dtypes;
     std::vector<Block> m_blocks;
     std::vector<std::unique_ptr<Core>> m_cores; ///< Null before a core starts and after it ends.
     std::vector<std::size_t> m_unfinished;

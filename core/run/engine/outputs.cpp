@@ -108,10 +108,15 @@ private:
         }
         skipTo(m_output.elements);
         const long long missing = m_output.elements - m_output.written;
+        const bool isWholeRows = missing == (lastRow - firstRow + 1) * width && lastRow > firstRow;
         Finding* const finding = m_device.log().add(
             Fault::UnwrittenOutput, m_parameter.span, {},
-            phrase("{} of the {} elements of `{}` are never written. They lie in rows {} to {}, columns {} to {}.",
-                   missing, m_output.elements, m_parameter.name, firstRow, lastRow, firstColumn, lastColumn));
+            isWholeRows
+                ? phrase("Rows {} to {} of `{}` are never written: {} of its {} elements.", firstRow, lastRow,
+                         m_parameter.name, missing, m_output.elements)
+                : phrase(
+                      "{} of the {} elements of `{}` are never written. They lie in rows {} to {}, columns {} to {}.",
+                      missing, m_output.elements, m_parameter.name, firstRow, lastRow, firstColumn, lastColumn));
         if (finding != nullptr && m_device.launch().suppliesOutputs)
             finding->severity = Severity::Note;
     }

@@ -2,7 +2,6 @@
 #include "core/run/model/step.h"
 
 #include "core/base/phrase.h"
-#include "core/ir/names.h"
 #include "core/run/engine/device.h"
 #include "core/run/engine/halt.h"
 
@@ -108,14 +107,14 @@ std::optional<Dtype> Step::dtype(std::string_view parameter) {
     if (find(parameter) == nullptr)
         return std::nullopt;
     const std::string_view word = require<Word>(parameter).text;
-    // Reading a dtype's many spellings is too slow to do for every register.
-    using Known = std::map<std::string_view, std::optional<Dtype>>;
-    const auto [known, isNew] = coreState<Known>().try_emplace(word);
-    if (const ir::Term name{.kind = ir::Kind::Name, .integer = 1, .text = word}; isNew)
-        known->second = dtypeCalled(ir::dtypeOf(&name));
-    if (!known->second)
+    const auto named = m_core.device().dtypeOfWord(word);
+    if (!named)
         lacks(fmt::format("{}={}", parameter, word));
-    return known->second;
+    return named;
+}
+
+bool Step::needsValues() const {
+    return m_core.device().replays() == nullptr;
 }
 
 void Step::requireDefined(Origin origin) {
@@ -127,6 +126,8 @@ Origin Step::undefinedHere() {
 }
 
 std::any& Step::stateSlot(std::type_index type, bool isOfCall) {
+    if (Replays* const replays = m_core.device().replays(); replays != nullptr && !isOfCall)
+        replays->noteState();
     return m_core.stateSlot(type, isOfCall);
 }
 

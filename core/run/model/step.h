@@ -64,6 +64,9 @@ public:
     /// What the registers that the call is assigned to held before: `None` for a new one.
     std::span<const Operand> targets() const { return m_targets; }
 
+    /// If not, costly arithmetic may be left out, as long as every access is made and every origin set.
+    bool needsValues() const;
+
     /// Several results are a list.
     void yield(Operand result) { m_result = std::move(result); }
 

@@ -9,11 +9,6 @@ namespace {
 
 using Kind = ir::Dimension::Kind;
 
-bool hasOpenRank(const ir::Parameter& parameter) {
-    return parameter.kind != ir::Parameter::Kind::Tensor ||
-           std::ranges::find(parameter.shape, Kind::Rest, &ir::Dimension::kind) != parameter.shape.end();
-}
-
 /// 0 if no known shape has an axis of that group.
 long long sizeOfGroup(const Anatomy& anatomy, const KnownShapes& shapes, int group) {
     for (std::size_t index = 0; group != 0 && index < shapes.size(); ++index) {
@@ -23,16 +18,6 @@ long long sizeOfGroup(const Anatomy& anatomy, const KnownShapes& shapes, int gro
             return (*shapes[index])[found - axes.begin()];
     }
     return 0;
-}
-
-/// With 0 for each axis that is still open.
-Shape partialShape(const Anatomy& anatomy, const KnownShapes& shapes, std::size_t index) {
-    Shape shape;
-    for (const ir::Dimension& dimension : anatomy.function->parameters[index].shape) {
-        const int group = anatomy.shapes.axes[index][shape.size()].group;
-        shape.push_back(dimension.kind == Kind::Fixed ? dimension.size : sizeOfGroup(anatomy, shapes, group));
-    }
-    return shape;
 }
 
 /// Takes an open axis to be 1 if the kernel touches only its first index, as with a row's sum.
@@ -83,6 +68,20 @@ bool mayBorrow(const Anatomy& anatomy, const KnownShapes& shapes, std::size_t in
 }
 
 } // namespace
+
+bool hasOpenRank(const ir::Parameter& parameter) {
+    return parameter.kind != ir::Parameter::Kind::Tensor ||
+           std::ranges::find(parameter.shape, Kind::Rest, &ir::Dimension::kind) != parameter.shape.end();
+}
+
+Shape partialShape(const Anatomy& anatomy, const KnownShapes& shapes, std::size_t index) {
+    Shape shape;
+    for (const ir::Dimension& dimension : anatomy.function->parameters[index].shape) {
+        const int group = anatomy.shapes.axes[index][shape.size()].group;
+        shape.push_back(dimension.kind == Kind::Fixed ? dimension.size : sizeOfGroup(anatomy, shapes, group));
+    }
+    return shape;
+}
 
 void deriveShapes(const Anatomy& anatomy, KnownShapes& shapes) {
     for (std::size_t index = 0; index < shapes.size(); ++index) {

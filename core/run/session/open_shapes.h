@@ -9,6 +9,11 @@ namespace kshelf::run {
 /// One for each parameter.
 using KnownShapes = std::vector<std::optional<Shape>>;
 
+/// It is a pointer, or its shape ends in `...`.
+bool hasOpenRank(const ir::Parameter& parameter);
+/// With 0 for each axis that is still open.
+Shape partialShape(const Anatomy& anatomy, const KnownShapes& shapes, std::size_t index);
+
 /// Each axis is fixed by the signature, or else has the size of one that the kernel goes through in step with it.
 void deriveShapes(const Anatomy& anatomy, KnownShapes& shapes);
 

@@ -21,6 +21,7 @@ struct Request {
     std::string trace;       ///< Where to write it. Empty for nowhere.
     bool showsTrace = false; ///< The caller shows it, and would rather have a part than end the run.
     bool replacesFiles = false;
+    bool needsValues = true; ///< As in a `Launch`.
     ir::Overrides overrides;
     std::optional<long long> cores;
     std::uint64_t seed = 0;

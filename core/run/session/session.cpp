@@ -174,6 +174,7 @@ Result<Prepared> prepare(const KernelFile& file, const Kernel& kernel, const Req
                   .target = request.target,
                   .keepsTrace = request.showsTrace || !request.trace.empty(),
                   .mayCutTrace = request.trace.empty(),
+                  .needsValues = request.needsValues,
                   .mostSteps = request.mostSteps.value_or(usualSteps(*plans))};
     return Prepared{std::move(session), std::move(*plans), std::move(launch)};
 }

@@ -145,7 +145,15 @@ void addScaledProducts(Array& sums, const Factors& factors, const Factors& scale
                 sums.reals[at] += static_cast<float>(ofRow * scales.right.reals[column * groups + group] * part[at]);
         }
     });
-    addOrigins(sums, scales);
+}
+
+void addAllProducts(Array& sums, const Factors& factors, const std::optional<Factors>& scales) {
+    if (scales)
+        addScaledProducts(sums, factors, *scales);
+    else if (isFloat(sums.dtype))
+        addProducts(sums.reals, factors.left, factors.right, 0, factors.left.columns);
+    else
+        addIntegerProducts(sums, factors);
 }
 
 /// The device writes whole fractals.
@@ -169,12 +177,11 @@ void multiply(Step& step, Extents size) {
     const Factors factors = readFactors(step, left, right, size);
     Array sums = readStart(step, result);
     const Grid target = openToWrite(step, result);
-    if (isScaled)
-        addScaledProducts(sums, factors, readScales(step, left, right, size));
-    else if (isFloat(sums.dtype))
-        addProducts(sums.reals, factors.left, factors.right, 0, size.k);
-    else
-        addIntegerProducts(sums, factors);
+    const auto scales = isScaled ? std::optional(readScales(step, left, right, size)) : std::nullopt;
+    if (step.needsValues())
+        addAllProducts(sums, factors, scales);
+    if (scales)
+        addOrigins(sums, *scales);
     addOrigins(sums, factors);
     writeGrid(target, sums);
     spoilPadding(step, result);
