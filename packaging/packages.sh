@@ -8,7 +8,7 @@ build_packages=(
 )
 desktop_packages=(
     libgl-dev libqt6webenginecore6-bin qt6-l10n-tools qt6-qpa-plugins qt6-svg-dev qt6-tools-dev qt6-tools-dev-tools
-    qt6-translations-l10n qt6-webengine-dev fonts-inter fonts-jetbrains-mono fonts-noto-cjk
+    qt6-translations-l10n qt6-webengine-dev fonts-inter fonts-jetbrains-mono fonts-noto-cjk graphviz
 )
 test_packages=(git neovim python3 python3-pytest python3-torch xauth xvfb)
 lint_packages=(clang-format clang-tidy-19 flake8 gettext mypy shellcheck)

@@ -1,6 +1,5 @@
 #include "core/anatomy/dataflow.h"
 
-#include "core/anatomy/memory_map.h"
 #include "core/anatomy/traversal.h"
 #include "core/base/phrase.h"
 #include "core/ir/operation_table.h"
@@ -55,15 +54,30 @@ bool areAliases(const ir::Tile& a, const ir::Tile& b) {
 
 class Builder final {
 public:
-    explicit Builder(const ir::Function& function) : m_function(function), m_flow{stepsOf(function)} {}
+    explicit Builder(const ir::Function& function) : m_function(function) {}
 
     Dataflow build() {
-        for (std::size_t index = 0; index < m_flow.steps.size(); ++index)
-            addStep(index);
+        const std::vector<FlowStep> steps = stepsOf(m_function);
+        std::map<std::size_t, std::set<Section>> writers;
+        for (const FlowStep& step : steps) {
+            for (const Buffer& source : step.reads)
+                nodeOf(source);
+            for (const Buffer& target : step.writes)
+                writers[nodeOf(target)].insert(step.section);
+            for (const Buffer& operand : step.unclear)
+                nodeOf(operand);
+        }
         for (std::size_t index = 0; index < m_function.tiles.size(); ++index)
             nodeOf({true, index});
-        markHandoffs();
-        addViews();
+        for (const FlowStep& step : steps) {
+            const Section other = step.section == Section::Cube ? Section::Vector : Section::Cube;
+            for (const Buffer& source : step.reads) {
+                if (step.section != Section::None && writers[nodeOf(source)].contains(other))
+                    m_flow.nodes[nodeOf(source)].handoff = true;
+            }
+            for (const Buffer& scratch : step.scratch)
+                nodeOf(scratch);
+        }
         return std::move(m_flow);
     }
 
@@ -93,99 +107,54 @@ private:
         return m_flow.nodes.size() - 1;
     }
 
-    void connect(FlowEdge edge) {
-        if (edge.from != edge.to && m_edges.insert({edge.from, edge.to}).second)
-            m_flow.edges.push_back(std::move(edge));
-    }
-
-    void addStep(std::size_t index) {
-        const FlowStep& step = m_flow.steps[index];
-        for (const Buffer& source : step.reads)
-            nodeOf(source);
-        for (const Buffer& owner : step.writes.empty() ? step.reads : step.writes) {
-            auto& listed = m_flow.nodes[nodeOf(owner)].steps;
-            if (listed.empty() || listed.back() != index)
-                listed.push_back(index);
-        }
-        for (const Buffer& operand : step.unclear)
-            m_flow.nodes[nodeOf(operand)].steps.push_back(index);
-        for (const Buffer& target : step.writes) {
-            const std::size_t to = nodeOf(target);
-            m_flow.nodes[to].written = true;
-            m_writers[to].insert(step.section);
-            for (const Buffer& source : step.reads)
-                connect({.from = nodeOf(source), .to = to, .label = std::string(step.name), .line = step.line});
-        }
-    }
-
-    void markHandoffs() {
-        std::set<std::pair<std::size_t, std::size_t>> crossings;
-        for (const FlowStep& step : m_flow.steps) {
-            const Section other = step.section == Section::Cube ? Section::Vector : Section::Cube;
-            for (const Buffer& source : step.reads) {
-                if (step.section == Section::None || !m_writers[nodeOf(source)].contains(other))
-                    continue;
-                m_flow.nodes[nodeOf(source)].handoff = true;
-                for (const Buffer& target : step.writes)
-                    crossings.insert({nodeOf(source), nodeOf(target)});
-            }
-        }
-        for (FlowEdge& edge : m_flow.edges)
-            edge.handoff = crossings.contains({edge.from, edge.to});
-    }
-
-    /// After the data edges, which they must not displace.
-    void addViews() {
-        for (const FlowStep& step : m_flow.steps) {
-            for (const Buffer& scratch : step.writes.empty() ? Buffers() : step.scratch)
-                connect({nodeOf(scratch), nodeOf(step.writes.front()), FlowEdge::Kind::Scratch, false,
-                         std::string(step.name), step.line});
-        }
-        for (const SpaceMap& map : memoryOf(m_function, {})) {
-            for (const Region& region : map.regions) {
-                if (region.relation == Region::Relation::Own)
-                    continue;
-                const std::size_t from = nodeOf({true, map.regions[region.other].tile});
-                const std::size_t to = nodeOf({true, region.tile});
-                if (!m_edges.contains({to, from}))
-                    connect({.from = from,
-                             .to = to,
-                             .kind = FlowEdge::Kind::View,
-                             .line = m_function.lineOf(
-                                 m_function.operations[m_function.tiles[region.tile].declaration].span)});
-            }
-        }
-    }
-
     const ir::Function& m_function;
     Dataflow m_flow;
     std::map<Buffer, std::size_t> m_nodes;
-    std::set<std::pair<std::size_t, std::size_t>> m_edges;
-    std::map<std::size_t, std::set<Section>> m_writers;
 };
 
 } // namespace
 
-std::vector<FlowStep> stepsOf(const ir::Function& function) {
+FlowStep stepOf(const ir::Function& function, std::size_t operation) {
+    const ir::Operation& own = function.operations[operation];
+    FlowStep step{own.name, function.lineOf(own.span), own.section, own.pipe};
+    step.first = step.last = operation;
+    addOperands(function, own, step);
+    return step;
+}
+
+std::vector<FlowStep> everyStepOf(const ir::Function& function) {
     std::vector<FlowStep> steps;
-    std::optional<std::size_t> lastHelper;
-    for (const ir::Operation& operation : function.operations) {
+    for (std::size_t index = 0; index < function.operations.size(); ++index) {
+        const ir::Operation& operation = function.operations[index];
         if (isForDebugging(operation))
             continue;
         const auto helper = helperOf(function, operation);
-        if (!helper)
-            steps.push_back({operation.name, function.lineOf(operation.span), operation.section, operation.pipe});
-        else if (const ir::Call& call = function.calls[*helper]; helper != lastHelper)
-            steps.push_back({call.name, function.lineOf(call.span), operation.section, ir::Pipe::Vector});
-        lastHelper = helper;
+        if (!helper) {
+            steps.push_back(stepOf(function, index));
+            continue;
+        }
+        if (const ir::Call& call = function.calls[*helper]; steps.empty() || steps.back().helper != helper)
+            steps.push_back({.name = call.name,
+                             .line = function.lineOf(call.span),
+                             .section = operation.section,
+                             .pipe = ir::Pipe::Vector,
+                             .first = index,
+                             .helper = helper});
+        steps.back().last = index;
         addOperands(function, operation, steps.back());
-        if (helper && (operation.name.starts_with("vf.") || operation.name.starts_with("simt.")))
+        if (operation.name.starts_with("vf.") || operation.name.starts_with("simt."))
             appendOnce(steps.back().inner, operation.name);
     }
+    std::erase_if(
+        steps, [](const FlowStep& step) { return step.reads.empty() && step.writes.empty() && step.unclear.empty(); });
+    return steps;
+}
+
+std::vector<FlowStep> stepsOf(const ir::Function& function) {
+    std::vector<FlowStep> steps = everyStepOf(function);
     std::set<std::tuple<int, std::string_view, Section, Buffers, Buffers, Buffers, Buffers>> seen;
     std::erase_if(steps, [&](const FlowStep& step) {
-        return (step.reads.empty() && step.writes.empty() && step.unclear.empty()) ||
-               !seen.emplace(step.line, step.name, step.section, step.reads, step.writes, step.scratch, step.unclear)
+        return !seen.emplace(step.line, step.name, step.section, step.reads, step.writes, step.scratch, step.unclear)
                     .second;
     });
     return steps;

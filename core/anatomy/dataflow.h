@@ -1,4 +1,4 @@
-// How data moves between a kernel's tensors and tiles: as a list of steps, and as a graph.
+// How data moves between a kernel's tensors and tiles: the steps, and what they read and write.
 #pragma once
 
 #include "core/base/text.h"
@@ -15,41 +15,31 @@ struct FlowStep {
     ir::Buffers reads;
     ir::Buffers writes;
     ir::Buffers scratch;
-    ir::Buffers unclear; ///< It is given these, but the operation table does not say for what.
-    Strings inner;       ///< The `vf` and `simt` calls inside a helper, once each.
+    ir::Buffers unclear;   ///< It is given these, but the operation table does not say for what.
+    Strings inner;         ///< The `vf` and `simt` calls inside a helper, once each.
+    std::size_t first = 0; ///< Its operations in the function run from `first` to `last`.
+    std::size_t last = 0;
+    std::optional<std::size_t> helper; ///< The call, if it is a helper.
 };
 
 /// A tensor, or a tile with its aliases.
 struct FlowNode {
     ir::Buffers members;
     ir::Space space = ir::Space::Unknown;
-    std::vector<std::size_t> steps;  ///< Those that write it, and those that read it and write nothing.
     std::vector<long long> mutexIds; ///< Of all its members.
     bool handoff = false;            ///< One kind of core writes it, and the other reads it.
-    bool written = false;
-};
-
-struct FlowEdge {
-    enum class Kind {
-        Data,
-        Scratch, ///< From a scratch tile to the result that it helps with.
-        View,    ///< From a tile to one that shares some of its bytes.
-    };
-    std::size_t from = 0;
-    std::size_t to = 0;
-    Kind kind = Kind::Data;
-    bool handoff = false;
-    std::string label; ///< The first operation that makes it.
-    int line = 0;
+    ir::Buffers alternatives;        ///< In a `FlowGraph`, the tiles that take turns with it.
 };
 
 struct Dataflow {
-    std::vector<FlowStep> steps;
     std::vector<FlowNode> nodes; ///< In the order of their first use; unused tiles last.
-    std::vector<FlowEdge> edges;
 };
 
-/// In program order. Steps that are alike and on one line, as from an unrolled loop, are one.
+/// One operation alone, even if it stands in a helper.
+FlowStep stepOf(const ir::Function& function, std::size_t operation);
+/// In program order.
+std::vector<FlowStep> everyStepOf(const ir::Function& function);
+/// As `everyStepOf`, but steps that are alike and on one line, as from an unrolled loop, are one.
 std::vector<FlowStep> stepsOf(const ir::Function& function);
 Dataflow dataflowOf(const ir::Function& function);
 /// From source space to destination space, for every step, once each. An unclear operand gives unknown to unknown.

@@ -205,9 +205,12 @@ private:
         const auto alignment = m_column < cmark_gfm_extensions_get_table_columns(table)
                                    ? cmark_gfm_extensions_get_table_alignments(table)[m_column++]
                                    : 0;
-        return openTag(kindOf(row) == "table_header" ? "th" : "td", alignment == 'c'   ? R"( align="center")"
-                                                                    : alignment == 'r' ? R"( align="right")"
-                                                                                       : R"( align="left")");
+        const std::string side = alignment == 'c' ? "center" : alignment == 'r' ? "right" : "left";
+        // The style sheet keeps a short cell on one line and gives a long one a least width, so a wide table scrolls.
+        constexpr std::size_t mostBytesOnOneLine = 22;
+        return openTag(kindOf(row) == "table_header" ? "th" : "td",
+                       fmt::format(R"( align="{}"{})", side,
+                                   plainText(node).size() > mostBytesOnOneLine ? R"( class="long")" : ""));
     }
 
     std::string openTag(const std::string& name, const std::string& attributes = {}) {

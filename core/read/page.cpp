@@ -3,6 +3,7 @@
 #include "core/base/files.h"
 #include "core/base/paths.h"
 #include "core/base/phrase.h"
+#include "core/base/prose.h"
 #include "core/kb/layout.h"
 #include "core/kb/links.h"
 #include "core/kb/locate.h"
@@ -35,7 +36,7 @@ std::vector<PageRoute> routesTo(const TopologyMap& map, const std::string& path)
 
 std::string fact(const std::string& label, const std::string& value) {
     return value.empty() ? value
-                         : fmt::format(R"(<tr><td class="label">{}</td><td>{}</td></tr>)", label, escapedHtml(value));
+                         : fmt::format(R"(<tr><td class="label">{}</td><td>{}</td></tr>)", label, proseHtml(value));
 }
 
 std::string patternBanner(const Snapshot& snapshot, const Pattern& pattern, PageHooks& hooks) {
@@ -97,7 +98,7 @@ Page pageAt(const Corpus& corpus, const std::string& path) {
     if (const Error* problem = file->problem()) {
         page.readable = false;
         page.html = fmt::format(R"(<div class="banner problem"><p class="title">{}</p><p>{}</p></div>)",
-                                phrase("This page cannot be shown"), escapedHtml(problem->message()));
+                                phrase("This page cannot be shown"), proseHtml(problem->message()));
         return page;
     }
     page.diskPath = snapshot.folder() == demoFolder ? std::string() : diskPath;

@@ -1,10 +1,23 @@
 #include "core/read/snippet.h"
 
+#include "core/base/prose.h"
 #include "core/read/spelling.h"
 
 #include <algorithm>
 
 namespace kshelf {
+namespace {
+
+/// A cut inside code or stressed words would leave their closing mark alone.
+std::string marksOpenAt(std::string_view text, std::size_t offset) {
+    for (const ProseRun& run : proseRuns(text)) {
+        if (run.offset < offset && offset < run.offset + run.text.size())
+            return std::string(run.isStrong ? "**" : "") + (run.isCode ? "`" : "");
+    }
+    return {};
+}
+
+} // namespace
 
 MarkedText marked(std::string text, const Strings& words) {
     const std::string folded = foldAscii(text);
@@ -37,7 +50,7 @@ MarkedText snippetOf(std::string_view text, const Strings& words) {
         start = space + 1;
     while (start > 0 && characterCount(text.substr(start, 1)) == 0)
         ++start;
-    return marked((start > 0 ? "…" : "") + shorten(text.substr(start), characters), words);
+    return marked((start > 0 ? "…" + marksOpenAt(text, start) : "") + shorten(text.substr(start), characters), words);
 }
 
 } // namespace kshelf

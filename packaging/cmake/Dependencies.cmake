@@ -1,6 +1,7 @@
 find_package(Qt6 6.4 REQUIRED COMPONENTS Core Concurrent)
 if(KSHELF_DESKTOP)
     find_package(Qt6 6.4 REQUIRED COMPONENTS Widgets Svg WebEngineWidgets LinguistTools)
+    find_program(GRAPHVIZ_DOT dot REQUIRED) # the window runs it to lay a dataflow out
 endif()
 find_package(OpenSSL REQUIRED COMPONENTS Crypto)
 find_package(nlohmann_json 3.11 REQUIRED)

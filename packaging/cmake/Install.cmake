@@ -48,8 +48,9 @@ set(CPACK_DEBIAN_KSHELF_PACKAGE_SUGGESTS "git, python3-pytest, python3-torch")
 set(CPACK_DEBIAN_KSHELF_DESCRIPTION "The command line, which needs no display.")
 set(CPACK_DEBIAN_KERNEL-SHELF_PACKAGE_NAME kernel-shelf)
 set(CPACK_DEBIAN_KERNEL-SHELF_DESCRIPTION "The desktop application.")
-# Qt loads these at run time, so no linker record names them.
-set(CPACK_DEBIAN_KERNEL-SHELF_PACKAGE_DEPENDS "kshelf (= ${PROJECT_VERSION}), libqt6webenginecore6-bin, qt6-qpa-plugins")
+# These are loaded or started at run time, so no linker record names them.
+set(CPACK_DEBIAN_KERNEL-SHELF_PACKAGE_DEPENDS
+    "kshelf (= ${PROJECT_VERSION}), graphviz, libqt6webenginecore6-bin, qt6-qpa-plugins")
 set(CPACK_DEBIAN_KERNEL-SHELF_PACKAGE_RECOMMENDS
     "fonts-inter, fonts-jetbrains-mono, fonts-noto-cjk, qt6-translations-l10n")
 include(CPack)

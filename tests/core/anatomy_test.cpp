@@ -1,14 +1,18 @@
 #include "core/anatomy/dataflow.h"
 #include "core/anatomy/describe.h"
+#include "core/anatomy/flow_paths.h"
 #include "core/anatomy/memory_map.h"
 #include "core/anatomy/memory_table.h"
 #include "core/ir/lower.h"
 #include "core/review/comparison.h"
 #include "tests/support/check.h"
 #include "tests/support/shelf.h"
+#include "tests/support/staged_kernel.h"
 #include "tests/support/tiles.h"
 
+#include <boost/algorithm/string/erase.hpp>
 #include <boost/algorithm/string/join.hpp>
+#include <boost/algorithm/string/replace.hpp>
 
 #include <algorithm>
 
@@ -54,6 +58,28 @@ Strings stepsIn(const Anatomy& anatomy) {
 Sample demoSample(const std::string& stem) {
     static const auto snapshot = std::make_shared<const Snapshot>(":/demo-kb");
     return findSample(snapshot, stem).value();
+}
+
+/// "name@stage", or the name alone outside a named stage.
+std::string boxName(const ir::Function& function, const FlowGraph& graph, std::size_t index) {
+    const FlowBox& box = graph.boxes[index];
+    const std::string name(box.kind == FlowBox::Kind::Buffer   ? ir::nameOf(function, graph.nodes[box.node].members[0])
+                           : box.kind == FlowBox::Kind::Helper ? graph.steps[graph.helpers[box.helper].steps[0]].name
+                                                               : function.operations[box.operation].name);
+    const std::string stage(box.stage ? graph.stages.list[*box.stage].name : "");
+    return stage.empty() ? name : name + '@' + stage;
+}
+
+std::string wiresIn(const std::string& text, const std::set<std::size_t>& open = {}) {
+    const Anatomy anatomy = anatomyOf(text);
+    const FlowGraph graph = flowGraphOf(*anatomy.function, open);
+    constexpr std::array signs{" > ", " view ", " scratch ", " overlap "};
+    Strings wires;
+    for (const FlowWire& wire : graph.wires)
+        wires.push_back(boxName(*anatomy.function, graph, wire.from) + signs.at(static_cast<std::size_t>(wire.kind)) +
+                        boxName(*anatomy.function, graph, wire.to) + (wire.returns ? " (returns)" : "") +
+                        (wire.handoff ? " (handoff)" : ""));
+    return boost::join(wires, " | ");
 }
 
 } // namespace
@@ -116,6 +142,73 @@ private slots:
             std::ranges::find_if(flow.nodes, [](const FlowNode& node) { return node.members.size() == 2; });
         QVERIFY(shared != flow.nodes.end());
         QCOMPARE(shared->mutexIds, (std::vector<long long>{3, 4}));
+    }
+
+    void aTileThatEachStageRefillsIsDrawnInEach() {
+        CHECK_TEXT(wiresIn(stagedKernel()),
+                   "x@first > shared@first | shared@first > grow@first | grow@first > middle@first | "
+                   "x@first > bias@second | middle@first > shared@second | bias@second > shared@second | "
+                   "shared@second > y@second");
+        const std::string carried = boost::replace_first_copy(stagedKernel(), "shared, middle, bias)\n    pl.store",
+                                                              "shared, shared, bias)\n    pl.store");
+        CHECK_HAS(wiresIn(carried), "shared@first > y@second");
+        CHECK_LACKS(wiresIn(carried), "shared@second");
+    }
+
+    void onlyAPartOfASectionIsAStage() {
+        const std::string body = "a = pl.make_tile(T, addr=0)\nwith pl.section_vector():\n    whole(a, x, y)";
+        const std::string fetch = "def fetch(a, x):\n    pl.load(a, x, [0, 0])\n";
+        const std::string whole = "def whole(a, x, y):\n    fetch(a, x)\n    pl.store(y, a, [0, 0])";
+        CHECK_TEXT(wiresIn(tileKernel(body, fetch + whole)), "x > a | a > y");
+        CHECK_TEXT(wiresIn(tileKernel(body, "@pl.pipeline.stage\n" + fetch + whole)),
+                   "x@fetch > a@fetch | a@fetch > y");
+    }
+
+    void anOpenHelperShowsItsOperationsWithoutMasksAndConstants() {
+        const std::string wires = boost::erase_all_copy(wiresIn(stagedKernel(), {0}), "@first");
+        CHECK_HAS(wires, "shared > vf.load_align | vf.load_align > vf.exp | vf.exp > vf.add | "
+                         "vf.add > vf.store_align | vf.store_align > middle");
+        for (const char* absent : {"grow", "mask", "full"})
+            CHECK_LACKS(wires, absent);
+    }
+
+    void tilesThatTakeTurnsAreOneBox() {
+        const std::string tiles = "a = pl.make_tile(T, addr=0)\nb = pl.make_tile(T, addr=2048)\n";
+        const std::string turns = tiles + "for i in pl.range(0, x.shape[0]):\n    t = (a, b)[i % 2]\n"
+                                          "    pl.load(t, x, [i, 0])\n    pl.store(y, t, [i, 0])\n";
+        CHECK_TEXT(wiresIn(tileKernel(turns)), "x > a | a > y");
+        CHECK_HAS(wiresIn(tileKernel(turns + "pl.exp(b, b)")), "x > a | x > b");
+    }
+
+    void wiresTellViewsCyclesAndHandoffs() {
+        const std::string tiles = "a = pl.make_tile(T, addr=0)\n"
+                                  "b = pl.make_tile(pl.TileType(shape=[1, 64], dtype=pl.DT_FP32), addr=0)\n"
+                                  "c = pl.make_tile(T, addr=4096)\npl.load(a, x, [0, 0])\n";
+        CHECK_HAS(wiresIn(tileKernel(tiles + "pl.store(y, b, [0, 0])")), "a view b");
+        CHECK_TEXT(wiresIn(tileKernel(tiles + "pl.exp(c, a)\npl.exp(a, c)\npl.load(b, y, [0, 0])")),
+                   "x > a | a > c | c > a (returns) | y > b | a overlap b");
+        const std::string mixed = wiresIn(std::string(demoSample("matmul_bias_relu_impl").source->text()));
+        CHECK_HAS(mixed, "(handoff)");
+    }
+
+    void pathsFollowDataBothWaysAndNoFurther() {
+        const Anatomy anatomy = anatomyOf(stagedKernel());
+        const FlowGraph graph = flowGraphOf(*anatomy.function);
+        const auto partsFrom = [&](const std::string& name) {
+            constexpr std::array parts{"apart", "chosen", "up", "down", "beside"};
+            std::size_t chosen = 0;
+            while (boxName(*anatomy.function, graph, chosen) != name)
+                ++chosen;
+            const FlowPaths paths = pathsThrough(graph, chosen);
+            Strings words;
+            for (std::size_t box = 0; box < graph.boxes.size(); ++box)
+                words.push_back(boxName(*anatomy.function, graph, box) + ' ' +
+                                parts.at(static_cast<std::size_t>(paths.boxes[box])));
+            return boost::join(words, ", ");
+        };
+        CHECK_TEXT(partsFrom("bias@second"), "x@first up, shared@first apart, grow@first apart, middle@first apart, "
+                                             "bias@second chosen, shared@second down, y@second down");
+        CHECK_HAS(partsFrom("shared@second"), "shared@first up, grow@first up");
     }
 
     void tilesAndMovesAreFollowedThroughHandlesAndHelpers() {

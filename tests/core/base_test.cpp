@@ -3,6 +3,7 @@
 #include "core/base/files.h"
 #include "core/base/json.h"
 #include "core/base/paths.h"
+#include "core/base/prose.h"
 #include "tests/support/check.h"
 #include "tests/support/shelf.h"
 
@@ -34,6 +35,18 @@ private slots:
             QCOMPARE(decoded->encoding, encoding);
         }
         CHECK_HAS(decode("caf\xE9 \xFF\xFF", "a.py").error().message(), "a.py: is not text");
+    }
+
+    void proseLosesItsMarksAndKeepsItsOperators() {
+        CHECK_TEXT(proseHtml("**Not `a<b`** but ``x`y``, see [the page](p.md)"),
+                   "<b>Not </b><b><code>a&lt;b</code></b> but <code>x`y</code>, see the page");
+        CHECK_TEXT(plainProse("这是**重点**内容"), "这是重点内容");
+        CHECK_TEXT(plainProse("cut in `a spa…"), "cut in a spa…");
+        CHECK_TEXT(plainProse("cut in **a wor…"), "cut in a wor…");
+        CHECK_TEXT(plainProse("`**kept**`"), "**kept**");
+        for (const char* code : {"a**2 + b**2", "x ** 2 ** 3", "f(**a, **b)", "**/*.py and a/**", "__init__ a*b*c",
+                                 "k[None](x)", "a lone ` mark"})
+            CHECK_TEXT(plainProse(code), code);
     }
 
     void decodesShortFiles() {

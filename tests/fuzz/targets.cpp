@@ -2,6 +2,7 @@
 
 #include "core/anatomy/anatomy.h"
 #include "core/anatomy/dataflow.h"
+#include "core/anatomy/flow_graph.h"
 #include "core/anatomy/memory_table.h"
 #include "core/checks/kernel/kernel_checks.h"
 #include "core/deliver/audit/package_audit.h"
@@ -76,7 +77,7 @@ void exportAll(const SourcePtr& file) {
                 planScaffold(sample, kernel, {.op = "op", .kernelType = needsKernelType(kernel) ? "mix" : ""}))
             require(!made->gaps.empty(), "a scaffold leaves the reference to its author");
         if (const AnatomyPtr& anatomy = file->anatomyOf(kernel)) {
-            dataflowOf(*anatomy->function);
+            flowGraphOf(*anatomy->function, {0, 1});
             memoryMarkdown(*anatomy->function, ir::builtInTargets().front());
             kernelFindings(*file, kernel, nullptr);
         }

@@ -1,6 +1,7 @@
 #include "core/base/files.h"
 #include "tests/support/check.h"
 #include "tests/support/desk.h"
+#include "tests/support/staged_kernel.h"
 #include "tests/support/tiles.h"
 #include "ui/inspect/dataflow/flow_drawing.h"
 #include "ui/inspect/dataflow/flow_view.h"
@@ -24,6 +25,29 @@ void showTab(Desk& desk, const QString& sample, int tab) {
     desk.find<QTabWidget>("detailTabs")->setCurrentIndex(tab);
 }
 
+const ui::FlowDrawing::Spot& spotNamed(const ui::FlowView& view, const QString& name) {
+    for (const ui::FlowDrawing::Spot& spot : view.drawing()->spots()) {
+        if (spot.description.startsWith(name))
+            return spot;
+    }
+    throw std::runtime_error("no spot " + name.toStdString());
+}
+
+QPoint pointOf(const ui::FlowView& view, const QString& name) {
+    return view.mapFromScene(spotNamed(view, name).area.boundingRect().center());
+}
+
+ui::FlowView* showStagedKernel(Desk& desk) {
+    desk.write("plain/staged.py", stagedKernel());
+    desk.launch(desk.path("plain"));
+    desk.find<QTabWidget>("detailTabs")->setCurrentIndex(2);
+    auto* view = desk.find("detailTabs")->findChild<ui::FlowView*>();
+    if (!QTest::qWaitFor([&] { return view->drawing() != nullptr; }, 20'000))
+        throw std::runtime_error("no drawing");
+    view->fit();
+    return view;
+}
+
 } // namespace
 
 class AnatomyViewTest final : public QObject {
@@ -38,7 +62,10 @@ private slots:
             body += i < 4 ? fmt::format("pl.load(tile_number_{}, x, [0, 0])\n", i)
                           : fmt::format("pl.add(tile_number_{}, tile_number_{}, tile_number_{})\n", i, i - 4,
                                         i * 7 % (i - 1));
-        const ui::FlowDrawing drawing(anatomyOf(tileKernel(body + "pl.store(y, tile_number_29, [0, 0])")));
+        const auto placed =
+            ui::FlowDrawing::of(anatomyOf(tileKernel(body + "pl.store(y, tile_number_29, [0, 0])")), {}, {});
+        QVERIFY(placed);
+        const ui::FlowDrawing& drawing = **placed;
         QVERIFY(drawing.labelCount() > 60);
         for (std::size_t a = 0; a < drawing.labelCount(); ++a) {
             const QRectF box = drawing.spots()[a].area.boundingRect().adjusted(0.5, 0.5, -0.5, -0.5);
@@ -48,17 +75,72 @@ private slots:
         }
     }
 
-    void aClickInTheDiagramGoesToItsLine() {
+    void aDoubleClickInTheDiagramGoesToItsLine() {
         Desk desk;
         showTab(desk, "RMS", 2);
         auto* view = desk.find<ui::FlowView>("flowView");
         QTRY_VERIFY(view->drawing() != nullptr);
         view->fit();
         const ui::FlowDrawing::Spot spot = view->drawing()->spots().at(3);
-        QTest::mouseClick(view->viewport(), Qt::LeftButton, {}, view->mapFromScene(spot.area.boundingRect().center()));
+        QTest::mouseDClick(view->viewport(), Qt::LeftButton, {}, view->mapFromScene(spot.area.boundingRect().center()));
         auto* tabs = desk.find<QTabWidget>("detailTabs");
         QCOMPARE(tabs->currentIndex(), 1);
         QTRY_COMPARE(tabs->currentWidget()->findChild<QPlainTextEdit*>()->textCursor().blockNumber() + 1, spot.line);
+    }
+
+    void graphvizIsToldNoNames() {
+        const std::string source = ui::dotSourceOf(ui::FlowDrawing(anatomyOf(stagedKernel()), {0}).sketch());
+        CHECK_HAS(source, "cluster2");
+        for (const char* name : {"shared", "middle", "first", "grow", "exp"})
+            CHECK_LACKS(source, name);
+    }
+
+    void aLayoutCanBeCancelledAndSaysWhenGraphvizIsMissing() {
+        ui::Sketch tangle{.boxes = std::vector<ui::Sketch::Item>(900, {QSizeF(40, 20)})};
+        for (std::size_t at = 0; at < 4000; ++at)
+            tangle.links.push_back({at % 900, at * at % 887});
+        QVERIFY(!ui::place(tangle, {.cancelled = true}));
+
+        const QByteArray path = qgetenv("PATH");
+        qputenv("PATH", "/nowhere");
+        const auto placed = ui::place({}, {});
+        qputenv("PATH", path);
+        QVERIFY(!placed);
+        CHECK_HAS(placed.error().cause, "`graphviz`");
+    }
+
+    void aTileIsFollowedByMouseAndByKeys() {
+        Desk desk;
+        ui::FlowView* view = showStagedKernel(desk);
+        const auto partOf = [&](const QString& name) { return view->paths()->boxes.at(*spotNamed(*view, name).box); };
+        QTest::mouseClick(view->viewport(), Qt::LeftButton, {}, pointOf(*view, "bias"));
+        QCOMPARE(partOf("x ("), FlowPaths::Part::Upstream);
+        QCOMPARE(partOf("middle"), FlowPaths::Part::Apart);
+        desk.click("flowSource");
+        CHECK_HAS(view->selected()->description, "x (GM)");
+        view->select(&spotNamed(*view, "middle"));
+        Desk::press(Qt::Key_Down);
+        Desk::press(Qt::Key_Down);
+        CHECK_HAS(view->selected()->description, "y (GM)");
+        Desk::press(Qt::Key_Escape);
+        QVERIFY(view->selected() == nullptr);
+    }
+
+    void aHelperOpensInPlaceAndCloses() {
+        Desk desk;
+        ui::FlowView* view = showStagedKernel(desk);
+        const std::size_t closed = view->drawing()->graph().boxes.size();
+        desk.click("flowEnlargeButton");
+        QVERIFY(view->window() == desk.find("flowWindow"));
+        view->select(&spotNamed(*view, "grow"));
+        Desk::press(Qt::Key_Space);
+        QTRY_COMPARE(view->drawing()->graph().boxes.size(), closed + 3);
+        QVERIFY(spotNamed(*view, "vf.exp(value").line > 0);
+        desk.click("flowToggle");
+        QTRY_COMPARE(view->drawing()->graph().boxes.size(), closed);
+        Desk::press(Qt::Key_Return);
+        QVERIFY(view->window() == &desk.window());
+        QCOMPARE(desk.find<QTabWidget>("detailTabs")->currentIndex(), 1);
     }
 
     void theDiagramSavesAsSvgAndPng() {

@@ -45,6 +45,7 @@ ShadedSource shadedSource(const Sample& sample, const Kernel* kernel) {
                                            : say("Reading…");
         return result;
     }
+    result.code.openingLine = kernel->line;
     const auto plan = planExport(sample, *kernel);
     if (!plan) {
         result.legend = qs(plan.error().message());
@@ -79,14 +80,17 @@ void CodePane::present(const Sample& sample, const Kernel* kernel, bool keepPosi
         setCurrentWidget(m_empty);
         return;
     }
+    // A call that overtakes an earlier one must not undo the move which that one asked for.
+    m_keepPosition = keepPosition && (m_keepPosition || !m_job.isRunning());
+    m_line = line > 0 || !keepPosition || !m_job.isRunning() ? line : m_line;
     m_job.start([sample, kernel](Progress&) { return shadedSource(sample, kernel); },
-                [this, keepPosition, line](ShadedSource source) {
+                [this](ShadedSource source) {
                     m_legend->setText(source.legend);
                     m_legend->setInk(source.exportable ? Ink::Muted : Ink::Warning);
-                    m_code->setCode(std::move(source.code), keepPosition);
+                    m_code->setCode(std::move(source.code), m_keepPosition);
                     setCurrentIndex(0);
-                    if (line > 0)
-                        m_code->goToLine(line);
+                    if (m_line > 0)
+                        m_code->goToLine(m_line);
                 });
 }
 

@@ -16,13 +16,15 @@ class CodePane final : public QStackedWidget {
 public:
     CodePane();
 
-    /// `kernel` may be null. With a `line`, it scrolls there.
+    /// `kernel` may be null. It opens at the kernel, or at `line` if one is given.
     void present(const Sample& sample, const Kernel* kernel, bool keepPosition, int line = 0);
 
 private:
     TextBlock* m_legend;
     CodeView* m_code;
     EmptyState* m_empty;
+    bool m_keepPosition = false;
+    int m_line = 0;
     Job m_job;
 };
 

@@ -87,7 +87,8 @@ void CompareDialog::compare() {
 }
 
 void CompareDialog::present(const Comparison& comparison) {
-    m_diff->setCode(CodeText::diff(comparison.diff.empty() ? phrase("Their code is the same.") : comparison.diff));
+    m_diff->setCode(CodeText::diff(comparison.diff.empty() ? phrase("Their code is the same.") : comparison.diff)
+                        .openAt(m_kernels.at(m_left->currentIndex()).kernel.name));
     m_table->rebuild(
         [&] {
             for (const Comparison::Part& part : comparison.parts) {

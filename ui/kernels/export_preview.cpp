@@ -69,6 +69,8 @@ ExportPreview previewExport(const Sample& sample, const Kernel& kernel, const st
         changes = plain->changes;
         preview.files.push_back({qs(plain->fileName), CodeText::of(plain->fileName, plain->text)});
     }
+    for (auto& file : preview.files)
+        file.code.openAt(kernel.name).openAt(preview.plan ? preview.plan->name : kernel.name);
     std::string diffs;
     for (const ExportWrite& write : preview.writes.value_or(std::vector<ExportWrite>()))
         diffs += write.diff;

@@ -4,6 +4,7 @@
 #include "ui/widgets/badge.h"
 #include "ui/widgets/icons.h"
 #include "ui/widgets/parts.h"
+#include "ui/widgets/prose_text.h"
 #include "ui/widgets/say.h"
 
 #include <QCheckBox>
@@ -24,7 +25,7 @@ public:
         m_count = value.count;
         setChecked(checked);
         setAccessibleDescription(QString::number(m_count));
-        setToolTip(plainToolTip(value.note.empty() ? QString() : m_label + '\n' + qs(value.note)));
+        setToolTip(proseToolTip(value.note.empty() ? QString() : m_label + '\n' + qs(value.note)));
         update();
     }
 

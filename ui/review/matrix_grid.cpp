@@ -3,6 +3,7 @@
 #include "ui/widgets/badge.h"
 #include "ui/widgets/icons.h"
 #include "ui/widgets/parts.h"
+#include "ui/widgets/prose_text.h"
 #include "ui/widgets/say.h"
 
 #include <QAbstractButton>
@@ -76,7 +77,7 @@ MatrixGrid::MatrixGrid(const EvidenceMatrix& matrix) {
     int line = 0;
     for (const EvidenceMatrix::Row& topology : matrix.rows) {
         auto* name = new TextBlock(qs(topology.topology));
-        name->setToolTip(plainToolTip(qs(topology.note)));
+        name->setToolTip(proseToolTip(qs(topology.note)));
         name->setMinimumWidth(std::min(name->sizeHint().width(), 220) + 12);
         grid->addLayout(column({stretch, name, stretch}), ++line, 0);
         for (std::size_t at = 0; at < topology.cells.size(); ++at) {
@@ -85,7 +86,7 @@ MatrixGrid::MatrixGrid(const EvidenceMatrix& matrix) {
             button->setObjectName(qs("cell:" + topology.topology + ':' + matrix.dtypes[at]));
             button->setAccessibleName(
                 qs(boost::join(Strings{topology.topology, matrix.dtypes[at], cell.headline(), cell.remainder()}, " ")));
-            button->setToolTip(plainToolTip(qs(levelMeaning(cell.level()))));
+            button->setToolTip(proseToolTip(qs(levelMeaning(cell.level()))));
             connect(button, &QAbstractButton::clicked, this,
                     [this, query = qs(cell.query)] { emit queryRequested(query); });
             grid->addWidget(button, line, static_cast<int>(at) + 1);

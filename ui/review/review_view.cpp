@@ -12,6 +12,7 @@
 #include "ui/widgets/finding_browser.h"
 #include "ui/widgets/findings_list.h"
 #include "ui/widgets/parts.h"
+#include "ui/widgets/prose_text.h"
 #include "ui/widgets/saving.h"
 #include "ui/widgets/say.h"
 
@@ -174,7 +175,7 @@ void ReviewView::presentRules(const Outcomes& outcomes) {
                     auto* name = new TextBlock(qs(outcome.rule.name), Face::Code);
                     name->setMinimumWidth(name->sizeHint().width());
                     auto* summary = new TextBlock(qs(outcome.rule.summary));
-                    summary->setToolTip(plainToolTip(qs(outcome.rule.reason)));
+                    summary->setToolTip(proseToolTip(qs(outcome.rule.reason)));
                     grid->addWidget(new Badge(markOf(verdict)), line, 0, Qt::AlignTop);
                     grid->addLayout(column({name}, 0, {0, 3, 0, 0}), line, 1);
                     grid->addLayout(column({summary}, 0, {0, 2, 0, 0}), line, 2);

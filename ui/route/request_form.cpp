@@ -1,6 +1,7 @@
 #include "ui/route/request_form.h"
 
 #include "ui/widgets/parts.h"
+#include "ui/widgets/prose_text.h"
 #include "ui/widgets/say.h"
 #include "ui/widgets/text_block.h"
 
@@ -130,7 +131,7 @@ void RequestForm::addProperties() {
         if (const auto modifier =
                 std::ranges::find_if(m_map.modifiers, [&](const Route& each) { return each.key == key; });
             modifier != m_map.modifiers.end())
-            box->setToolTip(plainToolTip(qs(modifier->note)));
+            box->setToolTip(proseToolTip(qs(modifier->note)));
         box->setChecked(m_request.holds(key));
         connect(box, &QCheckBox::clicked, this, [this, key](bool holds) {
             m_request.properties[key] = {holds};

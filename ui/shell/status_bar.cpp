@@ -2,6 +2,7 @@
 
 #include "ui/shell/library.h"
 #include "ui/widgets/parts.h"
+#include "ui/widgets/prose_text.h"
 #include "ui/widgets/say.h"
 
 #include <QLabel>
@@ -61,14 +62,14 @@ StatusBar::StatusBar(Library& library) : m_summary(statusLabel("summary")), m_ne
 }
 
 void StatusBar::setSummary(const QString& summary) {
-    m_summary->setText(summary);
+    m_summary->setText(withoutMarks(summary));
 }
 
 void StatusBar::announce(const QString& news) {
     constexpr int shownFor = 12'000;
-    m_news->setText(news);
-    QTimer::singleShot(shownFor, m_news, [this, news] {
-        if (m_news->text() == news)
+    m_news->setText(withoutMarks(news));
+    QTimer::singleShot(shownFor, m_news, [this, shown = m_news->text()] {
+        if (m_news->text() == shown)
             m_news->clear();
     });
 }

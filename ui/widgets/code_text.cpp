@@ -4,6 +4,8 @@
 #include "core/kernel/highlight.h"
 #include "ui/widgets/say.h"
 
+#include <QRegularExpression>
+
 namespace kshelf::ui {
 namespace {
 
@@ -36,8 +38,16 @@ CodeText CodeText::of(std::string_view path, std::string_view source) {
     return code;
 }
 
-CodeText CodeText::diff(std::string_view unifiedDiff) {
+CodeText& CodeText::openAt(std::string_view function) {
+    const QRegularExpression definition(R"(^[^#/\n]*\b(def|void)\s+)" + QRegularExpression::escape(qs(function)) +
+                                            R"(\s*\()",
+                                        QRegularExpression::MultilineOption);
+    if (const qsizetype at = text.indexOf(definition); at >= 0)
+        openingLine = static_cast<int>(text.first(at).count('\n')) + 1;
+    return *this;
+}
 
+CodeText CodeText::diff(std::string_view unifiedDiff) {
     CodeText code{.text = displayed(unifiedDiff), .numbered = false};
     const auto lines = splitLines(unifiedDiff);
     // A removed line can start with "--" too, but no hunk follows it directly.

@@ -25,6 +25,10 @@ struct CodeText {
     QString text;
     std::vector<Line> lines;
     bool numbered = true;
+    int openingLine = 0; ///< Where a view of it starts; 0 for the top.
+
+    /// Opens at the line that defines the function of that name, if there is one.
+    CodeText& openAt(std::string_view function);
 
     static CodeText python(std::string_view source) { return of(".py", source); }
     /// Highlighted by the extension of `path`.

@@ -11,6 +11,8 @@ namespace {
 
 using Shade = CodeText::Shade;
 
+constexpr int linesAbove = 4;
+
 class Highlighter final : public QSyntaxHighlighter {
 public:
     Highlighter(QTextDocument* document, const CodeText& code) : QSyntaxHighlighter(document), m_code(code) {}
@@ -60,15 +62,20 @@ CodeView::CodeView(const char* name, const QString& accessibleName)
 }
 
 void CodeView::setCode(CodeText code, bool keepPosition) {
-    const int position = keepPosition ? verticalScrollBar()->value() : 0;
+    const int position = verticalScrollBar()->value();
+    const int line = textCursor().blockNumber() + 1;
+    // Text that had no opening line, or was never moved from it, has no position that the reader chose.
+    const bool isUntouched = line == std::max(m_code.openingLine, 1) && position == std::max(line - 1 - linesAbove, 0);
     m_code = std::move(code);
     setPlainText(m_code.text);
-    verticalScrollBar()->setValue(position);
     placeGutter();
+    if (!keepPosition || isUntouched)
+        return goToLine(m_code.openingLine);
+    goToLine(line);
+    verticalScrollBar()->setValue(position);
 }
 
 void CodeView::goToLine(int line) {
-    constexpr int linesAbove = 4;
     setTextCursor(QTextCursor(document()->findBlockByNumber(std::clamp(line, 1, blockCount()) - 1)));
     verticalScrollBar()->setValue(line - 1 - linesAbove);
     horizontalScrollBar()->setValue(0);

@@ -16,6 +16,7 @@ public:
     CodeView(const char* name, const QString& accessibleName);
 
     const CodeText& code() const { return m_code; }
+    /// Starts at the code's opening line, unless the reader has moved and the position is to be kept.
     void setCode(CodeText code, bool keepPosition = false);
     /// Scrolls the line to near the top and puts the cursor on it.
     void goToLine(int line);

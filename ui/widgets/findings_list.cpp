@@ -53,7 +53,7 @@ void FindingsList::present(Findings findings, Grouping grouping) {
             const std::string where = byRule              ? placeOf(finding->path, finding->line)
                                       : finding->line > 0 ? phrase("{}, line {}", finding->rule, finding->line)
                                                           : finding->rule;
-            items.push_back({.title = {squeeze(qs(finding->message).remove('`').toStdString())},
+            items.push_back({.title = {squeeze(finding->message)},
                              .detail = {where},
                              .icon = mark.icon,
                              .tone = mark.tone,

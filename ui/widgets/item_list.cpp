@@ -1,6 +1,7 @@
 #include "ui/widgets/item_list.h"
 
 #include "ui/widgets/icons.h"
+#include "ui/widgets/prose_text.h"
 #include "ui/widgets/say.h"
 
 #include <QKeyEvent>
@@ -16,44 +17,60 @@ constexpr int titleHeight = 19;
 constexpr int detailHeight = 17;
 constexpr int itemPadding = 5;
 
-QList<QTextLayout::FormatRange> highlightsOf(const MarkedText& marked) {
-    QTextCharFormat format;
-    format.setBackground(theme().tint(Tone::Warning, theme().dark ? 0.3 : 0.2));
-    format.setForeground(theme().text);
-    QList<QTextLayout::FormatRange> ranges;
-    for (const Span mark : marked.marks)
-        ranges.append({static_cast<int>(qs(Span{0, mark.begin}.in(marked.text)).size()),
-                       static_cast<int>(qs(mark.in(marked.text)).size()), format});
-    return ranges;
+struct SetText {
+    QString text;
+    QList<QTextLayout::FormatRange> formats;
+};
+
+/// On one line, with its code set apart and its matches highlighted.
+SetText typeset(const MarkedText& marked, Face face) {
+    QTextCharFormat match;
+    match.setBackground(theme().tint(Tone::Warning, theme().dark ? 0.3 : 0.2));
+    match.setForeground(theme().text);
+    SetText set;
+    for (const ProseRun& run : proseRuns(marked.text)) {
+        const auto placeOf = [&](std::size_t offset) {
+            const std::size_t before = std::max(offset, run.offset) - run.offset;
+            return static_cast<int>(set.text.size() + qs(std::string_view(run.text).substr(0, before)).size());
+        };
+        set.formats.append({placeOf(0), static_cast<int>(qs(run.text).size()), formatOf(run, face)});
+        for (const Span mark : marked.marks)
+            set.formats.append({placeOf(mark.begin), placeOf(mark.end) - placeOf(mark.begin), match});
+        set.text += qs(run.text).replace('\n', ' ');
+    }
+    set.formats.removeIf([](const QTextLayout::FormatRange& range) { return range.length == 0; });
+    return set;
 }
 
 /// Wraps into the rectangle's lines, and ends the last with an ellipsis if it must.
 void drawMarked(QPainter& painter, const QRect& rect, const MarkedText& marked, Face face, int lineHeight) {
     const QFont font = fontFor(face);
-    const QString whole = qs(marked.text).replace('\n', ' ');
-    QTextLayout layout(whole, font);
-    QTextOption wrapping;
-    wrapping.setWrapMode(QTextOption::WrapAtWordBoundaryOrAnywhere);
-    layout.setTextOption(wrapping);
-    const auto layOut = [&](int lines) {
-        int end = 0;
+    const SetText set = typeset(marked, face);
+    QTextLayout layout(set.text, font);
+    layout.setFormats(set.formats);
+    const int lines = rect.height() / lineHeight;
+    const auto layOut = [&] {
+        QTextLine last;
         layout.beginLayout();
         for (int number = 0; number < lines; ++number) {
+            QTextOption wrapping;
+            wrapping.setWrapMode(number + 1 < lines ? QTextOption::WrapAtWordBoundaryOrAnywhere : QTextOption::NoWrap);
+            layout.setTextOption(wrapping);
             QTextLine line = layout.createLine();
             if (!line.isValid())
                 break;
-            line.setLineWidth(rect.width() + (number + 1 == rect.height() / lineHeight ? 100 : 0));
+            line.setLineWidth(rect.width());
             line.setPosition({0, number * lineHeight + lineHeight * 0.74 - line.ascent()});
-            end = line.textStart() + line.textLength();
+            last = line;
         }
         layout.endLayout();
-        return end;
+        return last;
     };
-    const int lastLine = layOut(rect.height() / lineHeight - 1);
-    layout.setText(whole.left(lastLine) +
-                   QFontMetrics(font).elidedText(whole.mid(lastLine), Qt::ElideRight, rect.width()));
-    layout.setFormats(highlightsOf(marked));
-    layOut(rect.height() / lineHeight);
+    if (const QTextLine last = layOut(); last.isValid() && last.naturalTextWidth() > rect.width()) {
+        const int room = rect.width() - QFontMetrics(font).horizontalAdvance("…");
+        layout.setText(set.text.left(last.xToCursor(room, QTextLine::CursorOnCharacter)) + "…");
+        layOut();
+    }
     layout.draw(&painter, rect.topLeft());
 }
 
@@ -89,7 +106,8 @@ public:
         painter->setFont(fontFor(Face::Small));
         painter->setPen(theme().muted);
         if (!item.note.isEmpty()) {
-            const QString note = painter->fontMetrics().elidedText(item.note, Qt::ElideLeft, rect.width() * 2 / 5);
+            const QString note =
+                painter->fontMetrics().elidedText(withoutMarks(item.note), Qt::ElideLeft, rect.width() * 2 / 5);
             painter->drawText(title, Qt::AlignRight | Qt::AlignVCenter, note);
             title.setRight(title.right() - painter->fontMetrics().horizontalAdvance(note) - 12);
         }
@@ -145,10 +163,10 @@ public:
         const ListItem& item = m_items.at(index.row());
         const QString all = (qs(item.title.text) + '\n' + qs(item.detail.text) + '\n' + item.note).trimmed();
         if (role == Qt::DisplayRole)
-            return qs(item.title.text);
+            return withoutMarks(qs(item.title.text));
         if (role == Qt::AccessibleTextRole)
-            return item.mark ? all + '\n' + item.mark->word : all;
-        return role == Qt::ToolTipRole && !item.isHeading ? plainToolTip(all) : QVariant();
+            return withoutMarks(item.mark ? all + '\n' + item.mark->word : all);
+        return role == Qt::ToolTipRole && !item.isHeading ? proseToolTip(all) : QVariant();
     }
 
 private:

@@ -2,6 +2,7 @@
 
 #include "core/base/text.h"
 #include "ui/widgets/icons.h"
+#include "ui/widgets/prose_text.h"
 #include "ui/widgets/say.h"
 
 #include <QAction>
@@ -101,7 +102,7 @@ QWidget* splitter(const std::vector<QWidget*>& panes, const QList<int>& widths, 
 }
 
 QPushButton* button(const QString& text, const char* name, const char* kind) {
-    auto* made = new QPushButton(text);
+    auto* made = new QPushButton(withoutMarks(text));
     made->setObjectName(name);
     made->setProperty("kind", kind);
     made->setAutoDefault(false);
@@ -117,9 +118,9 @@ QPushButton* pageLink(const std::string& path) {
 }
 
 QCheckBox* checkBox(const QString& name, const QString& label) {
-    auto* made = new QCheckBox(withoutMnemonics(qs(printable(label.toStdString()))));
+    auto* made = new QCheckBox(withoutMnemonics(withoutMarks(qs(printable(label.toStdString())))));
     made->setObjectName(name);
-    made->setAccessibleName(label);
+    made->setAccessibleName(withoutMarks(label));
     made->setSizePolicy(QSizePolicy::Maximum, QSizePolicy::Fixed);
     made->setMinimumWidth(24);
     return made;

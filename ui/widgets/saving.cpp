@@ -3,6 +3,7 @@
 #include "core/base/atomic_write.h"
 #include "core/base/files.h"
 #include "ui/widgets/job.h"
+#include "ui/widgets/prose_text.h"
 #include "ui/widgets/say.h"
 
 #include <QFileDialog>
@@ -28,7 +29,8 @@ void saveAs(QWidget* parent, const QString& title, const QString& fileName, cons
                                  job->deleteLater();
                                  if (written)
                                      return saved(file);
-                                 auto* box = new QMessageBox(QMessageBox::Warning, title, qs(written.error().message()),
+                                 auto* box = new QMessageBox(QMessageBox::Warning, title,
+                                                             withoutMarks(qs(written.error().message())),
                                                              QMessageBox::Ok, parent);
                                  box->setTextFormat(Qt::PlainText);
                                  box->setAttribute(Qt::WA_DeleteOnClose);

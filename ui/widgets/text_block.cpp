@@ -1,6 +1,7 @@
 #include "ui/widgets/text_block.h"
 
 #include "core/base/text.h"
+#include "ui/widgets/prose_text.h"
 #include "ui/widgets/say.h"
 
 #include <QAbstractTextDocumentLayout>
@@ -40,21 +41,17 @@ TextBlock::TextBlock(const QString& text, Face face, Ink ink) : m_face(face), m_
 
 void TextBlock::setText(const QString& text) {
     constexpr std::size_t mostCharacters = 20'000; // laying out more would hold up the window
-    const QString shown = qs(printable(shorten(text.toStdString(), mostCharacters)));
+    const std::string shown = printable(shorten(text.toStdString(), mostCharacters));
     m_document.clear();
     m_selection = QTextCursor(&m_document);
     QTextBlockFormat paragraph;
     paragraph.setLineHeight(2, QTextBlockFormat::LineDistanceHeight);
     paragraph.setTopMargin(3);
     m_selection.setBlockFormat(paragraph);
-    QTextCharFormat code;
-    code.setFont(fontFor(m_face == Face::Small ? Face::SmallCode : Face::Code));
-    const bool marksCode =
-        (m_face == Face::Body || m_face == Face::Small || m_face == Face::Strong) && shown.count('`') % 2 == 0;
-    const QStringList pieces = marksCode ? shown.split('`') : QStringList{shown};
-    for (qsizetype i = 0; i < pieces.size(); ++i)
-        m_selection.insertText(pieces[i], i % 2 == 1 ? code : QTextCharFormat());
-    setAccessibleName(pieces.join(QString()));
+    const bool isVerbatim = m_face == Face::Code || m_face == Face::SmallCode;
+    for (const ProseRun& run : isVerbatim ? std::vector<ProseRun>{{shown}} : proseRuns(shown))
+        m_selection.insertText(qs(run.text), formatOf(run, m_face));
+    setAccessibleName(m_document.toPlainText());
     updateGeometry();
     update();
 }

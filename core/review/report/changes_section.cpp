@@ -22,7 +22,7 @@ std::string statesHtml(const std::vector<StateChange>& states) {
     for (const StateChange& each : states)
         rows += rowOf({stateBadge(each.before) + " → " + stateBadge(each.after),
                        code(each.subject()) + element("small", prose(each.why))});
-    return rows.empty() ? rows : element("table", rows);
+    return rows.empty() ? rows : table({}, rows);
 }
 
 std::string coverageChangesHtml(const std::vector<CoverageChange>& coverage) {
@@ -30,7 +30,7 @@ std::string coverageChangesHtml(const std::vector<CoverageChange>& coverage) {
     for (const CoverageChange& each : coverage)
         rows += rowOf({each.isGain ? badge("ok", phrase("Gained")) : badge("fail", phrase("Lost")),
                        code(each.subject) + element("small", prose(each.text))});
-    return rows.empty() ? rows : element("table", rows);
+    return rows.empty() ? rows : table({}, rows);
 }
 
 std::string diffHtml(const std::string& diff) {

@@ -1,6 +1,6 @@
 #include "core/review/report/html.h"
 
-#include "core/base/regex.h"
+#include "core/base/prose.h"
 
 #include <fmt/core.h>
 
@@ -10,17 +10,8 @@ std::string words(std::string_view text) {
     return escapedHtml(printable(text));
 }
 
-// Messages and comments are not Markdown: its parser would take `a*b*c` and `__init__` for emphasis.
 std::string prose(std::string_view text) {
-    static const Regex piece(
-        R"((?s)(`+)(.+?)\1(?!`)|(?<![\w*])\*\*(?=\S)([^*]+)\*\*(?![\w*])|(?<!\w)\[([^\[\]]+)\]\([^()\s]+\)|[^`*\[]+|.)");
-    std::string html;
-    for (const Strings& match : piece.all(text))
-        html += !match[2].empty()   ? code(match[2])
-                : !match[3].empty() ? "<b>" + prose(match[3]) + "</b>"
-                : !match[4].empty() ? prose(match[4])
-                                    : words(match[0]);
-    return html;
+    return proseHtml(text);
 }
 
 std::string code(std::string_view text) {
@@ -39,7 +30,9 @@ std::string table(const Strings& headings, const std::string& rowsHtml, std::str
     std::string head;
     for (const std::string& heading : headings)
         head += element("th", words(heading));
-    return element("table", element("thead", element("tr", head)) + rowsHtml, kind);
+    return element("div",
+                   element("table", (head.empty() ? head : element("thead", element("tr", head))) + rowsHtml, kind),
+                   "wide");
 }
 
 std::string rowOf(const Strings& cellsHtml) {

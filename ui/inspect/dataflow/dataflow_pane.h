@@ -1,8 +1,13 @@
 #pragma once
 
 #include "core/anatomy/anatomy.h"
+#include "ui/widgets/job.h"
 
 #include <QStackedWidget>
+
+#include <set>
+
+class QDialog;
 
 namespace kshelf::ui {
 
@@ -28,14 +33,21 @@ protected:
 private:
     void draw();
     void save();
+    void enlarge();
 
     AnatomyPtr m_anatomy;
     QString m_kernel;
+    std::set<std::size_t> m_open; ///< The helpers that show their operations.
+    bool m_tried = false;
     bool m_drawn = true;
     bool m_keepPosition = false;
     TextBlock* m_summary;
     FlowView* m_view;
     EmptyState* m_empty;
+    QWidget* m_page;
+    QAction* m_saving;
+    QDialog* m_window = nullptr; ///< Holds the page while it is enlarged.
+    Job m_job;
 };
 
 } // namespace kshelf::ui

@@ -1,9 +1,5 @@
 #include "ui/inspect/dataflow/flow_drawing.h"
 
-#include "core/anatomy/describe.h"
-#include "core/anatomy/memory_table.h"
-#include "ui/inspect/dataflow/graph_layout.h"
-#include "ui/inspect/space_colour.h"
 #include "ui/widgets/say.h"
 #include "ui/widgets/theme.h"
 
@@ -11,239 +7,221 @@
 #include <QPainter>
 #include <QSvgGenerator>
 
-#include <boost/algorithm/string/join.hpp>
-#include <fmt/ranges.h>
-
 #include <algorithm>
 #include <cmath>
+#include <map>
 
 namespace kshelf::ui {
 namespace {
 
-constexpr qreal margin = 20;
-constexpr qreal inset = 10;
-constexpr qreal titleHeight = 28;
-constexpr qreal detailHeight = 16;
-constexpr qreal stepHeight = 20;
-constexpr qreal stackShift = 4;
+using Part = FlowPaths::Part;
+
+constexpr qreal margin = 8;
 constexpr qreal legendHeight = 20;
-constexpr std::size_t mostSteps = 12;
+constexpr qreal dimmed = 0.22;
 
-qreal widthOf(const QString& text, Face face) {
-    return QFontMetricsF(fontFor(face)).horizontalAdvance(text);
-}
-
-void write(QPainter& painter, const QRectF& rect, const QString& text, Face face, const QColor& ink,
-           Qt::Alignment side = Qt::AlignLeft) {
-    painter.setFont(fontFor(face));
-    painter.setPen(ink);
-    painter.drawText(rect, static_cast<int>(side | Qt::AlignVCenter) | Qt::TextDontClip, text);
-}
-
-QString sectionTitle(ir::Section section) {
-    return section == ir::Section::Cube ? say("cube") : section == ir::Section::Vector ? say("vector") : QString();
-}
-
-QPen penOf(const FlowEdge& edge) {
-    if (edge.handoff)
+QPen penOf(const FlowWire& wire) {
+    if (wire.handoff)
         return {theme().colour(Tone::Warning), 2.6};
-    return edge.kind == FlowEdge::Kind::Data
-               ? QPen(theme().muted, 1.3)
-               : QPen(theme().faint, 1.3, edge.kind == FlowEdge::Kind::Scratch ? Qt::DashLine : Qt::DotLine);
+    if (wire.carriesData())
+        return {theme().muted, 1.3, wire.kind == FlowWire::Kind::View ? Qt::DashDotLine : Qt::SolidLine};
+    return {theme().faint, 1.1, wire.kind == FlowWire::Kind::Scratch ? Qt::DashLine : Qt::DotLine};
 }
 
-QPainterPath curveThrough(const QList<QPointF>& points) {
-    QPainterPath path(points.first());
-    for (const QPointF& point : points) {
-        const QPointF from = path.currentPosition();
-        const qreal middle = (from.y() + point.y()) / 2;
-        path.cubicTo({from.x(), middle}, {point.x(), middle}, point);
-    }
-    return path;
+QPainterPath areaOf(const QRectF& rect) {
+    QPainterPath area;
+    area.addRect(rect);
+    return area;
 }
 
 } // namespace
 
-FlowDrawing::Card FlowDrawing::cardOf(const Anatomy& anatomy, const Dataflow& flow, const FlowNode& node) {
-    const ir::Function& function = *anatomy.function;
-    const ir::Buffer first = node.members.front();
-    Card card{.space = node.space, .name = qs(shorten(ir::nameOf(function, first), 32)), .handoff = node.handoff};
-    if (first.isTile) {
-        const ir::Tile& tile = function.tiles[first.index];
-        card.line = function.lineOf(function.operations[tile.declaration].span);
-        card.depth = tile.slotList.size();
-        card.details << qs(describeType(tile)) + (card.depth > 1 ? " · " + say("{} slots", card.depth) : QString());
-    } else {
-        const ir::Parameter& tensor = function.parameters[first.index];
-        card.line = function.lineOf(tensor.span);
-        card.details << qs(shorten(describeType(tensor), 44)) << qs(describeDirection(anatomy.uses[first.index]));
-    }
-    for (const ir::Buffer& alias : ir::Buffers(node.members.begin() + 1, node.members.end()))
-        card.details << say("alias {}: {}", shorten(ir::nameOf(function, alias), 24),
-                            describeType(function.tiles[alias.index]));
-    if (!node.mutexIds.empty())
-        card.details << say("mutex {}", shorten(fmt::to_string(fmt::join(node.mutexIds, ", ")), 24));
-    if (node.handoff)
-        card.details << say("cross-core handoff");
-    for (const std::size_t index : node.steps) {
-        const FlowStep& operation = flow.steps[index];
-        const QString name = qs(shorten(operation.name, 32));
-        if (std::ranges::any_of(card.steps,
-                                [&](const Step& step) { return step.line == operation.line && step.text == name; }))
-            continue;
-        const std::string steps = operation.inner.empty() ? "" : '\n' + boost::join(operation.inner, ", ");
-        card.steps.push_back(
-            {name, operation.section, operation.line,
-             qs(fmt::format("{}: {}{}", operation.name, describeOperands(function, operation), steps))});
-    }
-    if (const std::size_t count = card.steps.size(); count > mostSteps) {
-        card.steps.resize(mostSteps);
-        card.steps.back().text = card.steps.back().description = say("and {} more", count - mostSteps + 1);
-    }
-    return card;
+QColor colourOf(Part part) {
+    return theme().colour(part == Part::Upstream ? Tone::Good : part == Part::Beside ? Tone::Neutral : Tone::Accent);
 }
 
-qreal FlowDrawing::Card::headHeight() const {
-    return titleHeight + detailHeight * static_cast<qreal>(details.size()) + 5;
+Result<std::shared_ptr<const FlowDrawing>> FlowDrawing::of(const Anatomy& anatomy, const std::set<std::size_t>& open,
+                                                           const Progress& progress) {
+    const auto drawing = std::make_shared<FlowDrawing>(anatomy, open);
+    return place(drawing->m_sketch, progress).map([&](Placement placement) {
+        drawing->adopt(std::move(placement));
+        return std::shared_ptr<const FlowDrawing>(drawing);
+    });
 }
 
-QSizeF FlowDrawing::Card::measured() const {
-    qreal width = std::max(124.0, widthOf(name, Face::Strong) + widthOf(ir::spaceName(space), Face::Caption) + 22);
-    for (const QString& detail : details)
-        width = std::max(width, widthOf(detail, Face::Small));
-    for (const Step& step : steps)
-        width = std::max(width, widthOf(step.text, Face::Code) + widthOf(sectionTitle(step.section), Face::Small) + 14);
-    const qreal stack = depth > 1 ? stackShift : 0;
-    return {std::ceil(width) + 2 * inset + stack,
-            headHeight() + stepHeight * static_cast<qreal>(steps.size()) + (steps.empty() ? 0 : 4) + stack};
+FlowDrawing::FlowDrawing(const Anatomy& anatomy, const std::set<std::size_t>& open)
+    : m_function(anatomy.function), m_graph(flowGraphOf(*m_function, open)) {
+    for (const FlowBox& box : m_graph.boxes)
+        m_sketch.boxes.push_back({m_cards.emplace_back(anatomy, m_graph, box).rect.size()});
+    addFrames();
+    addArrows();
 }
 
-FlowDrawing::FlowDrawing(const Anatomy& anatomy) {
-    const Dataflow flow = dataflowOf(*anatomy.function);
-    std::vector<QSizeF> sizes;
-    sizes.reserve(flow.nodes.size());
-    for (const FlowNode& node : flow.nodes)
-        sizes.push_back(m_cards.emplace_back(cardOf(anatomy, flow, node)).measured());
-    std::vector<GraphLayout::Arrow> arrows;
-    for (const FlowEdge& edge : flow.edges) {
-        arrows.push_back({edge.from, edge.to});
-        m_arrows.push_back({edge});
+void FlowDrawing::addFrames() {
+    const auto add = [&](FlowFrame frame, std::optional<std::size_t> around) {
+        m_sketch.frames.push_back({frame.titleSize(), around});
+        m_frames.push_back(std::move(frame));
+        return m_frames.size() - 1;
+    };
+    std::map<std::optional<std::size_t>, std::optional<std::size_t>> frameOfStage;
+    std::map<std::size_t, std::size_t> frameOfHelper;
+    for (std::size_t at = 0; at < m_graph.boxes.size(); ++at) {
+        const FlowBox& box = m_graph.boxes[at];
+        const Stage stage = box.stage ? m_graph.stages.list[*box.stage] : Stage{.line = box.line};
+        const auto [outer, isNew] = frameOfStage.try_emplace(box.stage);
+        const QString tag = box.stage ? sectionTitle(stage.section) : say("not used");
+        if (isNew && !(tag.isEmpty() && stage.name.empty()))
+            outer->second = add({tag, qs(shorten(stage.name, 32)), stage.section, stage.line}, std::nullopt);
+        if (box.kind == FlowBox::Kind::Operation && !frameOfHelper.contains(box.helper)) {
+            const FlowStep& call = m_graph.steps[m_graph.helpers[box.helper].steps.front()];
+            frameOfHelper[box.helper] =
+                add({{}, qs(shorten(call.name, 32)), call.section, call.line, box.helper}, outer->second);
+        }
+        m_sketch.boxes[at].frame = box.kind == FlowBox::Kind::Operation ? frameOfHelper[box.helper] : outer->second;
     }
-    const GraphLayout layout(sizes, arrows);
-    m_size = {std::max(layout.size.width(), legend().empty() ? 0 : 280.0) + 2 * margin,
-              layout.size.height() + 2 * margin +
-                  (legend().empty() ? 0 : 12 + legendHeight * static_cast<qreal>(legend().size()))};
-    const QPointF corner(qRound((m_size.width() - layout.size.width()) / 2), margin);
-    for (std::size_t at = 0; at < m_cards.size(); ++at) {
-        const qreal stack = m_cards[at].depth > 1 ? stackShift : 0;
-        m_cards[at].box = layout.boxes[at].translated(corner).adjusted(0, 0, -stack, -stack);
+}
+
+void FlowDrawing::addArrows() {
+    std::map<std::pair<std::size_t, std::size_t>, std::size_t> arrows;
+    for (std::size_t at = 0; at < m_graph.wires.size(); ++at) {
+        const FlowWire& wire = m_graph.wires[at];
+        const auto ends = wire.returns ? std::pair(wire.to, wire.from) : std::pair(wire.from, wire.to);
+        const auto [arrow, isNew] = arrows.try_emplace(ends, m_arrows.size());
+        if (isNew) {
+            m_arrows.emplace_back();
+            m_sketch.links.push_back({.upper = ends.first, .lower = ends.second, .weight = wire.carriesData() ? 4 : 1});
+        }
+        m_arrows[arrow->second].wires.push_back(at);
+        Sketch::Link& link = m_sketch.links[arrow->second];
+        (wire.returns ? link.pointsUp : link.pointsDown) = wire.kind != FlowWire::Kind::Overlap;
     }
-    for (std::size_t at = 0; at < m_arrows.size(); ++at) {
-        QList<QPointF> route = layout.routes[at];
-        const QPointF tip = route.last() + corner;
-        const qreal length = route.first().y() < route.last().y() ? 8 : -8;
-        route.last().ry() -= length;
-        m_arrows[at].path = curveThrough(route).translated(corner);
-        m_arrows[at].head << tip << tip - QPointF(4.5, length) << tip - QPointF(-4.5, length);
-    }
+}
+
+void FlowDrawing::adopt(Placement placement) {
+    const auto entries = static_cast<qreal>(legend().size());
+    m_size = {std::max(placement.size.width(), entries > 0 ? 320.0 : 0) + 2 * margin,
+              placement.size.height() + 2 * margin + (entries > 0 ? 8 + legendHeight * entries : 0)};
+    const QPointF corner(qRound((m_size.width() - placement.size.width()) / 2), margin);
+    for (std::size_t at = 0; at < m_cards.size(); ++at)
+        m_cards[at].rect = placement.boxes[at].translated(corner);
+    for (std::size_t at = 0; at < m_frames.size(); ++at)
+        m_frames[at].rect = placement.frames[at].translated(corner);
+    for (std::size_t at = 0; at < m_arrows.size(); ++at)
+        m_arrows[at].route = {placement.routes[at].path.translated(corner),
+                              placement.routes[at].heads.translated(corner)};
     listSpots();
 }
 
 void FlowDrawing::listSpots() {
-    const auto add = [&](const QRectF& rect, int line, const QString& description) {
-        m_spots.push_back({{}, line, description});
-        m_spots.back().area.addRect(rect);
+    // By the top and left of the outermost frame, and then by the spot's own.
+    std::multimap<std::array<qreal, 4>, Spot> ordered;
+    const auto keyOf = [&](const QRectF& rect, std::optional<std::size_t> frame) {
+        const QRectF outer = frame ? m_frames[m_sketch.frames[*frame].frame.value_or(*frame)].rect : rect;
+        return std::array{outer.top(), outer.left(), std::round(rect.center().y() / 4), rect.left()};
     };
-    std::vector<Card> cards = m_cards;
-    std::sort(cards.begin(), cards.end(), [](const Card& a, const Card& b) {
-        return std::pair(a.box.y(), a.box.x()) < std::pair(b.box.y(), b.box.x());
-    });
-    for (const Card& card : cards) {
-        QRectF rect(card.box.topLeft(), QSizeF(card.box.width(), card.headHeight()));
-        add(rect, card.line, card.name + " (" + ir::spaceName(card.space) + ")\n" + card.details.join('\n'));
-        for (const Step& step : card.steps) {
-            rect = {rect.left(), rect.bottom(), rect.width(), stepHeight};
-            add(rect, step.line, step.description);
-        }
+    for (std::size_t at = 0; at < m_frames.size(); ++at) {
+        const FlowFrame& frame = m_frames[at];
+        ordered.emplace(keyOf(frame.titleRect(), at), Spot{.area = areaOf(frame.titleRect()),
+                                                           .line = frame.line,
+                                                           .description = (frame.tag + ' ' + frame.name).trimmed(),
+                                                           .helper = frame.helper});
     }
+    for (std::size_t at = 0; at < m_cards.size(); ++at) {
+        const FlowCard& card = m_cards[at];
+        const FlowBox& box = m_graph.boxes[at];
+        const auto key = keyOf(card.rect, m_sketch.boxes[at].frame);
+        ordered.emplace(key, Spot{areaOf(card.headRect()), box.line, card.description, at,
+                                  box.kind == FlowBox::Kind::Helper ? std::optional(box.helper) : std::nullopt});
+        for (std::size_t row = 0; row < card.rows.size(); ++row)
+            ordered.emplace(key, Spot{areaOf(card.rowRect(row)), card.rows[row].line, card.rows[row].description, at});
+    }
+    for (auto& [key, spot] : ordered)
+        m_spots.push_back(std::move(spot));
     m_labelCount = m_spots.size();
     QPainterPathStroker stroker;
-    stroker.setWidth(8);
-    for (const Arrow& arrow : m_arrows)
-        m_spots.push_back(
-            {stroker.createStroke(arrow.path), arrow.edge.line,
-             (m_cards[arrow.edge.from].name + " → " + m_cards[arrow.edge.to].name + '\n' + qs(arrow.edge.label))
-                 .trimmed()});
-}
-
-void FlowDrawing::paintCard(QPainter& painter, const Card& card) {
-    const QColor ink = colourOf(card.space);
-    const QRectF box = card.box.adjusted(0.5, 0.5, -0.5, -0.5);
-    painter.setPen(card.handoff ? QPen(theme().colour(Tone::Warning), 2) : QPen(theme().blend(ink, 0.55)));
-    painter.setBrush(theme().blend(ink, 0.1));
-    if (card.depth > 1)
-        painter.drawRoundedRect(box.translated(stackShift, stackShift), 7, 7);
-    painter.drawRoundedRect(box, 7, 7);
-    painter.setPen(Qt::NoPen);
-    painter.setBrush(theme().surface);
-    if (!card.steps.empty())
-        painter.drawRoundedRect(box.adjusted(2, card.headHeight(), -2, -2), 5, 5);
-    QRectF line(box.left() + inset, box.top() + 2, box.width() - 2 * inset, titleHeight - 2);
-    write(painter, line, card.name, Face::Strong, theme().text);
-    write(painter, line, ir::spaceName(card.space), Face::Caption, ink, Qt::AlignRight);
-    for (const QString& detail : card.details) {
-        line = {line.left(), line.bottom(), line.width(), detailHeight};
-        write(painter, line, detail, Face::Small,
-              card.handoff && &detail == &card.details.last() ? theme().colour(Tone::Warning) : theme().muted);
-    }
-    line.translate(0, 6);
-    for (const Step& step : card.steps) {
-        line = {line.left(), line.bottom(), line.width(), stepHeight};
-        const QColor section = colourOf(step.section == ir::Section::Cube ? ir::Space::L0C : ir::Space::Ub);
-        if (step.section != ir::Section::None)
-            painter.fillRect(QRectF(box.left() + 4, line.top() + 3, 2.5, stepHeight - 6), section);
-        write(painter, line, step.text, Face::Code, theme().text);
-        write(painter, line, sectionTitle(step.section), Face::Small, section, Qt::AlignRight);
+    stroker.setWidth(7);
+    for (const Arrow& arrow : m_arrows) {
+        const FlowWire& wire = m_graph.wires[arrow.wires.front()];
+        const char* sign = arrow.wires.size() > 1 || wire.kind == FlowWire::Kind::Overlap ? " ↔ " : " → ";
+        m_spots.push_back({stroker.createStroke(arrow.route.path), wire.line,
+                           m_cards[wire.from].name + sign + m_cards[wire.to].name});
     }
 }
 
-std::vector<std::pair<FlowEdge, QString>> FlowDrawing::legend() const {
-    using Kind = FlowEdge::Kind;
-    std::vector<std::pair<FlowEdge, QString>> entries{
+const FlowDrawing::Spot& FlowDrawing::spotOf(std::size_t box) const {
+    return *std::ranges::find(m_spots, std::optional(box), &Spot::box);
+}
+
+std::vector<std::pair<FlowWire, QString>> FlowDrawing::legend() const {
+    using Kind = FlowWire::Kind;
+    std::vector<std::pair<FlowWire, QString>> entries{
         {{.handoff = true}, say("handed from one kind of core to the other")},
+        {{.kind = Kind::View}, say("read through a tile over the same bytes")},
         {{.kind = Kind::Scratch}, say("used as scratch")},
-        {{.kind = Kind::View}, say("shares bytes with")}};
+        {{.kind = Kind::Overlap}, say("shares bytes with")}};
     std::erase_if(entries, [&](const auto& entry) {
-        return std::ranges::none_of(m_arrows, [&](const Arrow& arrow) {
-            return arrow.edge.kind == entry.first.kind && arrow.edge.handoff == entry.first.handoff;
+        return std::ranges::none_of(m_graph.wires, [&](const FlowWire& wire) {
+            return wire.kind == entry.first.kind && wire.handoff == entry.first.handoff;
         });
     });
     return entries;
 }
 
 void FlowDrawing::paintLegend(QPainter& painter) const {
-    QRectF line(margin + 34, m_size.height() - margin - legendHeight * static_cast<qreal>(legend().size()), 240,
+    const auto entries = legend();
+    const qreal left = margin + 10;
+    QRectF line(left + 34, m_size.height() - margin - legendHeight * static_cast<qreal>(entries.size()), 280,
                 legendHeight);
-    for (const auto& [edge, meaning] : legend()) {
-        painter.setPen(penOf(edge));
-        painter.drawLine(QPointF(margin, line.center().y()), QPointF(margin + 26, line.center().y()));
-        write(painter, line, meaning, Face::Small, theme().muted);
+    painter.setFont(fontFor(Face::Small));
+    for (const auto& [wire, meaning] : entries) {
+        painter.setPen(penOf(wire));
+        painter.drawLine(QPointF(left, line.center().y()), QPointF(left + 26, line.center().y()));
+        painter.setPen(theme().muted);
+        painter.drawText(line, Qt::AlignVCenter | Qt::TextDontClip, meaning);
         line.translate(0, legendHeight);
     }
 }
 
-void FlowDrawing::paint(QPainter& painter) const {
+void FlowDrawing::paintArrow(QPainter& painter, const Arrow& arrow, const FlowPaths* paths) const {
+    const FlowWire& wire = m_graph.wires[arrow.wires.front()];
+    QPen pen = penOf(wire);
+    if (paths != nullptr) {
+        const Part part = std::max(paths->wires[arrow.wires.front()], paths->wires[arrow.wires.back()]);
+        const bool isDirect = paths->boxes[wire.from] == Part::Chosen || paths->boxes[wire.to] == Part::Chosen;
+        painter.setOpacity(part == Part::Apart ? dimmed : 1);
+        if (part != Part::Apart)
+            pen = QPen(colourOf(part), isDirect && wire.carriesData() ? 3.2 : 1.6, pen.style());
+    }
+    painter.strokePath(arrow.route.path, pen);
+    painter.fillPath(arrow.route.heads, pen.color());
+}
+
+void FlowDrawing::paint(QPainter& painter, const FlowPaths* paths) const {
+    painter.save();
     painter.setRenderHint(QPainter::Antialiasing);
     painter.fillRect(QRectF({}, m_size), theme().surface);
-    for (const Arrow& arrow : m_arrows) {
-        painter.strokePath(arrow.path, penOf(arrow.edge));
-        painter.setPen(Qt::NoPen);
-        painter.setBrush(penOf(arrow.edge).color());
-        painter.drawPolygon(arrow.head);
-    }
-    for (const Card& card : m_cards)
-        paintCard(painter, card);
+    for (const FlowFrame& frame : m_frames)
+        frame.paint(painter);
     paintLegend(painter);
+    for (const Arrow& arrow : m_arrows)
+        paintArrow(painter, arrow, paths);
+    painter.setOpacity(1);
+    for (const FlowFrame& frame : m_frames)
+        frame.paintTitle(painter);
+    const QRectF exposed = painter.transform().inverted().mapRect(QRectF(painter.viewport()));
+    for (std::size_t at = 0; at < m_cards.size(); ++at) {
+        if (!exposed.intersects(m_cards[at].rect))
+            continue;
+        const Part part = paths != nullptr ? paths->boxes[at] : Part::Downstream;
+        painter.setOpacity(part == Part::Apart ? dimmed + 0.08 : 1);
+        m_cards[at].paint(painter);
+        if (part == Part::Chosen || part == Part::Beside) {
+            painter.setPen(part == Part::Chosen ? QPen(colourOf(part), 2.4) : QPen(colourOf(part), 1, Qt::DashLine));
+            painter.setBrush(Qt::NoBrush);
+            painter.drawRoundedRect(m_cards[at].rect.adjusted(-2.5, -2.5, 2.5, 2.5), 9, 9);
+        }
+    }
+    painter.restore();
 }
 
 QByteArray FlowDrawing::toSvg(const QString& title) const {

@@ -24,18 +24,29 @@ FlowView::FlowView() {
 }
 
 void FlowView::setDrawing(std::shared_ptr<const FlowDrawing> drawing, bool keepPosition) {
-    m_spot = nullptr;
+    const auto helper = keepPosition && m_selected != nullptr ? m_selected->helper : std::nullopt;
+    const QPoint before = helper ? mapFromScene(m_selected->area.boundingRect().topLeft()) : QPoint();
+    m_hovered = m_selected = nullptr;
     m_drawing = std::move(drawing);
-    setSceneRect({{}, m_drawing->size()});
+    setSceneRect({{}, m_drawing ? m_drawing->size() : QSizeF(1, 1)});
     m_fitting = keepPosition ? m_fitting : Fitting::Width;
     applyFitting();
+    if (!m_drawing || m_drawing->spots().empty())
+        return select(nullptr);
+    const auto& spots = m_drawing->spots();
     if (!keepPosition)
-        centerOn(sceneRect().center().x(), 0);
-    viewport()->update();
+        centerOn(m_drawing->card(0).rect.center().x(), 0);
+    const auto same = helper ? std::ranges::find(spots, helper, &FlowDrawing::Spot::helper) : spots.end();
+    if (same == spots.end())
+        return select(nullptr);
+    const QPoint shift = mapFromScene(same->area.boundingRect().topLeft()) - before;
+    horizontalScrollBar()->setValue(horizontalScrollBar()->value() + shift.x());
+    verticalScrollBar()->setValue(verticalScrollBar()->value() + shift.y());
+    select(&*same);
 }
 
 void FlowView::applyFitting() {
-    constexpr qreal smallestReadable = 0.7;
+    constexpr qreal smallestReadable = 0.75;
     if (!m_drawing || m_fitting == Fitting::None)
         return;
     const qreal across = (width() - 14) / sceneRect().width();
@@ -60,39 +71,77 @@ void FlowView::drawBackground(QPainter* painter, const QRectF& rect) {
     painter->fillRect(rect.adjusted(-9, -9, 9, 9), theme().surface);
     if (!m_drawing)
         return;
-    m_drawing->paint(*painter);
+    m_drawing->paint(*painter, paths());
     QColor glow = theme().colour(Tone::Accent);
-    glow.setAlpha(50);
-    if (m_spot != nullptr)
-        painter->fillPath(m_spot->area, glow);
+    glow.setAlpha(36);
+    for (const FlowDrawing::Spot* spot : {m_selected, m_hovered}) {
+        if (spot != nullptr)
+            painter->fillPath(spot->area, glow);
+    }
 }
 
-void FlowView::pointAt(const FlowDrawing::Spot* spot) {
-    if (std::exchange(m_spot, spot) == spot)
-        return;
-    setAccessibleDescription(spot != nullptr ? spot->description : QString());
-    viewport()->setCursor(spot != nullptr ? Qt::PointingHandCursor : Qt::OpenHandCursor);
+void FlowView::highlight() {
+    const FlowDrawing::Spot* spot = m_selected != nullptr && m_selected->box ? m_selected : m_hovered;
+    m_paths = spot != nullptr && spot->box ? std::optional(pathsThrough(m_drawing->graph(), *spot->box)) : std::nullopt;
     viewport()->update();
 }
 
-bool FlowView::viewportEvent(QEvent* event) {
-    const auto* mouse = dynamic_cast<QMouseEvent*>(event);
-    if (mouse != nullptr && m_drawing) {
-        const QPointF point = mapToScene(mouse->pos());
-        const auto& spots = m_drawing->spots();
-        const auto spot =
-            std::ranges::find_if(spots, [&](const FlowDrawing::Spot& each) { return each.area.contains(point); });
-        pointAt(spot != spots.end() ? &*spot : nullptr);
-        m_pressedAt = event->type() == QEvent::MouseButtonPress ? mouse->pos() : m_pressedAt;
-        if (event->type() == QEvent::MouseButtonRelease && mouse->button() == Qt::LeftButton && m_spot != nullptr &&
-            (mouse->pos() - m_pressedAt).manhattanLength() < QApplication::startDragDistance())
-            emit lineRequested(m_spot->line);
+void FlowView::select(const FlowDrawing::Spot* spot) {
+    m_selected = spot;
+    setAccessibleDescription(spot != nullptr ? spot->description : QString());
+    highlight();
+    emit selectionChanged();
+    if (spot != nullptr && spot < m_drawing->spots().data() + m_drawing->labelCount())
+        ensureVisible(spot->area.boundingRect(), 12, 56);
+}
+
+void FlowView::hover(const FlowDrawing::Spot* spot) {
+    if (std::exchange(m_hovered, spot) == spot)
+        return;
+    viewport()->setCursor(spot != nullptr ? Qt::PointingHandCursor : Qt::OpenHandCursor);
+    highlight();
+}
+
+void FlowView::toggleSelected() {
+    if (m_selected != nullptr && m_selected->helper)
+        emit toggleRequested(*m_selected->helper);
+}
+
+void FlowView::followMouse(const QMouseEvent& mouse) {
+    const QPointF point = mapToScene(mouse.pos());
+    const auto& spots = m_drawing->spots();
+    const auto spot =
+        std::ranges::find_if(spots, [&](const FlowDrawing::Spot& each) { return each.area.contains(point); });
+    hover(spot != spots.end() ? &*spot : nullptr);
+    if (mouse.button() != Qt::LeftButton)
+        return;
+    const bool isOnToggle =
+        m_hovered != nullptr && m_hovered->helper && toggleIn(m_hovered->area.boundingRect()).contains(point);
+    const auto pressedAt = std::exchange(m_pressedAt, std::nullopt);
+    if (mouse.type() == QEvent::MouseButtonPress) {
+        m_pressedAt = mouse.pos();
+    } else if (mouse.type() == QEvent::MouseButtonDblClick) {
+        // The first click may have scrolled it away from under the pointer.
+        if (const FlowDrawing::Spot* meant = m_selected != nullptr ? m_selected : m_hovered; meant && !isOnToggle)
+            emit lineRequested(meant->line);
+    } else if (pressedAt && (mouse.pos() - *pressedAt).manhattanLength() < QApplication::startDragDistance()) {
+        select(m_hovered);
+        if (isOnToggle)
+            toggleSelected();
     }
+}
+
+bool FlowView::viewportEvent(QEvent* event) {
+    if (const auto* mouse = dynamic_cast<QMouseEvent*>(event); mouse != nullptr && m_drawing)
+        followMouse(*mouse);
+    if (event->type() == QEvent::Leave)
+        hover(nullptr);
     if (event->type() != QEvent::ToolTip)
         return QGraphicsView::viewportEvent(event);
-    QToolTip::showText(
-        static_cast<QHelpEvent*>(event)->globalPos(),
-        m_spot != nullptr ? plainToolTip(say("Line {}: {}", m_spot->line, m_spot->description)) : QString(), this);
+    QToolTip::showText(static_cast<QHelpEvent*>(event)->globalPos(),
+                       m_hovered != nullptr ? plainToolTip(say("Line {}: {}", m_hovered->line, m_hovered->description))
+                                            : QString(),
+                       this);
     return true;
 }
 
@@ -101,22 +150,48 @@ void FlowView::resizeEvent(QResizeEvent* event) {
     applyFitting();
 }
 
+void FlowView::stepInOrder(bool forwards) {
+    const std::size_t count = m_drawing->labelCount();
+    const FlowDrawing::Spot* first = m_drawing->spots().data();
+    select(first + (m_selected == nullptr ? 0 : (m_selected - first + (forwards ? 1 : count - 1)) % count));
+}
+
+void FlowView::stepAlongWire(bool downstream) {
+    if (m_selected == nullptr || !m_selected->box)
+        return stepInOrder(downstream);
+    const std::vector<std::size_t>& ends = downstream ? m_paths->targets : m_paths->sources;
+    const QPointF here = m_drawing->card(*m_selected->box).rect.center();
+    // A wire that returns, or one into a dead end, would trap the reader.
+    const auto cost = [&](std::size_t box) {
+        const QPointF way = m_drawing->card(box).rect.center() - here;
+        const bool goesOn = std::ranges::any_of(m_drawing->graph().wires, [&](const FlowWire& wire) {
+            return wire.carriesData() && !wire.returns && (downstream ? wire.from : wire.to) == box;
+        });
+        return std::tuple((way.y() > 0) != downstream, !goesOn, way.manhattanLength());
+    };
+    if (!ends.empty())
+        select(&m_drawing->spotOf(std::ranges::min(ends, {}, cost)));
+}
+
 void FlowView::keyPressEvent(QKeyEvent* event) {
     const int key = event->key();
-    if ((key == Qt::Key_Left || key == Qt::Key_Right) && m_drawing && m_drawing->labelCount() > 0) {
-        const std::size_t count = m_drawing->labelCount();
-        const FlowDrawing::Spot* first = m_drawing->spots().data();
-        pointAt(first + (m_spot == nullptr ? 0 : (m_spot - first + (key == Qt::Key_Right ? 1 : count - 1)) % count));
-        ensureVisible(m_spot->area.boundingRect());
-    } else if ((key == Qt::Key_Return || key == Qt::Key_Enter) && m_spot != nullptr) {
-        emit lineRequested(m_spot->line);
-    } else if (key == Qt::Key_Plus || key == Qt::Key_Equal || key == Qt::Key_Minus) {
+    const bool navigates = m_drawing && m_drawing->labelCount() > 0 && !event->modifiers().testFlag(Qt::ShiftModifier);
+    if (navigates && (key == Qt::Key_Left || key == Qt::Key_Right))
+        stepInOrder(key == Qt::Key_Right);
+    else if (navigates && (key == Qt::Key_Up || key == Qt::Key_Down))
+        stepAlongWire(key == Qt::Key_Down);
+    else if ((key == Qt::Key_Return || key == Qt::Key_Enter) && m_selected != nullptr)
+        emit lineRequested(m_selected->line);
+    else if (key == Qt::Key_Space)
+        toggleSelected();
+    else if (key == Qt::Key_Escape && m_selected != nullptr)
+        select(nullptr);
+    else if (key == Qt::Key_Plus || key == Qt::Key_Equal || key == Qt::Key_Minus)
         zoomBy(key == Qt::Key_Minus ? 0.8 : 1.25);
-    } else if (key == Qt::Key_0) {
+    else if (key == Qt::Key_0)
         fit();
-    } else {
+    else
         QGraphicsView::keyPressEvent(event);
-    }
 }
 
 void FlowView::wheelEvent(QWheelEvent* event) {

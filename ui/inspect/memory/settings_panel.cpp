@@ -2,6 +2,7 @@
 
 #include "core/base/text.h"
 #include "ui/widgets/parts.h"
+#include "ui/widgets/prose_text.h"
 #include "ui/widgets/say.h"
 
 #include <QComboBox>
@@ -64,7 +65,7 @@ void SettingsPanel::set(const ir::Setting& setting, const QString& text, QWidget
     const std::string value = text.trimmed().toStdString();
     const std::string fault = value.empty() ? value : ir::faultOfOverride(setting, value);
     restyle(field, "invalid", !fault.empty());
-    field->setToolTip(plainToolTip(qs(fault)));
+    field->setToolTip(proseToolTip(qs(fault)));
     m_overrides.erase(setting.name);
     if (fault.empty() && !value.empty() && value != setting.value)
         m_overrides[setting.name] = value;

@@ -1,0 +1,34 @@
+#pragma once
+
+#include "tests/support/tiles.h"
+
+namespace kshelf::test {
+
+/// Two stages that each fill and read the tile `shared`. The first runs a `vf` helper from `shared` to `middle`.
+inline std::string stagedKernel() {
+    return tileKernel(R"(shared = pl.make_tile(T, addr=0)
+middle = pl.make_tile(T, addr=2048)
+bias = pl.make_tile(T, addr=4096)
+with pl.section_vector():
+    first(x, shared, middle)
+    second(x, y, shared, middle, bias))",
+                      R"(from pypto_pro.language import Vf as vf
+@pl.vector_function
+def grow(source, target):
+    mask = vf.create_mask(pattern=pl.MaskPattern.ALL, dtype=pl.DT_FP32)
+    total = vf.full(0.0, mask)
+    for row in pl.range(0, 8):
+        value = vf.load_align(source, row * 64)
+        power = vf.exp(value, mask)
+        total = vf.add(total, power, mask)
+    vf.store_align(target, total, mask)
+def first(x, shared, middle):
+    pl.load(shared, x, [0, 0])
+    grow(shared, middle)
+def second(x, y, shared, middle, bias):
+    pl.load(bias, x, [8, 0])
+    pl.add(shared, middle, bias)
+    pl.store(y, shared, [0, 0]))");
+}
+
+} // namespace kshelf::test
