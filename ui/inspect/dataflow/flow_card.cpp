@@ -248,9 +248,9 @@ void FlowFrame::paintTitle(QPainter& painter) const {
     painter.drawRoundedRect(titleRect().adjusted(1, 2, 0, -2), 6, 6);
     if (helper)
         paintToggle(painter, titleRect(), true);
-    const QRectF line = titleRect().adjusted(helper ? toggleRoom + 4 : inset, 0, 0, 0);
-    write(painter, line, tag, Face::Caption, inkOf(section));
-    write(painter, line.adjusted(tag.isEmpty() ? 0 : widthOf(tag, Face::Caption) + 7, 0, 0, 0), name, Face::Code,
+    const QRectF words = titleRect().adjusted(helper ? toggleRoom + 4 : inset, 0, 0, 0);
+    write(painter, words, tag, Face::Caption, inkOf(section));
+    write(painter, words.adjusted(tag.isEmpty() ? 0 : widthOf(tag, Face::Caption) + 7, 0, 0, 0), name, Face::Code,
           theme().text);
 }
 
