@@ -4,41 +4,51 @@
 #include "core/anatomy/memory_map.h"
 #include "core/ir/queries.h"
 
+#include <boost/pending/disjoint_sets.hpp>
+
 #include <algorithm>
 #include <map>
 
 namespace kshelf {
 namespace {
 
-/// Joins tiles of one type that stand in exactly the same operands, such as `ping` and `pong`.
+/// Joins tiles of one type among which some operand chooses, such as `ping` and `pong`.
 std::vector<FlowNode> withAlternativesJoined(const ir::Function& function, const std::vector<FlowNode>& nodes) {
-    using Operands = std::set<const ir::Argument*>;
-    std::map<ir::Buffer, Operands> operands;
+    std::map<ir::Buffer, std::size_t> nodeOf;
+    for (std::size_t node = 0; node < nodes.size(); ++node) {
+        for (const ir::Buffer member : nodes[node].members)
+            nodeOf[member] = node;
+    }
+    boost::disjoint_sets_with_storage<> sets(nodes.size());
+    const auto joinAlike = [&](const ir::Buffers& buffers) {
+        std::map<std::tuple<ir::Space, std::vector<long long>, std::string>, std::size_t> firstOfType;
+        for (const ir::Buffer buffer : buffers) {
+            if (!buffer.isTile)
+                continue;
+            const ir::Tile& tile = function.tiles[buffer.index];
+            const std::size_t node = nodeOf.at(buffer);
+            sets.union_set(node, firstOfType.try_emplace({tile.space, tile.shape, tile.dtype}, node).first->second);
+        }
+    };
     for (const ir::Operation& operation : function.operations) {
         for (const ir::Argument& argument : operation.arguments) {
-            if (!ir::reads(argument.role) && !ir::writes(argument.role))
-                continue;
-            for (const ir::Buffer buffer : ir::referentsOf(function, argument.value).buffers)
-                operands[buffer].insert(&argument);
+            if ((ir::reads(argument.role) || ir::writes(argument.role)) && !argument.value->is(ir::Kind::List))
+                joinAlike(ir::referentsOf(function, argument.value).buffers);
         }
     }
     std::vector<FlowNode> joined;
-    std::map<std::tuple<Operands, ir::Space, std::vector<long long>, std::string>, std::size_t> places;
-    for (const FlowNode& node : nodes) {
-        Operands used;
-        for (const ir::Buffer member : node.members)
-            used.insert(operands[member].begin(), operands[member].end());
-        std::size_t place = joined.size();
-        if (const ir::Buffer first = node.members.front(); first.isTile && !used.empty()) {
-            const ir::Tile& tile = function.tiles[first.index];
-            place = places.try_emplace({used, tile.space, tile.shape, tile.dtype}, place).first->second;
-        }
-        if (place == joined.size()) {
+    std::map<std::size_t, std::size_t> places;
+    for (std::size_t at = 0; at < nodes.size(); ++at) {
+        const FlowNode& node = nodes[at];
+        const auto [place, isNew] = places.try_emplace(sets.find_set(at), joined.size());
+        if (isNew) {
             joined.push_back(node);
             continue;
         }
-        joined[place].alternatives.insert(joined[place].alternatives.end(), node.members.begin(), node.members.end());
-        std::ranges::copy(node.mutexIds, std::back_inserter(joined[place].mutexIds));
+        FlowNode& first = joined[place->second];
+        std::ranges::copy(node.members, std::back_inserter(first.alternatives));
+        std::ranges::copy(node.mutexIds, std::back_inserter(first.mutexIds));
+        first.handoff = first.handoff || node.handoff;
     }
     return joined;
 }

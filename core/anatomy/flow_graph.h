@@ -50,7 +50,7 @@ struct FlowWire {
 
 struct FlowGraph {
     std::vector<FlowStep> steps;
-    /// Those of `dataflowOf`. Tiles that are always picked in turn for one operand are one, as a group's slots are.
+    /// Those of `dataflowOf`. Tiles of one type among which an operand chooses are one, as a group's slots are.
     std::vector<FlowNode> nodes;
     Stages stages;
     std::vector<FlowHelper> helpers; ///< The same whichever of them are open.

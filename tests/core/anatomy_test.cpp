@@ -177,7 +177,7 @@ private slots:
         const std::string turns = tiles + "for i in pl.range(0, x.shape[0]):\n    t = (a, b)[i % 2]\n"
                                           "    pl.load(t, x, [i, 0])\n    pl.store(y, t, [i, 0])\n";
         CHECK_TEXT(wiresIn(tileKernel(turns)), "x > a | a > y");
-        CHECK_HAS(wiresIn(tileKernel(turns + "pl.exp(b, b)")), "x > a | x > b");
+        CHECK_TEXT(wiresIn(tileKernel(tiles + "pl.load(a, x, [0, 0])\npl.load(b, x, [8, 0])")), "x > a | x > b");
     }
 
     void wiresTellViewsCyclesAndHandoffs() {

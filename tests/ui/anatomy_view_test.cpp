@@ -88,6 +88,14 @@ private slots:
         QTRY_COMPARE(tabs->currentWidget()->findChild<QPlainTextEdit*>()->textCursor().blockNumber() + 1, spot.line);
     }
 
+    void aStageLiesUnderTheOneThatFeedsIt() {
+        const auto drawing = ui::FlowDrawing::of(anatomyOf(stagedKernel()), {}, {}).value();
+        std::array<QRectF, 2> stages;
+        for (std::size_t box = 0; box < drawing->graph().boxes.size(); ++box)
+            stages.at(drawing->graph().boxes[box].stage.value()) |= drawing->card(box).rect;
+        QVERIFY(stages[0].bottom() < stages[1].top());
+    }
+
     void graphvizIsToldNoNames() {
         const std::string source = ui::dotSourceOf(ui::FlowDrawing(anatomyOf(stagedKernel()), {0}).sketch());
         CHECK_HAS(source, "cluster2");

@@ -143,12 +143,19 @@ void FlowCard::describeHelper(const ir::Function& function, const FlowGraph& gra
 void FlowCard::listRows(const ir::Function& function, const FlowGraph& graph, const FlowBox& box) {
     constexpr std::size_t mostRows = 12;
     std::set<std::pair<int, std::string_view>> seen;
+    std::pair<std::string_view, std::size_t> last; // name and stage
+    int repeats = 1;
     for (const std::size_t index : box.steps) {
         const FlowStep& step = graph.steps[index];
         if (!seen.emplace(step.line, step.name).second)
             continue;
         const std::size_t own = graph.stages.ofStep[index];
         const Stage& stage = graph.stages.list[own];
+        repeats = std::exchange(last, {step.name, own}) == std::pair(step.name, own) ? repeats + 1 : 1;
+        if (repeats > 1) {
+            rows.back().text = qs(fmt::format("{} ×{}", shorten(step.name, 26), repeats));
+            continue;
+        }
         rows.push_back({qs(shorten(step.name, 26)),
                         own == box.stage     ? QString()
                         : stage.name.empty() ? sectionTitle(stage.section)

@@ -1,5 +1,6 @@
 #include "ui/inspect/dataflow/flow_drawing.h"
 
+#include "ui/inspect/dataflow/stage_stack.h"
 #include "ui/widgets/say.h"
 #include "ui/widgets/theme.h"
 
@@ -55,6 +56,7 @@ FlowDrawing::FlowDrawing(const Anatomy& anatomy, const std::set<std::size_t>& op
         m_sketch.boxes.push_back({m_cards.emplace_back(anatomy, m_graph, box).rect.size()});
     addFrames();
     addArrows();
+    stackStages(m_graph, m_sketch);
 }
 
 void FlowDrawing::addFrames() {

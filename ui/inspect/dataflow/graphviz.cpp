@@ -133,8 +133,9 @@ std::string dotSourceOf(const Sketch& sketch) {
     for (std::size_t at = 0; at < sketch.links.size(); ++at) {
         const Sketch::Link& link = sketch.links[at];
         constexpr std::array directions{"none", "forward", "back", "both"};
-        text += fmt::format("b{} -> b{} [id=l{} dir={} weight={}]\n", link.upper, link.lower, at,
-                            directions.at((link.pointsDown ? 1 : 0) + (link.pointsUp ? 2 : 0)), link.weight);
+        text += fmt::format("b{} -> b{} [id=l{} dir={} weight={}{}]\n", link.upper, link.lower, at,
+                            directions.at((link.pointsDown ? 1 : 0) + (link.pointsUp ? 2 : 0)), link.weight,
+                            link.isHidden ? " style=invis" : "");
     }
     return text + "}\n";
 }

@@ -24,6 +24,7 @@ struct Sketch {
         bool pointsDown = false;
         bool pointsUp = false;
         int weight = 1; ///< How much it should be short and straight.
+        bool isHidden = false;
     };
 
     std::vector<Item> boxes;
