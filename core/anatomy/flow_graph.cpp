@@ -61,6 +61,8 @@ public:
         m_graph.stages = stagesOf(function, m_graph.steps);
         m_uses.resize(m_graph.nodes.size());
         for (std::size_t node = 0; node < m_graph.nodes.size(); ++node) {
+            const ir::Space space = m_graph.nodes[node].space;
+            m_uses[node].isInL0 = space == ir::Space::L0A || space == ir::Space::L0B || space == ir::Space::L0C;
             for (const ir::Buffers& buffers : {m_graph.nodes[node].members, m_graph.nodes[node].alternatives}) {
                 for (const ir::Buffer buffer : buffers)
                     m_nodeOf[buffer] = node;
@@ -97,14 +99,17 @@ private:
         std::optional<std::size_t> firstWriter; ///< A stage.
         std::set<ir::Section> writers;
         bool isRead = false;
+        bool isInL0 = false;
 
         std::optional<std::size_t> home() const {
             return firstWriter || stages.empty() ? firstWriter : stages.begin()->first;
         }
-        /// Every stage that uses it fills it and then reads it, as two matmuls do with their L0 tiles.
+        /// An L0 tile that each stage fills and then reads, as two matmuls do. A tile elsewhere that looks so may well
+        /// carry a running sum from one stage to the next.
         bool isRefilled() const {
-            return std::ranges::all_of(
-                stages, [](const auto& stage) { return stage.second.startsWithWrite && stage.second.isRead; });
+            return isInL0 && std::ranges::all_of(stages, [](const auto& stage) {
+                       return stage.second.startsWithWrite && stage.second.isRead;
+                   });
         }
     };
     /// Of two wires that would form a cycle, the one of the later turn returns.
@@ -158,7 +163,7 @@ private:
 
     std::size_t boxOf(ir::Buffer buffer, std::optional<std::size_t> stage) {
         const std::size_t node = m_nodeOf.at(buffer);
-        if (!buffer.isTile || !m_uses[node].isRefilled())
+        if (!m_uses[node].isRefilled())
             stage = m_uses[node].home();
         const auto [place, isNew] = m_boxes.try_emplace({node, stage}, m_graph.boxes.size());
         if (isNew)
@@ -171,8 +176,7 @@ private:
         const ir::Section section = m_graph.steps[step].section;
         const ir::Section other = section == ir::Section::Cube ? ir::Section::Vector : ir::Section::Cube;
         const Use& use = m_uses[m_nodeOf.at(buffer)];
-        const bool handoff =
-            section != ir::Section::None && use.writers.contains(other) && !(buffer.isTile && use.isRefilled());
+        const bool handoff = section != ir::Section::None && use.writers.contains(other) && !use.isRefilled();
         m_wanted[m_written.contains(from) ? Turn::InOrder : Turn::BeforeAnyWrite].push_back(
             {.from = from, .to = to, .line = line, .handoff = handoff});
     }

@@ -46,6 +46,33 @@ void dropSharedHelpers(const std::vector<CallChain*>& chains) {
     }
 }
 
+/// A loop around the stages may be a helper too. It shows by calling one that the section also calls itself.
+void dropHelpersAroundStages(std::vector<CallChain>& chains, const std::set<std::string_view>& stages) {
+    std::set<std::string_view> around;
+    for (const CallChain& chain : chains) {
+        if (chain.size() > 1 && stages.contains(chain[1]->name))
+            around.insert(chain.front()->name);
+    }
+    for (CallChain& chain : chains) {
+        if (!chain.empty() && around.contains(chain.front()->name))
+            chain.erase(chain.begin());
+    }
+}
+
+/// The outermost helpers that have steps on more than one line.
+std::set<std::string_view> helpersWithSteps(const std::vector<CallChain>& chains, const std::vector<FlowStep>& steps) {
+    std::map<std::string_view, int> firstLines;
+    std::set<std::string_view> names;
+    for (std::size_t at = 0; at < steps.size(); ++at) {
+        if (chains[at].empty())
+            continue;
+        const std::string_view name = chains[at].front()->name;
+        if (firstLines.try_emplace(name, steps[at].line).first->second != steps[at].line)
+            names.insert(name);
+    }
+    return names;
+}
+
 } // namespace
 
 Stages stagesOf(const ir::Function& function, const std::vector<FlowStep>& steps) {
@@ -57,11 +84,8 @@ Stages stagesOf(const ir::Function& function, const std::vector<FlowStep>& steps
     }
     for (const auto& [section, members] : bySection)
         dropSharedHelpers(members);
-    std::map<std::string_view, std::set<int>> linesOfHelper;
-    for (std::size_t at = 0; at < steps.size(); ++at) {
-        if (!chains[at].empty())
-            linesOfHelper[chains[at].front()->name].insert(steps[at].line);
-    }
+    dropHelpersAroundStages(chains, helpersWithSteps(chains, steps));
+    const std::set<std::string_view> helpers = helpersWithSteps(chains, steps);
 
     const std::vector<int> sectionLines = sectionLinesOf(function);
     Stages stages;
@@ -69,7 +93,7 @@ Stages stagesOf(const ir::Function& function, const std::vector<FlowStep>& steps
     for (std::size_t at = 0; at < steps.size(); ++at) {
         const ir::Call* call = chains[at].empty() ? nullptr : chains[at].front();
         Stage stage{steps[at].section, {}, sectionLines[steps[at].first]};
-        if (call != nullptr && (call->kind == ir::Call::Kind::Stage || linesOfHelper[call->name].size() > 1))
+        if (call != nullptr && (call->kind == ir::Call::Kind::Stage || helpers.contains(call->name)))
             stage = {stage.section, call->name, function.lineOf(call->span)};
         const auto [place, isNew] =
             places.try_emplace({stage.section, stage.name, stage.name.empty() ? stage.line : 0}, stages.list.size());

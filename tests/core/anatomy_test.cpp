@@ -144,15 +144,36 @@ private slots:
         QCOMPARE(shared->mutexIds, (std::vector<long long>{3, 4}));
     }
 
-    void aTileThatEachStageRefillsIsDrawnInEach() {
+    void aHelperIsOneBoxInItsStage() {
         CHECK_TEXT(wiresIn(stagedKernel()),
-                   "x@first > shared@first | shared@first > grow@first | grow@first > middle@first | "
-                   "x@first > bias@second | middle@first > shared@second | bias@second > shared@second | "
-                   "shared@second > y@second");
-        const std::string carried = boost::replace_first_copy(stagedKernel(), "shared, middle, bias)\n    pl.store",
-                                                              "shared, shared, bias)\n    pl.store");
-        CHECK_HAS(wiresIn(carried), "shared@first > y@second");
-        CHECK_LACKS(wiresIn(carried), "shared@second");
+                   "x@first > start@first | start@first > grow@first | grow@first > middle@first | "
+                   "x@first > bias@second | middle@first > end@second | bias@second > end@second | "
+                   "end@second > y@second");
+    }
+
+    void anL0TileThatEachStageRefillsIsDrawnInEach() {
+        const auto wiresWith = [](const std::string& space, const std::string& refill) {
+            return wiresIn(tileKernel("t = pl.make_tile(pl.TileType(shape=[16, 16], dtype=pl.DT_FP32, "
+                                      "target_memory=pl.MemorySpace." +
+                                          space + "), addr=0)\none(t, x, y)\ntwo(t, x, y)",
+                                      "def one(t, x, y):\n    pl.load(t, x, [0, 0])\n    pl.store(y, t, [0, 0])\n"
+                                      "def two(t, x, y):\n    " +
+                                          refill + "\n    pl.store(y, t, [0, 0])"));
+        };
+        CHECK_TEXT(wiresWith("Acc", "pl.load(t, x, [0, 0])"),
+                   "x@one > t@one | t@one > y@one | x@one > t@two | t@two > y@one");
+        CHECK_LACKS(wiresWith("Acc", "pl.exp(t, t)"), "t@two");
+        CHECK_LACKS(wiresWith("Vec", "pl.load(t, x, [0, 0])"), "t@two");
+    }
+
+    void aHelperAroundStagesIsNoStage() {
+        const std::string text =
+            boost::replace_first_copy(boost::replace_first_copy(stagedKernel(), "    first(x, start, middle)\n",
+                                                                "    both(x, y, start, middle, bias, end)\n"),
+                                      "def first",
+                                      "def both(x, y, start, middle, bias, end):\n    first(x, start, middle)\n"
+                                      "    second(x, y, end, middle, bias)\ndef first");
+        CHECK_TEXT(wiresIn(text), wiresIn(stagedKernel()));
     }
 
     void onlyAPartOfASectionIsAStage() {
@@ -166,7 +187,7 @@ private slots:
 
     void anOpenHelperShowsItsOperationsWithoutMasksAndConstants() {
         const std::string wires = boost::erase_all_copy(wiresIn(stagedKernel(), {0}), "@first");
-        CHECK_HAS(wires, "shared > vf.load_align | vf.load_align > vf.exp | vf.exp > vf.add | "
+        CHECK_HAS(wires, "start > vf.load_align | vf.load_align > vf.exp | vf.exp > vf.add | "
                          "vf.add > vf.store_align | vf.store_align > middle");
         for (const char* absent : {"grow", "mask", "full"})
             CHECK_LACKS(wires, absent);
@@ -206,9 +227,9 @@ private slots:
                                 parts.at(static_cast<std::size_t>(paths.boxes[box])));
             return boost::join(words, ", ");
         };
-        CHECK_TEXT(partsFrom("bias@second"), "x@first up, shared@first apart, grow@first apart, middle@first apart, "
-                                             "bias@second chosen, shared@second down, y@second down");
-        CHECK_HAS(partsFrom("shared@second"), "shared@first up, grow@first up");
+        CHECK_TEXT(partsFrom("bias@second"), "x@first up, start@first apart, grow@first apart, middle@first apart, "
+                                             "bias@second chosen, end@second down, y@second down");
+        CHECK_HAS(partsFrom("end@second"), "start@first up, grow@first up");
     }
 
     void tilesAndMovesAreFollowedThroughHandlesAndHelpers() {

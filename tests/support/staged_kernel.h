@@ -4,14 +4,15 @@
 
 namespace kshelf::test {
 
-/// Two stages that each fill and read the tile `shared`. The first runs a `vf` helper from `shared` to `middle`.
+/// Two stages. The first runs a `vf` helper from `start` to `middle`, and the second adds `bias` to that.
 inline std::string stagedKernel() {
-    return tileKernel(R"(shared = pl.make_tile(T, addr=0)
+    return tileKernel(R"(start = pl.make_tile(T, addr=0)
 middle = pl.make_tile(T, addr=2048)
 bias = pl.make_tile(T, addr=4096)
+end = pl.make_tile(T, addr=6144)
 with pl.section_vector():
-    first(x, shared, middle)
-    second(x, y, shared, middle, bias))",
+    first(x, start, middle)
+    second(x, y, end, middle, bias))",
                       R"(from pypto_pro.language import Vf as vf
 @pl.vector_function
 def grow(source, target):
@@ -22,13 +23,13 @@ def grow(source, target):
         power = vf.exp(value, mask)
         total = vf.add(total, power, mask)
     vf.store_align(target, total, mask)
-def first(x, shared, middle):
-    pl.load(shared, x, [0, 0])
-    grow(shared, middle)
-def second(x, y, shared, middle, bias):
+def first(x, start, middle):
+    pl.load(start, x, [0, 0])
+    grow(start, middle)
+def second(x, y, end, middle, bias):
     pl.load(bias, x, [8, 0])
-    pl.add(shared, middle, bias)
-    pl.store(y, shared, [0, 0]))");
+    pl.add(end, middle, bias)
+    pl.store(y, end, [0, 0]))");
 }
 
 } // namespace kshelf::test

@@ -99,7 +99,7 @@ private slots:
     void graphvizIsToldNoNames() {
         const std::string source = ui::dotSourceOf(ui::FlowDrawing(anatomyOf(stagedKernel()), {0}).sketch());
         CHECK_HAS(source, "cluster2");
-        for (const char* name : {"shared", "middle", "first", "grow", "exp"})
+        for (const char* name : {"start", "middle", "first", "grow", "exp"})
             CHECK_LACKS(source, name);
     }
 

@@ -130,7 +130,8 @@ void FlowCard::describeBuffer(const Anatomy& anatomy, const FlowGraph& graph, co
 void FlowCard::describeHelper(const ir::Function& function, const FlowGraph& graph, const FlowHelper& helper) {
     const FlowStep& first = graph.steps[helper.steps.front()];
     space = ir::Space::Ub;
-    name = qs(shorten(first.name, 30));
+    // The variants of one helper differ in how their names end.
+    name = QFontMetricsF(fontFor(Face::Code)).elidedText(qs(first.name), Qt::ElideMiddle, 220);
     std::set<int> lines;
     for (const std::size_t step : helper.steps)
         lines.insert(graph.steps[step].line);

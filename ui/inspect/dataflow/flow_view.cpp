@@ -46,7 +46,7 @@ void FlowView::setDrawing(std::shared_ptr<const FlowDrawing> drawing, bool keepP
 }
 
 void FlowView::applyFitting() {
-    constexpr qreal smallestReadable = 0.75;
+    constexpr qreal smallestReadable = 0.7;
     if (!m_drawing || m_fitting == Fitting::None)
         return;
     const qreal across = (width() - 14) / sceneRect().width();

@@ -7,17 +7,16 @@ namespace {
 
 using StageSet = std::set<std::size_t>;
 
-/// `feeders` has, for each stage, the stages with a link into it. Those on a cycle, and after one, share a level.
-std::vector<StageSet> levelsOf(const std::vector<StageSet>& feeders, StageSet waiting) {
-    std::vector<StageSet> levels;
+/// `feeders` has, for each stage, those with a link into it. The one with the fewest still to come goes next.
+std::vector<std::size_t> stackingOrder(std::vector<StageSet> feeders, StageSet waiting) {
+    std::vector<std::size_t> order;
     while (!waiting.empty()) {
-        const auto ready = std::ranges::find_if(waiting, [&](std::size_t stage) {
-            return std::ranges::none_of(feeders[stage], [&](std::size_t feeder) { return waiting.contains(feeder); });
-        });
-        for (const std::size_t stage : levels.emplace_back(ready != waiting.end() ? StageSet{*ready} : waiting))
-            waiting.erase(stage);
+        order.push_back(std::ranges::min(waiting, {}, [&](std::size_t stage) { return feeders[stage].size(); }));
+        waiting.erase(order.back());
+        for (StageSet& each : feeders)
+            each.erase(order.back());
     }
-    return levels;
+    return order;
 }
 
 } // namespace
@@ -39,14 +38,20 @@ void stackStages(const FlowGraph& graph, Sketch& sketch) {
     StageSet stages;
     for (std::size_t box = 0; box < graph.boxes.size(); ++box)
         stages.insert(stageOf(box));
-    const std::vector<StageSet> levels = levelsOf(feeders, stages);
-    for (std::size_t level = 1; level < levels.size(); ++level) {
+    const std::vector<std::size_t> order = stackingOrder(feeders, stages);
+    for (Sketch::Link& link : sketch.links) {
+        if (std::ranges::find(order, stageOf(link.upper)) > std::ranges::find(order, stageOf(link.lower))) {
+            std::swap(link.upper, link.lower);
+            std::swap(link.pointsDown, link.pointsUp);
+        }
+    }
+    for (std::size_t level = 1; level < order.size(); ++level) {
         const std::size_t joint = sketch.boxes.size();
         sketch.boxes.push_back({QSizeF(1, 1)});
         for (std::size_t box = 0; box < graph.boxes.size(); ++box) {
-            if (levels[level - 1].contains(stageOf(box)) && !haveLower.contains(box))
+            if (stageOf(box) == order[level - 1] && !haveLower.contains(box))
                 sketch.links.push_back({.upper = box, .lower = joint, .isHidden = true});
-            if (levels[level].contains(stageOf(box)) && !haveUpper.contains(box))
+            if (stageOf(box) == order[level] && !haveUpper.contains(box))
                 sketch.links.push_back({.upper = joint, .lower = box, .isHidden = true});
         }
     }
