@@ -177,7 +177,7 @@ private:
         const ir::Section other = section == ir::Section::Cube ? ir::Section::Vector : ir::Section::Cube;
         const Use& use = m_uses[m_nodeOf.at(buffer)];
         const bool handoff = section != ir::Section::None && use.writers.contains(other) && !use.isRefilled();
-        m_wanted[m_written.contains(from) ? Turn::InOrder : Turn::BeforeAnyWrite].push_back(
+        m_wanted[!buffer.isTile || m_written.contains(from) ? Turn::InOrder : Turn::BeforeAnyWrite].push_back(
             {.from = from, .to = to, .line = line, .handoff = handoff});
     }
 

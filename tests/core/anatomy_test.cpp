@@ -206,8 +206,9 @@ private slots:
                                   "b = pl.make_tile(pl.TileType(shape=[1, 64], dtype=pl.DT_FP32), addr=0)\n"
                                   "c = pl.make_tile(T, addr=4096)\npl.load(a, x, [0, 0])\n";
         CHECK_HAS(wiresIn(tileKernel(tiles + "pl.store(y, b, [0, 0])")), "a view b");
-        CHECK_TEXT(wiresIn(tileKernel(tiles + "pl.exp(c, a)\npl.exp(a, c)\npl.load(b, y, [0, 0])")),
-                   "x > a | a > c | c > a (returns) | y > b | a overlap b");
+        CHECK_TEXT(
+            wiresIn(tileKernel(tiles + "pl.exp(c, a)\npl.exp(a, c)\npl.load(b, x, [0, 0])\npl.store(y, b, [0, 0])")),
+            "x > a | a > c | c > a (returns) | x > b | b > y | a overlap b");
         const std::string mixed = wiresIn(std::string(demoSample("matmul_bias_relu_impl").source->text()));
         CHECK_HAS(mixed, "(handoff)");
     }

@@ -189,7 +189,7 @@ private slots:
         const QStringList all = texts.values();
         QVERIFY(all.size() > 300);
         // A power, a glob and `**kwargs` are code, and keep their stars.
-        CHECK_TEXT(all.filter(QRegularExpression(R"(`|\*\*[^\s*"/][^*]*\*\*)")).join('\n'), "");
+        CHECK_TEXT(all.filter(QRegularExpression("`|[*]{2}[^ *\"/][^*]*[*]{2}")).join('\n'), "");
     }
 };
 

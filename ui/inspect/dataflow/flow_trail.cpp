@@ -22,8 +22,10 @@ FlowTrail::FlowTrail(FlowView& view)
     setLayout(column({stretch, heading, m_neighbours, stretch}, 2, {20, 3, 12, 3}));
     connect(&view, &FlowView::selectionChanged, this, &FlowTrail::present);
     connect(m_line, &QPushButton::clicked, this, [this] { emit m_view.lineRequested(m_view.selected()->line); });
-    connect(m_toggle, &QPushButton::clicked, this,
-            [this] { emit m_view.toggleRequested(m_view.selected()->helper.value_or(0)); });
+    connect(m_toggle, &QPushButton::clicked, this, [this] {
+        m_view.setFocus();
+        emit m_view.toggleRequested(m_view.selected()->helper.value_or(0));
+    });
     present();
 }
 
