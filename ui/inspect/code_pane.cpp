@@ -87,7 +87,9 @@ void CodePane::present(const Sample& sample, const Kernel* kernel, bool keepPosi
                 [this](ShadedSource source) {
                     m_legend->setText(source.legend);
                     m_legend->setInk(source.exportable ? Ink::Muted : Ink::Warning);
-                    m_code->setCode(std::move(source.code), m_keepPosition);
+                    const bool isOtherKernel = source.code.openingLine != m_code->code().openingLine &&
+                                               source.code.text == m_code->code().text;
+                    m_code->setCode(std::move(source.code), m_keepPosition && !isOtherKernel);
                     setCurrentIndex(0);
                     if (m_line > 0)
                         m_code->goToLine(m_line);

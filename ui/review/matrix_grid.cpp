@@ -42,8 +42,8 @@ protected:
         QPainter painter(this);
         painter.setRenderHint(QPainter::Antialiasing);
         painter.setPen(hasFocus() || underMouse() ? QPen(theme().colour(Tone::Accent))
-                       : isEmpty                  ? QPen(theme().dark ? theme().strongBorder : theme().border, 1, Qt::DashLine)
-                                                  : QPen(Qt::NoPen));
+                       : isEmpty ? QPen(theme().dark ? theme().strongBorder : theme().border, 1, Qt::DashLine)
+                                 : QPen(Qt::NoPen));
         painter.setBrush(isEmpty ? QBrush() : QBrush(theme().tint(mark.tone, 0.14)));
         painter.drawRoundedRect(QRectF(rect()).adjusted(0.5, 0.5, -0.5, -0.5), 7, 7);
         if (!isEmpty)

@@ -1,6 +1,7 @@
 #include "ui/inspect/run/output_picture.h"
 
 #include "ui/inspect/run/run_legend.h"
+#include "ui/widgets/prose_text.h"
 #include "ui/widgets/say.h"
 #include "ui/widgets/theme.h"
 
@@ -152,7 +153,7 @@ bool OutputPicture::event(QEvent* event) {
     if (event->type() == QEvent::ToolTip) {
         const auto* help = static_cast<QHelpEvent*>(event);
         const auto cell = cellAt(help->pos());
-        QToolTip::showText(help->globalPos(), cell ? plainToolTip(describe(*cell)) : QString(), this);
+        QToolTip::showText(help->globalPos(), cell ? proseToolTip(describe(*cell)) : QString(), this);
         return true;
     }
     if (event->type() == QEvent::FocusIn && !m_cursor)

@@ -2,6 +2,7 @@
 
 #include "ui/widgets/icons.h"
 #include "ui/widgets/parts.h"
+#include "ui/widgets/prose_text.h"
 #include "ui/widgets/say.h"
 
 #include <QAction>
@@ -183,7 +184,7 @@ void RunForm::addControl(QGridLayout& grid, int place, int perRow, const run::Fo
     const bool isNamed = !field.key.name.empty() && !isFile(field.key);
     auto* name = new TextBlock(isNamed ? qs('`' + field.key.name + '`') : titleOf(field.key), Face::Small);
     control.input->setObjectName(objectNameOf(field.key));
-    control.input->setAccessibleName(titleOf(field.key).remove('`'));
+    control.input->setAccessibleName(withoutMarks(titleOf(field.key)));
     control.input->setSizePolicy(QSizePolicy::Ignored, QSizePolicy::Fixed);
     control.fault->setObjectName(objectNameOf(field.key) + ":fault");
     const int line = place / perRow * (perRow + 1);

@@ -1,6 +1,7 @@
 #include "ui/inspect/run/timeline_view.h"
 
 #include "ui/inspect/run/run_legend.h"
+#include "ui/widgets/prose_text.h"
 #include "ui/widgets/say.h"
 #include "ui/widgets/theme.h"
 
@@ -156,7 +157,7 @@ void TimelineView::moveTo(run::EventPlace place) {
     const int top = static_cast<int>(place.track) * trackHeight;
     QScrollBar* tracks = verticalScrollBar();
     tracks->setValue(std::min(std::max(tracks->value(), top + trackHeight - plot().height()), top));
-    setAccessibleDescription(describe(place).remove('`'));
+    setAccessibleDescription(withoutMarks(describe(place)));
     viewport()->update();
     emit pointedAt(describe(place));
 }
@@ -165,7 +166,7 @@ bool TimelineView::viewportEvent(QEvent* event) {
     if (event->type() == QEvent::ToolTip) {
         const auto* help = static_cast<QHelpEvent*>(event);
         const auto place = eventAt(help->pos());
-        QToolTip::showText(help->globalPos(), place ? plainToolTip(describe(*place).remove('`')) : QString(), this);
+        QToolTip::showText(help->globalPos(), place ? proseToolTip(describe(*place)) : QString(), this);
         return true;
     }
     if (event->type() == QEvent::Leave)
