@@ -61,6 +61,7 @@ Command reportCommand();
 Command auditCommand();
 Command routeCommand();
 Command statusCommand();
+Command regenerateCommand();
 Command runCommand();
 Command testCommand();
 Command lspCommand();

@@ -11,9 +11,9 @@ namespace kshelf::cli {
 namespace {
 
 std::vector<Command> allCommands() {
-    return {listCommand(),  showCommand(),    diffCommand(),  exportCommand(), searchCommand(),
-            checkCommand(), explainCommand(), stampCommand(), reportCommand(), routeCommand(),
-            auditCommand(), statusCommand(),  runCommand(),   testCommand(),   lspCommand()};
+    return {listCommand(),       showCommand(),  diffCommand(),   exportCommand(), searchCommand(), checkCommand(),
+            explainCommand(),    stampCommand(), reportCommand(), routeCommand(),  auditCommand(),  statusCommand(),
+            regenerateCommand(), runCommand(),   testCommand(),   lspCommand()};
 }
 
 void declare(CLI::App& program, const Command& command) {

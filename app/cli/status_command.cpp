@@ -33,7 +33,8 @@ Json operatorJson(const OperatorStatus& op) {
     return {{"name", op.name.empty() ? Json() : Json(op.name)},
             {"exports", exports},
             {"selections", selections},
-            {"wrappers", op.wrappers}};
+            {"wrappers", op.wrappers},
+            {"open_todos", op.openTodos()}};
 }
 
 void printOperator(const OperatorStatus& op, bool withDiffs, Console& console) {
@@ -47,6 +48,7 @@ void printOperator(const OperatorStatus& op, bool withDiffs, Console& console) {
     if (op.selections.empty() && !op.name.empty())
         rows.push_back({"selection", op.isListed ? "not written yet" : "unknown: a folder could not be read"});
     rows.push_back({"audit", op.describeAudit()});
+    rows.push_back({"TODOs", op.describeTodos()});
     console.table(rows, "  ");
     for (const ExportStatus& each : op.exports) {
         if (withDiffs && !each.diff.empty())

@@ -58,6 +58,7 @@ Command testCommand() {
                          .required = true,
                          .repeats = true},
                         {"--python", "EXE", "A Python from 3.9 that has torch and pytest (default: python3)"}},
+            .formats = {"text", "json", "jsonl"},
             .passesOn = true,
             .run = runTests};
 }

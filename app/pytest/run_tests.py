@@ -25,7 +25,7 @@ def main() -> int:
         return 2
 
     from kshelf_pytest import session
-    return session.run(sys.argv[2:], as_json=sys.argv[1] == "json")
+    return session.run(sys.argv[2:], output_format=sys.argv[1])
 
 
 if __name__ == "__main__":

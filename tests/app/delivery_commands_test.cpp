@@ -37,8 +37,35 @@ private slots:
         for (const char* command : {"audit", "status"}) {
             const Run failed = kshelfIn(shelf.path(), {command, "ws", "--format", "json"});
             QCOMPARE(failed.exit, 1);
-            CHECK_TEXT(stringOf(failed.json().at("findings").at(0), "rule"), "host-cast");
+            CHECK_TEXT(stringOf(failed.json().at("findings").at(0), "rule"), "open-todo");
+            CHECK_TEXT(stringOf(failed.json().at("findings").at(1), "rule"), "host-cast");
         }
+    }
+
+    void aWrapperIsRegeneratedOnlyFromTheDiffThatWasShown() {
+        const Shelf shelf;
+        const std::string file = "ws/custom/norm/test_norm.py";
+        kshelfIn(shelf.path(), {"export", "row_softmax_impl", "--scaffold", "--op", "norm", "--to", "ws"});
+        QCOMPARE(kshelfIn(shelf.path(), {"audit", "ws"}).exit, 0);
+        shelf.write(file, withLineEnds(shelf.read(file), "\r\n"));
+        const std::string sound = shelf.read(file);
+        shelf.edit(file, "x.dtype != torch.float32", "x.dtype != torch.float16");
+        CHECK_HAS(kshelfIn(shelf.path(), {"audit", "ws"}).out, "the wrapper accepts only fp16");
+        const auto shownId = [&] {
+            return stringOf(kshelfIn(shelf.path(), {"regenerate", file, "--format", "json"}).json(), "id");
+        };
+        CHECK_HAS(kshelfIn(shelf.path(), {"regenerate", file}).out, "+    if x.dtype != torch.float32:");
+        const std::string outdated = shownId();
+        shelf.append(file, "# Mine.\r\n");
+        QCOMPARE(kshelfIn(shelf.path(), {"regenerate", file, "--apply", outdated}).exit, 1);
+        CHECK_HAS(shelf.read(file), "x.dtype != torch.float16");
+        QCOMPARE(kshelfIn(shelf.path(), {"regenerate", file, "--apply", shownId()}).exit, 0);
+        CHECK_TEXT(shelf.read(file), sound + "# Mine.\r\n");
+
+        shelf.append(file, "# Another line end.\n");
+        CHECK_HAS(kshelfIn(shelf.path(), {"regenerate", file}).err, "one kind of line end");
+        QCOMPARE(kshelfIn(shelf.path(), {"regenerate", "ws/custom/norm/norm_golden.py"}).exit, 1);
+        QCOMPARE(kshelfIn(shelf.path(), {"regenerate", "absent.py"}).exit, 2);
     }
 
     void aFolderThatCannotBeReadDoesNotPass() {

@@ -64,6 +64,52 @@ class AuditTest final : public QObject {
     Q_OBJECT
 
 private slots:
+    /// A rule's name with `?` stands for a finding that is only a warning.
+    void aWrapperIsComparedWithItsKernel() {
+        const std::string kernel =
+            "import torch\nimport pypto_pro.language as pl\nROWS = pl.Tensor[[pl.DYNAMIC, 64], pl.DT_FP16]\n@pl.jit\n"
+            "def op_kernel(x: ROWS, w: pl.Tensor[[64], pl.DT_FP32], y: ROWS):\n"
+            "    t = pl.make_tile(pl.TileType(shape=[8, 64], dtype=pl.DT_FP16, target_memory=pl.MemorySpace.Vec), addr=0)\n"
+            "    pl.load(t, x, [0, 0])\n    pl.printf('%f', w[0])\n    pl.store(y, t, [0, 0])\n"
+            "def op_wrapper(x, w):\n";
+        const std::string text =
+            readText(KSHELF_SOURCE_DIR "/tests/fixtures/audit/agreement.txt", "cases").value().text;
+        const auto matches = Regex(R"((?ms)^== ([^:\n]+): ?([^\n]*)\n(.*?)(?=^== |\z))").all(text);
+        QVERIFY(matches.size() > 20);
+        Strings wrong;
+        for (const Strings& match : matches) {
+            Strings rules;
+            for (const Finding& finding : findingsIn(kernel + match[3]))
+                rules.push_back(finding.rule + (finding.severity == Severity::Warning ? "?" : ""));
+            if (boost::join(rules, " ") != match[2])
+                wrong.push_back(match[1] + ": " + boost::join(rules, " "));
+        }
+        CHECK_TEXT(boost::join(wrong, "\n"), "");
+    }
+
+    void aTodoIsOpenUntilItsValueIsThere() {
+        const auto todosIn = [](const std::string& code, const char* path = "custom/op/a.py") {
+            Findings found = auditSource(std::make_shared<const SourceFile>(path, decode(code, path)), {});
+            std::erase_if(found, [](const Finding& finding) { return finding.rule != "open-todo"; });
+            return messagesOf(found);
+        };
+        const std::string raises = "raise NotImplementedError('TODO in f: the size')\n";
+        const std::string guard = "    if n is ...:\n        " + raises;
+        const std::string helper = "def _todo(what):\n    raise NotImplementedError(f'TODO: {what}')\n";
+        CHECK_TEXT(todosIn("def f():\n    " + raises), "custom/op/a.py:2: still a TODO: the size");
+        CHECK_TEXT(todosIn("def f():\n    n = ...\n" + guard), "custom/op/a.py:2: still a TODO: the size");
+        CHECK_TEXT(todosIn(helper + "def f():\n    return _todo('a'), _todo('b')\n"),
+                   "custom/op/a.py:4: still a TODO: a | custom/op/a.py:4: still a TODO: b");
+        CHECK_TEXT(
+            todosIn("int main() {\n    int n = verify::todo<int>(\"n\"); // verify::todo<int>(\"m\")\n}\n", "a.asc"),
+            "a.asc:2: still a TODO: n");
+        for (const std::string& closed :
+             {"def f():\n    return 1\n    " + raises, "def f():\n    n = 8  # TODO: the size.\n" + guard,
+              "def f():\n    n = ...\n    n = 8\n" + guard, "def f(x):\n    if x:\n        " + raises, helper,
+              std::string("def f():\n    raise NotImplementedError('abstract')\n")})
+            CHECK_TEXT(todosIn(closed), "");
+    }
+
     void aSyntaxErrorCostsOnlyWhatDependsOnIt() {
         const auto rulesFor = [](const std::string& code) {
             return rulesIn(findingsOf(auditWrappers(code, "custom/op/test_op.py").value().outcomes));

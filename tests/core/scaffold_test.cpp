@@ -47,10 +47,12 @@ private slots:
     void everyDemoScaffoldCompilesAndPassesTheStrictAudit() {
         const Shelf shelf;
         std::size_t count = 0;
+        std::size_t gaps = 0;
         for (const Sample& sample : analysed(catalogueOf(std::make_shared<const Snapshot>(":/demo-kb"))).samples) {
             for (const Kernel* kernel : sample.kernels) {
                 const auto made = planScaffold(sample, *kernel, {"op" + std::to_string(++count)});
                 CHECK_OK(made);
+                gaps += made->gaps.size();
                 for (const Scaffold::File& file : made->files) {
                     CHECK_LACKS(file.text, "VALIDATED");
                     shelf.write(file.path, file.text);
@@ -59,7 +61,10 @@ private slots:
         }
         CHECK_TEXT(compileErrors(shelf.path()), "");
         const Audit audit = auditPaths({"custom"}, shelf.path(), {});
-        CHECK_TEXT(messagesOf(findingsOf(audit.outcomes)), "");
+        Findings findings = findingsOf(audit.outcomes);
+        const auto todos = std::erase_if(findings, [](const Finding& each) { return each.rule == "open-todo"; });
+        CHECK_TEXT(messagesOf(findings), "");
+        QVERIFY(todos >= gaps);
         QCOMPARE(audit.wrapperCount(), count);
         QVERIFY(count >= 12);
     }

@@ -1,7 +1,9 @@
+#include "core/base/files.h"
 #include "core/base/paths.h"
 #include "core/deliver/scaffold/scaffold.h"
 #include "core/deliver/selection_file.h"
 #include "core/deliver/workspace/status.h"
+#include "core/deliver/workspace/test_report.h"
 #include "core/select/sample_ref.h"
 #include "tests/support/check.h"
 #include "tests/support/shelf.h"
@@ -15,6 +17,7 @@ namespace {
 
 constexpr const char* sample = "kb/examples/samples/norms/rms_norm_impl.py";
 constexpr const char* deliverable = "ws/custom/norm/test_norm.py";
+constexpr const char* golden = "ws/custom/norm/norm_golden.py";
 constexpr const char* selection = "ws/custom/norm/KB_SELECTION.json";
 constexpr const char* usage = "ws/custom/norm/KB_USAGE.json";
 
@@ -29,6 +32,7 @@ public:
             planSelection(*snapshot(), {"norm", ".", {.topologies = {"row-reduction"}}}, path("ws")).value());
         for (const ExportWrite& planned : writes)
             write(pathBelow(path(), planned.path).value_or(""), planned.text);
+        edit(golden, "    # TODO", "    return x\n    # TODO");
         Json invariants = Json::array();
         for (const std::string page : {"vec", "arch-a5", "wrapper-boundary"})
             invariants.push_back(Json{
@@ -102,6 +106,9 @@ private slots:
         add("the source's kernel", sample, "auto_mutex=True", "auto_mutex=1", "export-outdated");
         add("the source's driver", sample, "npu:0", "npu:1", "");
         add("the source renamed", sample, "def rms_norm_kernel", "def other_kernel", "export-source-missing");
+        add("an unwritten golden", golden, "    return x\n", "", "open-todo");
+        add("a drifted check", deliverable, "x.dtype != torch.", "x.dtype != torch.int8 or x.dtype != torch.",
+            "wrapper-dtype");
         add("a host cast", deliverable, "    y = torch.empty", "    x = x.half()\n    y = torch.empty", "host-cast");
     }
 
@@ -160,6 +167,37 @@ private slots:
         workspace.scaffoldAgain();
         CHECK_HAS(workspace.read("ws/custom/norm/wide/KB_USAGE.json"), R"("class_id": "wide")");
         CHECK_TEXT(workspace.rules(), "usage-incomplete");
+    }
+
+    void aTestRunGoesStaleOnlyWithPythonThatItMayRead() {
+        const Workspace workspace;
+        CHECK_TEXT(workspace.status().testFiles(), "custom/norm/test_norm.py");
+        std::string version = workspace.status().version;
+        const auto changes = [&](const char* file, const char* added) {
+            workspace.write(file, (isFile(workspace.path(file)) ? workspace.read(file) : "") + added);
+            const std::string before = std::exchange(version, workspace.status().version);
+            return version != before;
+        };
+        QVERIFY(!changes(golden, "") && !changes(usage, "\n") && !changes("ws/custom/other/a.py", "A = 1\n"));
+        QVERIFY(changes(golden, "A = 1\n") && changes("ws/common.py", "A = 1\n"));
+    }
+
+    void testEventsAreReadAndOtherLinesAreNot() {
+        const Workspace workspace;
+        const Json finding{{"rule", "race"},
+                           {"severity", "warning"},
+                           {"path", workspace.path(deliverable)},
+                           {"line", 7},
+                           {"message", "m"}};
+        const Json launch{{"findings", Json::array({finding})}};
+        const Json ended{{"test", {{"id", "t.py::b"}, {"outcome", "failed"}, {"launches", Json::array({launch})}}}};
+        TestReport report;
+        for (const std::string& line :
+             Strings{"hello", "7", R"({"collected": ["t.py::a", "t.py::b"]})", ended.dump(), R"({"test": {}})"})
+            report.read(line, workspace.path("ws"));
+        CHECK_TEXT(report.describe(), "1 failed, 1 not run");
+        CHECK_TEXT(messagesOf(report.tests.at(1).findings), "custom/norm/test_norm.py:7: m");
+        QVERIFY(report.tests[1].findings[0].severity == Severity::Warning);
     }
 
     void aChangeOfLineEndsIsCalledThat() {

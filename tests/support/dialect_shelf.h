@@ -46,6 +46,7 @@ public:
         Strings rules;
         for (const Finding& finding : findingsOf(auditPaths({"ws"}, path(), {}).outcomes))
             appendOnce(rules, finding.rule);
+        std::erase(rules, "open-todo"); // A fresh scaffold has these.
         return rules;
     }
 };

@@ -67,10 +67,10 @@ private slots:
 
         desk.edit("ws/custom/my_norm/test_my_norm.py", "    y = torch.empty",
                   "    x = x.contiguous()\n    y = torch.empty");
-        TRY_HAS(desk.rowsOf("workspaceFindings").join('|'), "host-layout");
-        TRY_HAS(desk.find("workspaceView")->findChild<QPlainTextEdit*>("findingCode")->textCursor().block().text(),
+        desk.clickRow("workspaceFindings", ".contiguous");
+        TRY_HAS(desk.find("workspaceView")->findChild<QPlainTextEdit*>("sourceCode")->textCursor().block().text(),
                 "x.contiguous()");
-        CHECK_HAS(desk.find("go:workspaceView")->accessibleName(), "Workspace 1");
+        CHECK_HAS(desk.find("go:workspaceView")->accessibleName(), "Workspace 2");
         desk.edit("kb/examples/samples/norms/rms_norm_impl.py", "auto_mutex=True", "auto_mutex=1");
         TRY_HAS(desk.wordsIn("operatorSummary"), "changed upstream");
         CHECK_HAS(desk.find<QPlainTextEdit>("workspaceDiff")->toPlainText(), "auto_mutex=1");

@@ -61,6 +61,17 @@ ShadedSource shadedSource(const Sample& sample, const Kernel* kernel) {
     return result;
 }
 
+ShadedSource ownSource(const Sample& file, const Kernel* kernel, const Findings& findings) {
+    ShadedSource result{CodeText::of(file.path(), file.source->text())};
+    result.code.openingLine = kernel != nullptr ? kernel->line : 0;
+    for (const Finding& finding : findings) {
+        if (finding.path == file.path() && finding.line > 0 && finding.line <= std::ssize(result.code.lines))
+            result.code.lines[finding.line - 1].shade =
+                finding.severity == Severity::Error ? Shade::Removed : Shade::Taken;
+    }
+    return result;
+}
+
 } // namespace
 
 CodePane::CodePane()
@@ -73,6 +84,11 @@ CodePane::CodePane()
     addWidget(m_empty);
 }
 
+void CodePane::setOwnFindings(Findings findings) {
+    m_findings = std::move(findings);
+    m_legend->parentWidget()->hide();
+}
+
 void CodePane::present(const Sample& sample, const Kernel* kernel, bool keepPosition, int line) {
     if (const Error* problem = sample.source->problem()) {
         m_job.cancel();
@@ -83,17 +99,20 @@ void CodePane::present(const Sample& sample, const Kernel* kernel, bool keepPosi
     // A call that overtakes an earlier one must not undo the move which that one asked for.
     m_keepPosition = keepPosition && (m_keepPosition || !m_job.isRunning());
     m_line = line > 0 || !keepPosition || !m_job.isRunning() ? line : m_line;
-    m_job.start([sample, kernel](Progress&) { return shadedSource(sample, kernel); },
-                [this](ShadedSource source) {
-                    m_legend->setText(source.legend);
-                    m_legend->setInk(source.exportable ? Ink::Muted : Ink::Warning);
-                    const bool isOtherKernel = source.code.openingLine != m_code->code().openingLine &&
-                                               source.code.text == m_code->code().text;
-                    m_code->setCode(std::move(source.code), m_keepPosition && !isOtherKernel);
-                    setCurrentIndex(0);
-                    if (m_line > 0)
-                        m_code->goToLine(m_line);
-                });
+    m_job.start(
+        [sample, kernel, findings = m_findings](Progress&) {
+            return findings ? ownSource(sample, kernel, *findings) : shadedSource(sample, kernel);
+        },
+        [this](ShadedSource source) {
+            m_legend->setText(source.legend);
+            m_legend->setInk(source.exportable ? Ink::Muted : Ink::Warning);
+            const bool isOtherKernel =
+                source.code.openingLine != m_code->code().openingLine && source.code.text == m_code->code().text;
+            m_code->setCode(std::move(source.code), m_keepPosition && !isOtherKernel);
+            setCurrentIndex(0);
+            if (m_line > 0)
+                m_code->goToLine(m_line);
+        });
 }
 
 } // namespace kshelf::ui

@@ -47,7 +47,21 @@ void KernelTabs::showLine(int line) {
     if (!m_sample)
         return;
     m_code->present(*m_sample, m_kernel, true, line);
+    showCode();
+    emit lineShown(line);
+}
+
+void KernelTabs::showCode() {
     setCurrentWidget(m_code);
+}
+
+void KernelTabs::presentFile(const Sample& file, bool keepPosition, int line) {
+    m_code->present(file, m_sample && m_sample->source == file.source ? m_kernel : nullptr, keepPosition, line);
+}
+
+void KernelTabs::setOwnFindings(Findings findings) {
+    m_code->setOwnFindings(std::move(findings));
+    m_memory->offerNoExport();
 }
 
 void KernelTabs::setPlatform(const std::shared_ptr<const ir::Target>& platform) {

@@ -24,6 +24,11 @@ public:
     void present(const Sample& sample, const Kernel* kernel, bool keepPosition, int line = 0);
     /// Brings the Code tab to the front, at that line.
     void showLine(int line);
+    void showCode();
+    /// Puts any file into the Code tab, and leaves the other tabs on the kernel.
+    void presentFile(const Sample& file, bool keepPosition, int line);
+    /// Says that the code is the user's own: it is marked with these findings, and not for an export.
+    void setOwnFindings(Findings findings);
     /// Null for the built-in capacities. It holds from the next `present`.
     void setPlatform(const std::shared_ptr<const ir::Target>& platform);
     /// What is being tried in the Memory tab.
@@ -34,6 +39,8 @@ public:
     const std::vector<long long>& firstShape() const;
 
 signals:
+    /// The Code tab has gone to that line of the kernel's file.
+    void lineShown(int line);
     void exportRequested();
     void announced(const QString& news);
 

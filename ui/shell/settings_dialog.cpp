@@ -50,6 +50,7 @@ SettingsDialog::SettingsDialog(Settings& settings, QWidget* parent) : QDialog(pa
         choiceOf("themeChoice", {{"system", say("As the system")}, {"light", say("Light")}, {"dark", say("Dark")}},
                  settings.text(Settings::theme));
     QLineEdit* editor = lineOf("editorCommand", settings.text(Settings::editor), "code --goto {file}:{line}");
+    QLineEdit* python = lineOf("pythonProgram", settings.text(Settings::python), "python3");
     QLineEdit* platform =
         lineOf("platformFile", settings.text(Settings::platform), say("Built-in figures, unconfirmed"));
     QPushButton* browse = button(say("Browse…"), "browsePlatform");
@@ -62,6 +63,8 @@ SettingsDialog::SettingsDialog(Settings& settings, QWidget* parent) : QDialog(pa
                        labelled(say("Editor command"), editor,
                                 say("`{}` and `{}` are filled in. Left empty, a well-known editor is looked for.",
                                     "{file}", "{line}")),
+                       labelled(say("Python for tests"), python,
+                                say("It needs torch and pytest. It is started only by Run Tests.")),
                        labelled(say("Platform file"), platform,
                                 say("The `.ini` of your SDK, which gives the on-chip memory capacities."), browse),
                        stretch},
@@ -77,9 +80,10 @@ SettingsDialog::SettingsDialog(Settings& settings, QWidget* parent) : QDialog(pa
     });
     connect(cancel, &QPushButton::clicked, this, &QDialog::reject);
     connect(save, &QPushButton::clicked, this, &QDialog::accept);
-    connect(this, &QDialog::accepted, this, [&settings, language, look, editor, platform] {
+    connect(this, &QDialog::accepted, this, [&settings, language, look, editor, python, platform] {
         settings.set(Settings::theme, look->currentData());
         settings.set(Settings::editor, editor->text());
+        settings.set(Settings::python, python->text().trimmed());
         settings.set(Settings::platform, platform->text().trimmed());
         if (language->currentIndex() != std::max(0, language->findData(settings.text(Settings::language))))
             settings.set(Settings::language, language->currentData());

@@ -23,6 +23,7 @@ FindingsList::FindingsList(const char* name) : m_list(new ItemList(name, say("Fi
     setFocusProxy(m_list);
     m_list->installEventFilter(this);
     connect(m_list, &ItemList::moved, this, &FindingsList::currentChanged);
+    connect(m_list, &ItemList::clicked, this, &FindingsList::clicked);
     connect(m_list, &ItemList::doubleClicked, this, &FindingsList::openCurrent);
 }
 

@@ -27,6 +27,8 @@ public:
 
 signals:
     void currentChanged();
+    /// On any finding, also the current one.
+    void clicked();
     /// By a double click or Enter.
     void opened(const kshelf::Finding& finding);
 

@@ -31,6 +31,7 @@ public:
     static constexpr const char* geometry = "window/geometry";
     static constexpr const char* language = "appearance/language";
     static constexpr const char* editor = "tools/editor";
+    static constexpr const char* python = "tools/python";     ///< For `kshelf test`; empty for its default.
     static constexpr const char* platform = "tools/platform"; ///< A platform `.ini`; empty for the built-in figures.
 
 signals:

@@ -1,39 +1,56 @@
 #pragma once
 
-#include "core/deliver/workspace/status.h"
+#include "ui/widgets/job.h"
+#include "ui/workspace/test_runner.h"
 
 #include <QWidget>
 
-class QTabWidget;
+class QPushButton;
 
 namespace kshelf::ui {
 
+class Badge;
 class CodeView;
-class FindingBrowser;
-class Sheet;
+class OperatorCode;
+class Settings;
+class TestsPane;
+class TextBlock;
 
-/// One operator: its exports, selection, usage file and audit, and the findings beside the code.
+/// One operator: how it stands, its files in the kernel's tabs, its tests, and what can be done to it.
 class OperatorPane final : public QWidget {
     Q_OBJECT
 
 public:
-    OperatorPane();
+    OperatorPane(Settings& settings, TestRunner& runner);
 
     void present(const OperatorStatus& op, const std::string& folder);
+    OperatorCode* code() const { return m_code; }
+    void runTests();
+    /// Shows the diff, and writes only once the user agrees.
+    void regenerateWrapper();
 
 signals:
-    void editRequested(const QString& diskPath, int line);
-    void selectionRequested(const QString& diskPath);
-    void sampleRequested(const std::string& path, const std::string& kernel, int line);
+    void announced(const QString& news);
+    void failed(const QString& message);
 
 private:
-    void summarise(const OperatorStatus& op);
+    void presentTests();
+    /// Empty if it has no wrapper.
+    std::string wrapperPath() const;
 
+    Settings& m_settings;
+    TestRunner& m_runner;
+    OperatorStatus m_operator;
     std::string m_folder;
-    Sheet* m_summary;
-    QTabWidget* m_tabs;
-    FindingBrowser* m_findings;
+    TextBlock* m_title;
+    Badge* m_badge;
+    QPushButton* m_regenerating;
+    QPushButton* m_testing;
+    OperatorCode* m_code;
+    TestsPane* m_tests;
     CodeView* m_diff;
+    Job m_planning;
+    Job m_writing;
 };
 
 } // namespace kshelf::ui

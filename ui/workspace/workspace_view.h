@@ -13,10 +13,13 @@ class QStackedWidget;
 namespace kshelf::ui {
 
 class EmptyState;
+class FindingsPanel;
 class FolderField;
 class ItemList;
 class OperatorPane;
+class OperatorSummary;
 class Settings;
+class TestRunner;
 
 /// The user's project against today's knowledge base, live as they save.
 class WorkspaceView final : public View {
@@ -35,7 +38,11 @@ private:
     /// Reads the workspace if it has changed since the last reading, or if `always`.
     void look(bool always);
     void presentStatus(Result<WorkspaceStatus> status);
+    void listOperators();
     void presentOperator(int row);
+    void addCommands();
+    /// Null if there is none.
+    const OperatorStatus* current() const;
 
     Settings& m_settings;
     Shelves m_shelves;
@@ -47,6 +54,9 @@ private:
     QComboBox* m_profile;
     EmptyState* m_empty;
     ItemList* m_operators;
+    TestRunner* m_runner;
+    OperatorSummary* m_summary;
+    FindingsPanel* m_findings;
     OperatorPane* m_pane;
     QStackedWidget* m_body;
     Job m_looking;

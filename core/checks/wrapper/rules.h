@@ -36,6 +36,9 @@ WrapperCheck hostCompute();
 WrapperCheck hostSync();
 WrapperCheck launchCount();
 WrapperCheck launchForm();
+WrapperCheck wrapperDtype();
+WrapperCheck wrapperShape();
+WrapperCheck wrapperOrder();
 WrapperCheck kernelCount();
 WrapperCheck halfTheCores();
 

@@ -4,8 +4,13 @@
 #include "core/base/lines.h"
 #include "core/base/text.h"
 #include "core/ir/host/host_sort.h"
+#include "core/ir/ir.h"
 
 #include <optional>
+
+namespace kshelf::python {
+struct Stmt;
+}
 
 namespace kshelf::audit {
 
@@ -44,6 +49,31 @@ struct Operand {
     bool hasDefault = false;
     bool isZero = false;          ///< The constant 0, which also stands for the default stream.
     bool isCubeCoreCount = false; ///< No more than the platform's `core_num` or `cube_core_num`.
+    std::string written;          ///< An argument as it stands in the launch.
+};
+
+/// What a wrapper says about a tensor that it passes, by checking it or by allocating it.
+struct TensorClaims {
+    struct Dtypes {
+        Strings dtypes; ///< It has one of these.
+        Site site;
+    };
+    struct Rank {
+        long long rank = 0;
+        Site site;
+    };
+    struct Size {
+        long long axis = 0; ///< From the end if negative.
+        long long size = 0;
+        Site site;
+    };
+
+    std::vector<Dtypes> dtypes;
+    std::vector<Rank> ranks;
+    std::vector<Size> sizes;
+    std::optional<std::size_t> allocation; ///< The operation, if the wrapper makes the tensor.
+    bool isCallers = false;                ///< One of the wrapper's own arguments.
+    bool isResult = false;                 ///< Allocated, and returned.
 };
 
 struct Launch {
@@ -62,6 +92,10 @@ struct Launch {
     bool open = false;    ///< It has `*` or `**` arguments of unknown length.
     bool repeats = false; ///< Some path has launched before.
     bool inLoop = false;
+    // Only of a PyPTO-Pro kernel in this file:
+    const python::Stmt* function = nullptr;
+    std::vector<ir::Parameter> signature;
+    std::vector<TensorClaims> passed; ///< For each parameter of the signature.
 };
 
 struct Trace {

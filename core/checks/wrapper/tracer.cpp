@@ -2,6 +2,7 @@
 
 #include "core/checks/wrapper/allowed_calls.h"
 #include "core/checks/wrapper/launch_paths.h"
+#include "core/checks/wrapper/passed_tensors.h"
 
 #include <algorithm>
 
@@ -30,12 +31,14 @@ Sort sortOfParameter(const ir::Parameter& parameter) {
 class Tracer final {
 public:
     Tracer(const ir::Evaluator& evaluator, const ir::HostDomain& host, Trace& trace)
-        : m_code(evaluator.output()), m_source(evaluator.model().module().text), m_host(host), m_values(m_code, host),
-          m_trace(trace) {}
+        : m_evaluator(evaluator), m_code(evaluator.output()), m_source(evaluator.model().module().text), m_host(host),
+          m_values(m_code, host), m_trace(trace) {}
 
     void run(const ir::Evaluator::Run& run, Value result) {
+        const std::size_t earlierLaunches = m_trace.launches.size();
         m_values.learnFrom(run.body);
         m_paths = launchPathsOf(run.body, m_host, m_values);
+        m_body = &run.body;
         read(run.body);
         if (run.limitPassedAt) {
             m_trace.steps.push_back({.kind = Step::Kind::Unfollowed, .site = {*run.limitPassedAt, {m_trace.wrapper}}});
@@ -54,6 +57,10 @@ public:
             if (m_trace.returns && !kept.contains(identityOf(allocation)))
                 m_trace.workspaces.push_back(
                     siteOf(m_code.operations[allocation].span, m_code.operations[allocation].call));
+        }
+        for (Launch& launch : std::span(m_trace.launches).subspan(earlierLaunches)) {
+            for (TensorClaims& passed : launch.passed)
+                passed.isResult = passed.allocation && kept.contains(identityOf(*passed.allocation));
         }
     }
 
@@ -240,6 +247,14 @@ private:
         return {std::string(name), m_values.sortOf(value), false, value->asInteger() == 0, isCubeCoreCount(value)};
     }
 
+    const PassedTensors& passedTensors() {
+        if (!m_passed)
+            m_passed =
+                passedTensorsOf(*m_body, m_evaluator, m_host,
+                                [this](Span span, std::optional<std::size_t> call) { return siteOf(span, call); });
+        return *m_passed;
+    }
+
     void readLaunch(std::size_t index, const ir::Launch& described) {
         const ir::Operation& operation = m_code.operations[index];
         Launch launch{.site = siteOf(operation.span, operation.call),
@@ -251,6 +266,11 @@ private:
                       .inLoop = m_paths.inLoops.contains(index) || !m_launched.insert(identityOf(index)).second};
         if (described.kernel != nullptr)
             readKernel(described, launch);
+        if (described.dialect == "pypto" && !launch.variadic && passedTensors().contains(index)) {
+            launch.function = described.kernel->definition->as<python::FunctionDef>();
+            launch.signature = described.parameters;
+            launch.passed = passedTensors().at(index);
+        }
         if (const Value brackets = described.brackets) {
             const Sort sort = m_values.sortOf(brackets);
             launch.bracketsHoldTuple = brackets->is(Kind::List);
@@ -262,7 +282,8 @@ private:
         }
         for (const ir::Argument& argument : operation.arguments) {
             (argument.keyword.empty() ? launch.arguments : launch.keywords)
-                .push_back(operandOf(argument.keyword, argument.value));
+                .emplace_back(operandOf(argument.keyword, argument.value))
+                .written = shown(argument.span);
             m_used.push_back(argument.value);
         }
         m_trace.launches.push_back(std::move(launch));
@@ -287,12 +308,15 @@ private:
         }
     }
 
+    const ir::Evaluator& m_evaluator;
     const ir::Function& m_code;
     std::string_view m_source;
     const ir::HostDomain& m_host;
     HostValues m_values;
     Trace& m_trace;
     LaunchPaths m_paths;
+    const ir::Block* m_body = nullptr;
+    std::optional<PassedTensors> m_passed;
     std::set<std::size_t> m_read;
     std::vector<std::size_t> m_allocations;
     ir::Values m_kept; ///< What leaves the wrapper, or is handed to code that is not followed.

@@ -5,6 +5,7 @@
 #include "core/base/phrase.h"
 #include "core/base/work.h"
 #include "core/checks/kernel/kernel_checks.h"
+#include "core/deliver/audit/open_todo.h"
 #include "core/deliver/audit/package_audit.h"
 #include "core/deliver/project_files.h"
 #include "core/kernel/languages.h"
@@ -153,6 +154,7 @@ void performAll(std::vector<Task>& tasks, const std::string& folder, const Audit
     }
     std::ranges::copy(checkKernels(pythonFiles, options.platform.get()), std::back_inserter(audit.outcomes));
     std::ranges::copy(auditPackageFiles(packageFiles), std::back_inserter(audit.outcomes));
+    audit.outcomes.emplace_back(findOpenTodos(pythonFiles)).merge(findOpenTodos(packageFiles));
     audit.outcomes.push_back(std::move(unreadable));
 }
 
@@ -169,6 +171,7 @@ Rules auditRules() {
     Rules rules = wrapperRules();
     std::ranges::copy(kernelRules(), std::back_inserter(rules));
     std::ranges::copy(packageRules(), std::back_inserter(rules));
+    rules.push_back(openTodoRule());
     rules.push_back(unreadableSource());
     return rules;
 }

@@ -19,8 +19,9 @@ namespace {
 using namespace audit;
 
 std::vector<WrapperCheck> allChecks() {
-    return {hostCast(),   hostLayout(),  hostAlloc(),    hostCompute(),    hostSync(),   launchCount(),
-            launchForm(), kernelCount(), halfTheCores(), inheritedClaim(), unknownCall()};
+    return {hostCast(),    hostLayout(),   hostAlloc(),      hostCompute(),  hostSync(),
+            launchCount(), launchForm(),   wrapperDtype(),   wrapperShape(), wrapperOrder(),
+            kernelCount(), halfTheCores(), inheritedClaim(), unknownCall()};
 }
 
 /// `custom/<op>/test_<op>.py`, in a class's folder too.

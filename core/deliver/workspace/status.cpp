@@ -4,6 +4,7 @@
 #include "core/base/paths.h"
 #include "core/base/phrase.h"
 #include "core/base/sha256.h"
+#include "core/deliver/audit/open_todo.h"
 #include "core/deliver/project_files.h"
 #include "core/deliver/selection_file.h"
 #include "core/deliver/workspace/checks.h"
@@ -23,6 +24,16 @@ std::string operatorOf(const std::string& path) {
         return std::string(parts[1]);
     const bool inPackage = parts.size() > 1 && parts[0].ends_with(packageSuffix);
     return inPackage ? std::string(parts[0].substr(0, parts[0].size() - packageSuffix.size())) : std::string();
+}
+
+/// By operator. They are of the content, so that a save that changes nothing leaves a test's result standing.
+std::map<std::string, std::string> sourceVersions(const std::string& folder, const Strings& paths) {
+    std::map<std::string, std::string> versions;
+    for (const std::string& path : paths) {
+        if (extensionOf(path) == "py")
+            versions[operatorOf(path)] += path + sha256(readBytes(joinPath(folder, path), path).value_or(""));
+    }
+    return versions;
 }
 
 std::string whyNoFolder(const std::string& path) {
@@ -69,8 +80,51 @@ std::string OperatorStatus::title() const {
     return name.empty() ? phrase("Other exports") : name;
 }
 
+Strings OperatorStatus::paths() const {
+    Strings all;
+    for (const AuditedFile& file : files)
+        appendOnce(all, file.source->path());
+    for (const ExportStatus& each : exports)
+        appendOnce(all, each.path);
+    for (const SelectionStatus& each : selections) {
+        appendOnce(all, each.path);
+        if (!each.usagePath.empty())
+            appendOnce(all, each.usagePath);
+    }
+    for (const Finding& finding : findings)
+        appendOnce(all, finding.path);
+    return all;
+}
+
+Findings OperatorStatus::concerns() const {
+    Findings found = findings;
+    std::erase_if(found, [](const Finding& finding) { return finding.rule == "export-edited"; });
+    return found;
+}
+
+std::size_t OperatorStatus::openTodos() const {
+    return std::ranges::count(findings, openTodoRule().name, &Finding::rule);
+}
+
+std::string OperatorStatus::describeTodos() const {
+    return openTodos() > 0 ? phrase("{} open", openTodos()) : phrase("none open");
+}
+
+Strings OperatorStatus::testFiles() const {
+    Strings paths;
+    bool isPypto = !wrappers.empty();
+    for (const AuditedFile& file : files) {
+        const std::string& path = file.source->path();
+        isPypto = isPypto || file.lacksWrapper;
+        if (fs::path(path).filename().string().starts_with("test_") && extensionOf(path) == "py")
+            paths.push_back(path);
+    }
+    return isPypto ? paths : Strings();
+}
+
 Findings OperatorStatus::auditFindings() const {
-    const Rules own = statusRules();
+    Rules own = statusRules();
+    own.push_back(openTodoRule());
     Findings audited = findings;
     std::erase_if(audited, [&](const Finding& finding) {
         return std::ranges::any_of(own, [&](const Rule& rule) { return rule.name == finding.rule; });
@@ -112,6 +166,7 @@ Result<WorkspaceStatus> statusOf(const std::string& folder, const Shelves& shelv
         inspection.outcomes.push_back({rule});
     std::map<std::string, OperatorStatus> operators;
     Strings audited;
+    std::map<std::string, std::string> versions = sourceVersions(folder, files.paths);
     for (const std::string& path : files.paths) {
         const std::string name = operatorOf(path);
         auto exported = isSourcePath(path) ? workspace::inspectExport(inspection, path) : std::nullopt;
@@ -139,14 +194,18 @@ Result<WorkspaceStatus> statusOf(const std::string& folder, const Shelves& shelv
     const Audit audit = auditPaths(audited, folder, options, progress);
     WorkspaceStatus status{.folder = folder, .outcomes = std::move(inspection.outcomes)};
     std::ranges::copy(audit.outcomes, std::back_inserter(status.outcomes));
-    for (const AuditedFile& file : audit.files)
-        std::ranges::copy(file.wrappers, std::back_inserter(operators[operatorOf(file.source->path())].wrappers));
+    for (const AuditedFile& file : audit.files) {
+        OperatorStatus& op = operators[operatorOf(file.source->path())];
+        std::ranges::copy(file.wrappers, std::back_inserter(op.wrappers));
+        op.files.push_back(file);
+    }
     for (Finding& finding : findingsOf(status.outcomes)) {
         const std::string name = operatorOf(finding.path + (isFolder(joinPath(folder, finding.path)) ? "/" : ""));
         operators[name].findings.push_back(std::move(finding));
     }
     for (auto& [name, op] : operators) {
         op.name = name;
+        op.version = sha256(versions[name] + versions[""]);
         status.operators.push_back(std::move(op));
     }
     std::stable_partition(status.operators.begin(), status.operators.end(),

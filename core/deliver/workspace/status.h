@@ -45,9 +45,19 @@ struct OperatorStatus {
     Strings wrappers;
     Findings findings;
     bool isListed = true; ///< False if one of its folders could not be read.
+    std::vector<AuditedFile> files;
+    std::string version; ///< Differs once a Python file of its own, or one outside every operator, has changed.
 
     std::string title() const;
-    /// Those of `findings` that are about its code.
+    /// Its sources, then its selection and usage files, and whatever else has a finding.
+    Strings paths() const;
+    /// Its findings but `export-edited`: an export is there to be edited.
+    Findings concerns() const;
+    std::size_t openTodos() const;
+    std::string describeTodos() const;
+    /// The files whose tests `kshelf test` can run: each `test_*.py`, if it has a PyPTO-Pro kernel or wrapper.
+    Strings testFiles() const;
+    /// Those of `findings` that are about its code, but the TODOs.
     Findings auditFindings() const;
     std::string describeAudit() const;
 };

@@ -97,7 +97,7 @@ Adaptation MemoryPane::tried() const {
 }
 
 void MemoryPane::retry() {
-    m_export->setVisible(!tried().isEmpty());
+    m_export->setVisible(m_offersExport && !tried().isEmpty());
     if (!m_own)
         return;
     m_job.start(

@@ -29,6 +29,7 @@ public:
     void setPlatform(std::shared_ptr<const ir::Target> platform);
     /// The values being tried that an export can take.
     Adaptation tried() const;
+    void offerNoExport() { m_offersExport = false; }
 
 signals:
     void exportRequested();
@@ -49,6 +50,7 @@ private:
     AnatomyPtr m_anatomy; ///< With those being tried.
     std::shared_ptr<const ir::Target> m_platform;
     bool m_shown = true;
+    bool m_offersExport = true;
     QComboBox* m_target;
     QPushButton* m_trying;
     QPushButton* m_export;

@@ -1,0 +1,15 @@
+#include "core/base/phrase.h"
+#include "core/checks/wrapper/agreement.h"
+
+namespace kshelf::audit {
+
+WrapperCheck wrapperShape() {
+    return {
+        {.name = "wrapper-shape",
+         .summary = phrase("A wrapper checks for, or allocates, another rank or fixed size than its kernel takes."),
+         .reason = phrase("`jit` refuses a tensor that contradicts the kernel's signature, so no call can succeed."),
+         .remedy = phrase("Correct the wrapper, or regenerate it from the kernel with `kshelf regenerate`.")},
+        [](const Subject& subject, Outcome& outcome) { reportDisagreements(subject, outcome, shapeDisagreement); }};
+}
+
+} // namespace kshelf::audit
