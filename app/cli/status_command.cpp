@@ -3,6 +3,7 @@
 #include "app/cli/console.h"
 #include "app/cli/findings_output.h"
 #include "app/cli/inputs.h"
+#include "core/deliver/workspace/edit_notes.h"
 #include "core/deliver/workspace/status.h"
 
 #include <nlohmann/json.hpp>
@@ -73,7 +74,8 @@ Result<Exit> showStatus(const Arguments& arguments, Console& console) {
         if (arguments.format() == "text")
             printOperator(op, arguments.has("--diff"), console);
     }
-    return printOutcomes(status->outcomes, folder, arguments, console, {{"operators", operators}});
+    return printOutcomes(arguments.format() == "text" ? withoutEditNotes(status->outcomes) : status->outcomes, folder,
+                         arguments, console, {{"operators", operators}});
 }
 
 } // namespace

@@ -33,12 +33,15 @@ private slots:
         const Run status = kshelfIn(shelf.path(), {"status", "ws"});
         QCOMPARE(status.exit, 0);
         CHECK_HAS(status.out, "valid, complete, fresh");
+        shelf.edit("ws/custom/norm/test_norm.py", "auto_mutex=True", "auto_mutex=1");
+        CHECK_HAS(kshelfIn(shelf.path(), {"status", "ws"}).out, "edited here");
+        CHECK_LACKS(kshelfIn(shelf.path(), {"status", "ws"}).out, "export-edited");
         shelf.edit("ws/custom/norm/test_norm.py", "    return y\n", "    return y.float()\n");
         for (const char* command : {"audit", "status"}) {
             const Run failed = kshelfIn(shelf.path(), {command, "ws", "--format", "json"});
             QCOMPARE(failed.exit, 1);
             CHECK_TEXT(stringOf(failed.json().at("findings").at(0), "rule"), "open-todo");
-            CHECK_TEXT(stringOf(failed.json().at("findings").at(1), "rule"), "host-cast");
+            CHECK_TEXT(stringOf(failed.json().at("findings").back(), "rule"), "host-cast");
         }
     }
 
@@ -49,16 +52,16 @@ private slots:
         QCOMPARE(kshelfIn(shelf.path(), {"audit", "ws"}).exit, 0);
         shelf.write(file, withLineEnds(shelf.read(file), "\r\n"));
         const std::string sound = shelf.read(file);
-        shelf.edit(file, "x.dtype != torch.float32", "x.dtype != torch.float16");
+        shelf.edit(file, "logits.dtype != torch.float32", "logits.dtype != torch.float16");
         CHECK_HAS(kshelfIn(shelf.path(), {"audit", "ws"}).out, "the wrapper accepts only fp16");
         const auto shownId = [&] {
             return stringOf(kshelfIn(shelf.path(), {"regenerate", file, "--format", "json"}).json(), "id");
         };
-        CHECK_HAS(kshelfIn(shelf.path(), {"regenerate", file}).out, "+    if x.dtype != torch.float32:");
+        CHECK_HAS(kshelfIn(shelf.path(), {"regenerate", file}).out, "+    if logits.dtype != torch.float32:");
         const std::string outdated = shownId();
         shelf.append(file, "# Mine.\r\n");
         QCOMPARE(kshelfIn(shelf.path(), {"regenerate", file, "--apply", outdated}).exit, 1);
-        CHECK_HAS(shelf.read(file), "x.dtype != torch.float16");
+        CHECK_HAS(shelf.read(file), "logits.dtype != torch.float16");
         QCOMPARE(kshelfIn(shelf.path(), {"regenerate", file, "--apply", shownId()}).exit, 0);
         CHECK_TEXT(shelf.read(file), sound + "# Mine.\r\n");
 

@@ -63,7 +63,7 @@ private slots:
         desk.clickRow("workspaceFindings", "the reference");
         TRY_HAS(codeOf(desk)->textCursor().block().text(), "NotImplementedError");
         CHECK_HAS(desk.find<QComboBox>("operatorFile")->currentText(), "norm_golden.py");
-        writeGolden(desk, "x");
+        writeGolden(desk, "logits");
         CHECK_HAS(standingOf(desk), "Nothing found");
 
         desk.edit(deliverable, "auto_mutex=True", "auto_mutex=1");
@@ -127,7 +127,7 @@ private slots:
         desk.click("cancelTests");
         CHECK_HAS(desk.wordsIn("testSummary"), "cancelled");
 
-        writeGolden(desk, "torch.softmax(x, -1)");
+        writeGolden(desk, "torch.softmax(logits, -1)");
         desk.append(deliverable, "\n\ndef test_wrong():\n    assert 1 + 1 == 3, 'no sum'\n");
         TRY_HAS(codeOf(desk)->toPlainText(), "test_wrong");
         desk.click("runTests");

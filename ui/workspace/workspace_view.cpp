@@ -1,6 +1,7 @@
 #include "ui/workspace/workspace_view.h"
 
 #include "core/base/paths.h"
+#include "core/deliver/workspace/edit_notes.h"
 #include "ui/inspect/kernel_tabs.h"
 #include "ui/widgets/empty_state.h"
 #include "ui/widgets/folder_field.h"
@@ -49,9 +50,8 @@ WorkspaceView::WorkspaceView(Settings& settings)
         say("The relaxed audit also allows empty_like, workspaces and repeated launches of the one kernel.")));
     m_folder->setFolder(settings.text(Settings::workspace));
     m_body->addWidget(panel("page", column({m_empty})));
-    QVBoxLayout* side =
-        column({panel("bar", column({row({caption(say("Operators"))}, 0, {14, 10, 8, 2}), m_operators})),
-                panel("bar", column({m_summary}))});
+    QWidget* operators = panel("side", column({row({caption(say("Operators"))}, 0, {14, 10, 8, 2}), m_operators}));
+    QVBoxLayout* side = column({panel("bar", column({operators}, 0, {0, 0, 0, 1})), panel("bar", column({m_summary}))});
     side->addWidget(m_findings, 1);
     QWidget* overview = panel("page", side);
     overview->setMinimumWidth(280);
@@ -174,7 +174,7 @@ void WorkspaceView::presentStatus(Result<WorkspaceStatus> status) {
     presentOperator(m_operators->currentIndex().row());
     const Findings findings = findingsOf(m_status.outcomes);
     const std::size_t errors = countOf(findings, Severity::Error);
-    setSummary(m_status.operators.empty() ? QString() : qs(summarise(m_status.outcomes)));
+    setSummary(m_status.operators.empty() ? QString() : qs(summarise(withoutEditNotes(m_status.outcomes))));
     emit countChanged(static_cast<int>(errors + countOf(findings, Severity::Warning)),
                       errors > 0 ? Tone::Bad : Tone::Warning);
 }

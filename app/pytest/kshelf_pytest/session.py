@@ -66,7 +66,8 @@ def cause_of(report: pytest.CollectReport | pytest.TestReport) -> dict[str, Any]
         return {"message": report.longrepr[2]}
     crash = getattr(report.longrepr, "reprcrash", None)
     if crash is None:
-        return {"message": report.longreprtext.strip().rpartition("\n")[2].removeprefix("E ").strip()}
+        lines = report.longreprtext.strip().split("\n")
+        return {"message": lines[-1].removeprefix("E ").strip() if report.when == "collect" else lines[0]}
     is_ours = os.path.dirname(crash.path) == os.path.dirname(__file__)
     place = {} if is_ours else {"path": crash.path, "line": crash.lineno}
     return {"message": crash.message.partition("\n")[0], **place}

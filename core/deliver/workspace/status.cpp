@@ -8,6 +8,7 @@
 #include "core/deliver/project_files.h"
 #include "core/deliver/selection_file.h"
 #include "core/deliver/workspace/checks.h"
+#include "core/deliver/workspace/edit_notes.h"
 #include "core/kernel/languages.h"
 
 #include <boost/algorithm/string/join.hpp>
@@ -98,7 +99,7 @@ Strings OperatorStatus::paths() const {
 
 Findings OperatorStatus::concerns() const {
     Findings found = findings;
-    std::erase_if(found, [](const Finding& finding) { return finding.rule == "export-edited"; });
+    std::erase_if(found, isEditNote);
     return found;
 }
 

@@ -97,7 +97,7 @@ Strings testArguments(const std::string& file, const std::string& python) {
     if (!python.empty())
         words.insert(words.end(), {"--python", python});
     // Without its cache, pytest leaves nothing in the project.
-    words.insert(words.end(), {file, "--", "-p", "no:cacheprovider"});
+    words.insert(words.end(), {file, "--", "--tb=short", "-p", "no:cacheprovider"});
     return words;
 }
 
