@@ -40,21 +40,25 @@ private slots:
         const Run ran = testIn(shelf, {"launches.py", "--format", "json", "--", "--strict-markers"});
         QCOMPARE(ran.exit, 1);
         const Json tests = ran.json().at("tests");
-        QCOMPARE(tests.size(), 18U);
+        QCOMPARE(tests.size(), 21U);
         Strings failures;
         for (const Json& test : tests) {
             const bool mustFail = stringOf(test, "id").find("::test_fails") != std::string::npos;
-            QVERIFY2(stringOf(test, "outcome") == (mustFail ? "failed" : "passed"), test.dump(1).c_str());
+            const bool mustSkip = stringOf(test, "id").find("::test_skipped") != std::string::npos;
+            const char* const outcome = mustSkip ? "skipped" : "passed";
+            QVERIFY2(stringOf(test, "outcome") == (mustFail ? "failed" : outcome), test.dump(1).c_str());
             if (mustFail) {
                 const Json& launch = test.at("launches").at(0);
                 failures.push_back(stringOf(launch, "verdict") + ' ' + stringOf(launch.at("findings").at(0), "rule"));
             }
         }
-        CHECK_TEXT(failures, "faulty undefined-result | faulty data-race | unknown not-modelled");
+        CHECK_TEXT(failures,
+                   "faulty undefined-result | faulty data-race | faulty undefined-result | unknown not-modelled");
         CHECK_HAS(ran.err, "library.py:9:9: error: ");
         CHECK_HAS(ran.err, "    9 |         dsl.mul(tile, tile, factor)");
         CHECK_HAS(ran.err, "= note: launches.py:28:17: ");
         CHECK_HAS(ran.err, "[unwritten-output]");
+        CHECK_HAS(ran.err, "for_want_of_a_profile was skipped. It needs a device's profile");
         CHECK_HAS(ran.err, "No NPU ran.");
         QVERIFY(!pathExists(shelf.path("__pycache__")));
     }

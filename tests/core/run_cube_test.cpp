@@ -160,6 +160,8 @@ private slots:
         // The bytes stay inside the tensor.
         CHECK_TEXT(run.input("fp32", {16, 5}, {1}).output("fp32", {4, 5}).rules(), "out-of-bounds");
         CHECK_HAS(run.messages(), "along axis 1");
+        DryKernel mended = vectorKernel("pl.set_validshape(t, [4, 5])\npl.load(t, x, [0, 0])\npl.store(y, t, [0, 0])");
+        CHECK_TEXT(mended.input("fp32", {16, 5}, {1}).output("fp32", {4, 5}).rules(), "");
     }
 
     void countsOffsetsInTiles() {
@@ -234,6 +236,86 @@ pl.store(y, t, [0, 0]))")));
         CHECK_CLEAN(run, 1, Values{2});
         CHECK_TEXT(vectorKernel("pl.set_ctrl_spr(48, 48, 1)").input("fp32", {4, 8}, {1}).output("fp32", {1, 1}).rules(),
                    "not-modelled");
+    }
+
+    void aSaturationFlagDecidesLaterCasts() {
+        const auto narrowed = [](std::string_view before) {
+            DryKernel run(R"(
+@pl.vector_function
+def narrow(t):
+    m = vf.create_mask()
+    r = vf.load_align(t, 0)
+    s = vf.astype(r, m, dtype=pl.DT_INT16)
+    w = vf.astype(s, m, dtype=pl.DT_FP32)
+    vf.store_align(t, w, m)
+)" + kernel({"x FP32 2"}, section("vector", fmt::format("t = tile(S.Vec, [1, 64], pl.DT_FP32, 0, 0)\n{}\n"
+                                                        "pl.load(t, x, [0, 0])\nnarrow(t)\npl.store(x, t, [0, 0])",
+                                                        before))));
+            const std::string rules = run.input("fp32", {1, 64}, {65537}).rules();
+            return rules.empty() ? fmt::to_string(run.valuesOf(0)[0]) + run.run().printed : rules;
+        };
+        const std::string cast = "(mode=pl.SaturationFlagMode.CAST";
+        const std::string show = "; pl.printf(' %d', pl.get_saturation_flag" + cast + "))";
+        CHECK_TEXT(narrowed("pl.set_saturation_flag" + cast + ", enable=True)" + show), "32767 1");
+        CHECK_TEXT(narrowed("pl.set_saturation_flag" + cast + ", enable=False)" + show), "1 0");
+        CHECK_TEXT(narrowed("pl.set_saturation_flag(mode=pl.SaturationFlagMode.INT, enable=True)"), "not-modelled");
+    }
+
+    void opaqueTilesMoveButHaveNoValues() {
+        const auto source = [](std::string_view between) {
+            return kernel(
+                {"x HF4 2", "y HF4 2"},
+                section("vector", fmt::format("t = tile(S.Vec, [1, 64], pl.DT_HF4, 0, 0)\npl.load(t, x, [0, 0])\n"
+                                              "{}\npl.store(y, t, [0, 0])",
+                                              between)));
+        };
+        DryKernel copy(source("pass"));
+        copy.input("uint8", {1, 32}, counting(32)).output("uint8", {1, 32});
+        CHECK_CLEAN(copy, 1, counting(32));
+        CHECK_TEXT(DryKernel(source("pl.add(t, t, t)")).input("uint8", {1, 32}, {1}).output("uint8", {1, 32}).rules(),
+                   "not-modelled");
+    }
+
+    void viewsShareBytes() {
+        const auto stored = [](const std::string& lines, long long rows, long long columns) {
+            DryKernel run = vectorKernel(lines);
+            const std::string rules = run.input("fp32", {4, 8}, counting(32)).output("fp32", {rows, columns}).rules();
+            return rules.empty() ? fmt::to_string(fmt::join(run.valuesOf(1), " ")) : rules;
+        };
+        const std::string load = "pl.load(t, x, [0, 0])\n";
+        const std::string corner = "\npl.set_validshape(v, [2, 2])\npl.store(y, v, [0, 0])";
+        CHECK_TEXT(stored(load + "v = pl.reinterpret(t, shape=[2, 16])" + corner, 2, 2), "0 1 16 17");
+        CHECK_TEXT(stored(load + "v = pl.reinterpret(t, shape=[8, 16])" + corner, 2, 2), "out-of-bounds");
+        CHECK_TEXT(
+            stored(load + "v = tile(S.Vec, [2, 16], pl.DT_FP32, 4096, 1)\npl.reshape(v, t, [2, 16])" + corner, 2, 2),
+            "0 1 16 17");
+        CHECK_TEXT(stored(load + "v = pl.subview(t, [1, 3], [1, 2])\npl.store(y, v, [0, 0])", 1, 2), "11 12");
+        const std::string window =
+            "v = t\npl.set_validshape(v, [2, 2])\npl.load(v, pl.tensor_view(x, {}), [0, 0])" + corner;
+        CHECK_TEXT(stored(fmt::format(fmt::runtime(window), "[1, 2], [2, 4]"), 2, 2), "10 11 18 19");
+        CHECK_TEXT(stored(fmt::format(fmt::runtime(window), "5, [2, 2]"), 2, 2), "5 6 13 14");
+        CHECK_TEXT(stored(fmt::format(fmt::runtime(window), "[1, 2], [1, 4]"), 2, 2), "out-of-bounds");
+
+        const std::string group =
+            R"(g = pl.make_tile_group(type=pl.TileType(shape=[4, 8], dtype=pl.DT_FP32), addrs=256, mutex_ids=[1, 2])
+flat = pl.reinterpret(g, shape=[2, 16])
+pl.set_validshape(flat, [2, 1])
+for i in pl.range(2):
+    pl.load(g.next(), x, [0, 0])
+    pl.store(y, flat.current(), [0, i]))";
+        CHECK_TEXT(stored(group, 2, 2), "0 0 16 16");
+        CHECK_TEXT(
+            stored(boost::replace_first_copy(group, "flat.current()", "pl.reinterpret(g.current(), shape=[2, 1])"), 2,
+                   2),
+            "not-modelled");
+    }
+
+    void dumpsValues() {
+        DryKernel run = vectorKernel("pl.dump_data(x, [1, 2], [2, 2])\npl.set_validshape(t, [1, 2])\nt[0, 0] = 0.5\n"
+                                     "pl.dump_data(t)");
+        CHECK_TEXT(run.input("fp32", {4, 8}, counting(32)).output("fp32", {1, 1}).rules(), "");
+        CHECK_TEXT(run.run().printed,
+                   "pl.dump_data(x, [1, 2], [2, 2]): [2, 2]\n10 11\n18 19\npl.dump_data(t): [1, 2]\n0.5 ?\n");
     }
 
     void keepsFractalsInRealBytes() {
@@ -414,6 +496,77 @@ pl.store(c, acc, [0, 0], scale=scales))")));
         CHECK_TEXT(rulesOfCube(byColumns("n // 2"), product), "undefined-result");
     }
 
+    void warnsOfAWindowThatOnlyTheConsumerSets() {
+        const std::string both = splitKernel("DualModeSplitM", "m // 2", "[half, n]", "[i * half, 0]");
+        const std::string oneSided =
+            boost::replace_first_copy(both, "pl.set_validshape(acc, [a.shape[0], b.shape[1]])", "pass");
+        const Product product{64, 16, 64};
+        DryKernel run(oneSided);
+        CHECK_TEXT(give(run, product).output("fp32", {64, 64}).rules(), "out-of-bounds");
+        CHECK_HAS(run.messages(), "`u` has a dynamic valid shape that only the cores which read it set");
+        QVERIFY(run.run().verdict() == run::Verdict::Clean);
+        CHECK_TEXT(
+            rulesOfCube(boost::replace_first_copy(oneSided, "pl.move(u", "pl.set_validshape(u, [32, 64]); pl.move(u"),
+                        product),
+            "");
+        CHECK_TEXT(rulesOfCube(both, product), "");
+    }
+
+    void findsAPartialTileAlongN() {
+        const std::string loop = R"(for j in pl.range(0, c.shape[1], 64):
+    width = 64
+    pl.set_validshape(b1, [16, width])
+    pl.set_validshape(right, [16, width])
+    pl.set_validshape(acc, [16, width])
+    pl.load(b1, b, [0, j])
+    pl.move(right, b1)
+    pl.matmul(acc, left, right)
+    pl.store(c, acc, [0, j]))";
+        const std::string source = boost::replace_all_copy(cubeKernel(loop), "b.shape[1]", "64");
+        const Product product{16, 16, 80};
+        CHECK_TEXT(rulesOfCube(source, product), "out-of-bounds");
+        DryKernel mended(boost::replace_first_copy(source, "width = 64", "width = pl.min(64, c.shape[1] - j)"));
+        give(mended, product).output("fp32", {16, 80});
+        CHECK_CLEAN(mended, 2, product.values());
+    }
+
+    void gemmStagesSplitsAndTransposes() {
+        const auto source = [](std::string_view leftShape, std::string_view rightShape, std::string_view call) {
+            return kernel({"a FP16 2", "b FP16 2", "c FP32 2"},
+                          section("cube", fmt::format(R"(a1 = tile(S.Mat, [64, 64], pl.DT_FP16, 0, 0)
+b1 = tile(S.Mat, [64, 64], pl.DT_FP16, 0x4000, 1)
+kind = pl.TileType(shape={}, dtype=pl.DT_FP16, target_memory=S.Left, compact=1)
+left = pl.make_tile_group(type=kind, addrs=0, mutex_ids=[2, 3])
+right = tile(S.Right, {}, pl.DT_FP16, 0, 4, compact=1)
+acc = tile(S.Acc, [64, 64], pl.DT_FP32, 0, 5, compact=1)
+pl.set_validshape(a1, [a.shape[0], a.shape[1]])
+pl.set_validshape(b1, [b.shape[0], b.shape[1]])
+pl.load(a1, a, [0, 0])
+pl.load(b1, b, [0, 0])
+pl.gemm(acc, a1, b1, l0a=left, l0b=right, {})
+pl.store(c, acc, [0, 0]))",
+                                                      leftShape, rightShape, call)));
+        };
+        const Product tail{20, 40, 24};
+        const Product tall{64, 64, 48};
+        const std::pair<std::string, const Product*> cases[]{
+            {source("[64, 64]", "[64, 64]", "m=c.shape[0], n=c.shape[1], k=a.shape[1]"), &tail},
+            {source("[64, 16]", "[16, 64]", "m=c.shape[0], n=c.shape[1], k=40, splitk=16"), &tail},
+            {source("[64, 64]", "[64, 32]", "n=48, splitn=32"), &tall}};
+        for (const auto& [text, product] : cases) {
+            DryKernel run(text);
+            give(run, *product).output("fp32", {product->m, product->n});
+            CHECK_CLEAN(run, 2, product->values());
+        }
+        DryKernel turned(source("[64, 64]", "[64, 64]", "m=20, n=24, k=40, trans_b=True"));
+        turned.input("fp16", {20, 40}, tail.a)
+            .input("fp16", {24, 40}, table(24, 40, [&](auto row, auto column) { return tail.b[column * 24 + row]; }))
+            .output("fp32", {20, 24});
+        CHECK_CLEAN(turned, 2, tail.values());
+        CHECK_TEXT(rulesOfCube(source("[64, 64]", "[64, 64]", "n=48, init=False"), tall), "undefined-result");
+        CHECK_TEXT(rulesOfCube(source("[64, 16]", "[16, 64]", "k=a.shape[1], splitk=16"), tall), "not-modelled");
+    }
+
     void insertsATransposeFromUb() {
         const auto source = [](std::string_view window) {
             return kernel({"a FP16 2", "b FP16 2", "c FP32 2"},
@@ -447,7 +600,15 @@ pl.store(c, acc, [0, 0]))"));
                    "out-of-bounds");
     }
 
+    void scalesEachGroupAlongK_data() {
+        QTest::addColumn<QString>("multiply");
+        QTest::newRow("by hand") << "pl.move(sa0, sa1); pl.move(sb0, sb1); pl.matmul_mx(acc, left, right, sa0, sb0)";
+        QTest::newRow("gemm_mx") << "pl.system.bar_all(); pl.gemm_mx(acc, a1, b1, sa1, sb1, l0a=left, l0b=right, "
+                                    "scale_a=sa0, scale_b=sb0, m=20, n=40)";
+    }
+
     void scalesEachGroupAlongK() {
+        QFETCH(const QString, multiply);
         const Product product{20, 64, 40};
         DryKernel run(fmt::format(
             "{}{}{}", helpers, R"(
@@ -463,10 +624,7 @@ pl.set_validshape(sa1, [20, 2])
 pl.set_validshape(sb1, [2, 40])
 pl.load(sa1, sa, [0, 0, 0])
 pl.load(sb1, sb, [0, 0, 0])
-pl.move(sa0, sa1)
-pl.move(sb0, sb1)
-pl.matmul_mx(acc, left, right, sa0, sb0)
-pl.store(c, acc, [0, 0]))")));
+)" + multiply.toStdString() + "\npl.store(c, acc, [0, 0])")));
         const Values ofRows{1, 2, 4};
         const Values ofColumns{0.5, 1, 2, 4, 8};
         give(run, product, "fp8e5m2")

@@ -158,6 +158,7 @@ def k(work: pl.Tensor[[1, 64], pl.DT_FP32], y: pl.Tensor[[1, 64], pl.DT_FP32], d
 
     void aResultThatIsNotNarrowedLeavesItsTensor() {
         QRULES(vectorRun(changed(doubling, "pl.set_validshape(t,", "pl.set_validshape(s,"), 45), 1, "out-of-bounds");
+        QRULES(vectorRun(doubling, 45), 1, "");
     }
 
     void aSlotKeepsItsEarlierWindow() {
@@ -262,6 +263,30 @@ pl.load(b[0], y, [0, 0]))";
         QRULES(vectorRun(changed(body, "core_type=pl.SyncCoreType.AIV_ONLY", ""), 24), 3, "deadlock");
     }
 
+    void aSoftBarrierCountsFromZero() {
+        const auto launched = [](std::string_view barrier, double count) {
+            DryKernel kernel(fmt::format(R"(
+@pl.jit()
+def k(sync: pl.Tensor[[1, 8], pl.DT_INT32], y: pl.Tensor[[2, 64], pl.DT_INT32]):
+    spare = pl.make_tile(pl.TileType(shape=[1, 8], dtype=pl.DT_INT32), addr=0)
+    with pl.section_vector():
+        y[pl.get_block_idx(), 0] = 1
+        pl.system.{}
+        y[pl.get_block_idx(), 32] = y[1 - pl.get_block_idx(), 0]
+)",
+                                         barrier));
+            kernel.input("int32", {1, 8}, {count}).input("int32", {2, 64}, {0});
+            return kernel;
+        };
+        const std::string soft =
+            "sync_all([sync, spare], mode=pl.SyncAllMode.SOFT, core_type=pl.SyncCoreType.AIV_ONLY)";
+        QRULES(launched(soft, 0), 2, "");
+        QRULES(launched(soft, 1), 2, "not-modelled");
+        QRULES(launched(changed(soft, "spare]", "spare, 3]"), 0), 2, "deadlock");
+        for (const char* other : {"dsb(scope=pl.MemDsb.DDR)", "wait_pre_task_end()", "set_next_task_start()"})
+            QRULES(launched(other, 0), 2, "data-race");
+    }
+
     void aWaitMayComeBeforeItsSetOnAnotherPipe() {
         const std::string wait = "pl.system.sync_dst(set_pipe=P.MTE2, wait_pipe=P.MTE3, event_id=1)\n"
                                  "pl.store(y, p, [0, 0])\npl.load(p, x, [0, 0])\n";
@@ -348,6 +373,7 @@ def k(x: pl.Tensor[[16, 16], pl.DT_FP16], y: pl.Tensor[[80, 16], pl.DT_FP32]):
 
     void aTensorThatIsNotContiguousIsMisread() {
         DryKernel kernel = vectorRun(doubling);
+        QCOMPARE(kernel.rules(), "");
         std::get<run::Tensor>(kernel.launch.arguments[0]).isContiguous = false;
         QCOMPARE(kernel.rules(), "out-of-bounds");
     }

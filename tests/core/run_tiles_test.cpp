@@ -1,8 +1,8 @@
+#include "tests/support/check.h"
 #include "tests/support/dry_kernel.h"
 
-#include <QTest>
-
 #include <boost/algorithm/string/case_conv.hpp>
+#include <boost/algorithm/string/replace.hpp>
 #include <fmt/format.h>
 
 #include <bit>
@@ -505,6 +505,65 @@ private slots:
         QCOMPARE(simt("cast(x, pl.DT_INT32, mode=pl.RoundMode.CAST_FLOOR)", "fp32", "int32", {-0.5}), -1);
         QCOMPARE(simt("bitcast(x, pl.DT_UINT32)", "fp32", "uint32", {1}), 0x3f800000);
         QCOMPARE(simtOutcome("cast(x, pl.DT_INT32)", "fp32", "int32", {1e10}).rules, "not-modelled");
+    }
+
+    void lanesOfAWarpMeet() {
+        const auto lanes = [](std::string body, const std::vector<int>& places) {
+            boost::replace_all(body, "\n", "\n    ");
+            DryKernel kernel(fmt::format(R"(
+@pl.simt.function(max_threads=40)
+def work(y):
+    me = pl.simt.linear_thread_idx()
+    {}
+
+@pl.jit()
+def k(y: pl.Tensor[[1, 40], pl.DT_INT64]):
+    with pl.section_vector():
+        work[40](y)
+)",
+                                         body));
+            const std::string rules = kernel.input("int64", {1, 40}, {0}).rules();
+            Values chosen;
+            for (const int place : places)
+                chosen.push_back(kernel.valuesOf(0).at(place));
+            return rules.empty() ? fmt::to_string(fmt::join(chosen, " ")) : rules;
+        };
+        CHECK_TEXT(lanes("y[0, me] = pl.simt.warp_reduce_add(me)", {0, 31, 32}), "496 496 284");
+        CHECK_TEXT(lanes("y[0, me] = pl.simt.warp_reduce_max(me) - pl.simt.warp_reduce_min(me)", {0, 39}), "31 7");
+        CHECK_TEXT(lanes("y[0, me] = pl.simt.warp_shfl(me, 11, 8)", {0, 9, 39}), "3 11 35");
+        CHECK_TEXT(lanes("y[0, me] = pl.simt.warp_shfl_up(me, 2, 4)", {1, 2, 5, 7}), "1 0 5 5");
+        CHECK_TEXT(lanes("y[0, me] = pl.simt.warp_shfl_down(me, 1, width=8)", {0, 7, 39}), "1 7 39");
+        CHECK_TEXT(lanes("y[0, me] = pl.simt.warp_shfl_xor(me, 4)", {1, 6, 33}), "5 2 37");
+        CHECK_TEXT(lanes("y[0, me] = pl.simt.warp_shfl_down(me, 1)", {}), "undefined-result");
+        CHECK_TEXT(lanes("y[0, me] = pl.simt.warp_ballot(me % 32 < 3)", {0, 39}), "7 7");
+        CHECK_TEXT(lanes("y[0, me] = 2 * pl.simt.warp_all(me < 35) + pl.simt.warp_any(me > 35)", {0, 39}), "2 1");
+        CHECK_TEXT(lanes("y[0, me] = pl.simt.lanemask_le() ^ pl.simt.lanemask_gt()", {5}), "4294967295");
+        CHECK_TEXT(lanes("y[0, me] = pl.simt.lanemask_lt() + pl.simt.lanemask_eq()", {5, 33}), "63 3");
+        // The odd lanes skip the branch, and must wait for the even ones before the next round.
+        CHECK_TEXT(lanes("for turn in pl.range(2):\n    y[0, me] = pl.simt.warp_reduce_add(1)\n    if me % 2 == 0:\n"
+                         "        y[0, me] = pl.simt.warp_active_mask()",
+                         {1, 32, 33}),
+                   "32 85 8");
+        CHECK_TEXT(lanes("y[0, me] = pl.simt.warp_reduce_add(1)\npl.simt.syncthreads()\nv = y[0, 39 - me]\n"
+                         "y[0, me] = pl.simt.warp_reduce_min(v)",
+                         {0}),
+                   "8");
+    }
+
+    void atomicCountersGoRound() {
+        DryKernel kernel(R"(
+@pl.simt.function(max_threads=7)
+def count(y):
+    pl.simt.atomic_inc(y[0, 0], 4)
+    pl.simt.atomic_dec(y[0, 1], 4)
+
+@pl.jit()
+def k(y: pl.Tensor[[1, 2], pl.DT_UINT32]):
+    with pl.section_vector():
+        count[7](y)
+)");
+        CHECK_TEXT(kernel.input("uint32", {1, 2}, {0}).rules(2), "");
+        QCOMPARE(kernel.valuesOf(0), (Values{4, 1}));
     }
 
     void simtComputesOnBits() {

@@ -387,10 +387,62 @@ private slots:
     void aWholeRegisterOverrunsANarrowTile() {
         const Row narrow{"fp32", 72};
         const std::string copy = "r = vf.load_align(a, 0); vf.store_align(y, r, m); r = vf.load_align(a, 64); ";
-        CHECK_TEXT(rulesOf(copy + "vf.store_align(y, r, m, 64)", narrow, narrow), "out-of-bounds");
+        CHECK_TEXT(rulesOf(copy + "vf.store_align(y, r, m, 64)", narrow, narrow), "out-of-bounds out-of-bounds");
         CHECK_TEXT(rulesOf(copy + "vf.store_align(y, r, m, 64)", wide, wide), "");
         CHECK_TEXT(rulesOf(copy + "r = vf.reduce_sum(r, m); vf.store(y + 64, r, 8)", narrow, narrow),
-                   "undefined-result");
+                   "out-of-bounds undefined-result");
+    }
+
+    void aLoadPastTheLastRowIsAWarning() {
+        const std::string copy = "r = vf.load_align(a, 0); vf.store_align(y, r, m); r = vf.load_align(a, 64); "
+                                 "tail = vf.update_mask(8); vf.store_align(y, r, tail, 64)";
+        const Row narrow{"fp32", 72};
+        DryKernel kernel(kernelAround(copy, narrow, narrow));
+        kernel.input("fp32", {1, 72}, {1}).input("fp32", {1, 72}, {1}).output("fp32", {1, 72});
+        CHECK_TEXT(kernel.rules(), "out-of-bounds");
+        CHECK_HAS(kernel.messages(), "224 bytes past the end of `a_group`");
+        QVERIFY(kernel.run().verdict() == run::Verdict::Clean);
+        CHECK_TEXT(rulesOf(copy, wide, narrow), "");
+        // The vendor's own tests do this.
+        CHECK_TEXT(computed("c = vf.update_mask(8); r = vf.add(p, q, c)", {1}, {1}, {"fp32", 8}).rules, "");
+    }
+
+    void lanesOf64BitsWrap() {
+        const Row longs{"int64", 32};
+        const Row naturals{"uint64", 32};
+        // Doubles carry the values in and out, so each has few bits.
+        const Values a{0x1p40, -0x1p63, -6, 0x1p62};
+        const Values b{0x1p33, -1, 4, 4};
+        const auto of = [&](const std::string& statement, const Row& row) {
+            const Computed outcome = computed(statement, a, b, row, row);
+            return outcome.rules.empty() ? Values(outcome.values.begin(), outcome.values.begin() + 4) : Values();
+        };
+        QCOMPARE(of("r = vf.add(p, p, m)", longs), (Values{0x1p41, 0, -12, -0x1p63}));
+        QCOMPARE(of("r = vf.mul(p, q, m)", longs), (Values{0, -0x1p63, -24, 0}));
+        QCOMPARE(of("r = vf.div(p, q, m)", longs), (Values{128, -0x1p63, -1, 0x1p60}));
+        QCOMPARE(of("r = vf.min(p, q, m)", longs), (Values{0x1p33, -0x1p63, -6, 4}));
+        QCOMPARE(of("r = vf.min(p, q, m)", naturals), (Values{0x1p33, -0x1p63, 4, 4}));
+        QCOMPARE(of("r = vf.abs(p, m)", longs), (Values{0x1p40, -0x1p63, 6, 0x1p62}));
+        QCOMPARE(of("r = vf.shift_right(p, 40, m)", longs), (Values{1, -0x1p23, -1, 0x1p22}));
+        QCOMPARE(of("r = vf.shift_right(p, 62, m)", naturals), (Values{0, 2, 3, 1}));
+        QCOMPARE(of("r = vf.shift_left(q, 30, m)", longs), (Values{-0x1p63, -0x1p30, 0x1p32, 0x1p32}));
+        QCOMPARE(of("r = vf.full(1, dtype=pl.DT_INT64); r = vf.axpy(q, 3, m)", longs),
+                 (Values{0x3p33 + 1, -2, 13, 13}));
+        QCOMPARE(of("r = vf.reduce_sum(q, m)", longs), (Values{0x1p36 + 56, 0, 0, 0}));
+        QCOMPARE(of("r = vf.reduce_min(p, m)", longs), (Values{-0x1p63, 1, 0, 0}));
+        QCOMPARE(of("r = vf.reduce_max(p, m)", naturals), (Values{-6, 2, 0, 0}));
+        CHECK_TEXT(computed("r = vf.div(p, q, m)", {1}, {0}, longs, longs).rules, "undefined-result");
+    }
+
+    void opaqueDtypesMoveButHaveNoValues() {
+        for (const char* name : {"DT_FP4", "DT_HF4"}) {
+            const auto loaded = [&](const char* rest) {
+                return computed(fmt::format("n = vf.load_align(a, 0, dtype=pl.{}); {}", name, rest), {0x21, 0x43}, {1},
+                                bytes, bytes);
+            };
+            CHECK_TEXT(lanes(loaded("r = vf.full(n, m8)")), "33 33 33 33");
+            CHECK_HAS(loaded("r = vf.astype(n, m8, dtype=pl.DT_BF16)").messages, "does not say which values");
+        }
     }
 
     void aLoadMayStartInAnotherTile() {

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import os
 import sys
 from types import SimpleNamespace
 from typing import Any
@@ -9,7 +10,7 @@ from typing import Any
 import pytest
 import torch
 
-from . import device
+from . import device, profiles
 from .modules import provide
 
 DEVICE_NAME = "Ascend950"
@@ -44,6 +45,19 @@ class Event(Inert):
         return float("nan")
 
 
+class Profile(Inert):
+    def __init__(self, *_: Any, **__: Any) -> None:
+        pass
+
+    def export_chrome_trace(self, path: Any) -> None:
+        profiles.ask_for(path)
+
+
+def tensorboard_trace_handler(dir_name: Any = None, *_: Any, **__: Any) -> Inert:
+    profiles.ask_for(dir_name or os.curdir)
+    return Inert()
+
+
 def nothing(*_: Any, **__: Any) -> None:
     pass
 
@@ -68,7 +82,8 @@ def install() -> None:
     properties = SimpleNamespace(name=DEVICE_NAME, cube_core_num=CUBE_CORES, vector_core_num=VECTOR_CORES)
     provide("torch_npu", npu_format_cast=npu_format_cast, get_npu_format=device.format_of,
             npu_trans_quant_param=npu_trans_quant_param)
-    provide("torch_npu.profiler", __getattr__=lambda name: getattr(inert, name), _ExperimentalConfig=inert)
+    provide("torch_npu.profiler", __getattr__=lambda name: getattr(inert, name), _ExperimentalConfig=inert,
+            profile=Profile, tensorboard_trace_handler=tensorboard_trace_handler)
     npu = provide("torch_npu.npu", is_available=lambda: True, device_count=lambda: 1, current_device=lambda: 0,
                   get_device_name=lambda *_: DEVICE_NAME, get_device_properties=lambda *_: properties,
                   is_current_stream_capturing=lambda: False, manual_seed=torch.manual_seed,

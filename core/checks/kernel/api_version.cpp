@@ -30,6 +30,12 @@ void checkApiVersion(const KernelSubject& subject, Outcome& outcome) {
         if (operation.info == nullptr)
             continue;
         ++outcome.examined;
+        // What a `gemm` was expanded into still has its name in the source.
+        if (const OperationInfo* written = findOperation(subject.function.textOf(operation.nameSpan));
+            written != nullptr && written->name.starts_with("gemm")) {
+            note(written->only, operation.nameSpan, written->name);
+            continue;
+        }
         note(operation.info->only, operation.nameSpan, operation.name);
         for (const Argument& argument : operation.arguments) {
             if (const ParameterInfo* parameter = operation.info->parameter(argument.parameter))

@@ -2,6 +2,7 @@
 
 #include "core/base/phrase.h"
 #include "core/base/text.h"
+#include "core/ir/device/gemm.h"
 #include "core/ir/device/tiles.h"
 #include "core/ir/names.h"
 #include "core/ir/operation_table.h"
@@ -24,14 +25,17 @@ bool hasSlice(Value index) {
     return index->is(Kind::Slice) || (index->is(Kind::List) && std::ranges::any_of(index->items, hasSlice));
 }
 
-/// A slice keeps the valid shape that its tile had when it was taken, so a third item names a variable that holds it.
+/// A slice keeps the valid shape that its tile had when it was taken, so a variable holds it.
 Value sliceOf(Evaluator& evaluator, Value owner, Value index, Span span) {
     const Value slice = evaluator.make({.kind = Kind::Item, .items = Values{owner, index}, .span = span}, span);
     const std::size_t number = evaluator.output().variables.size();
     evaluator.output().variables.push_back({.sources = {slice}});
     evaluator.addStatement({.kind = Statement::Kind::Assign, .span = span, .assignments = {{number, slice}}});
-    const Value taken = evaluator.terms().make({.kind = Kind::Variable, .integer = static_cast<long long>(number)});
-    return evaluator.make({.kind = Kind::Item, .items = Values{owner, index, taken}, .span = span}, span);
+    return evaluator.make({.kind = Kind::Item,
+                           .integer = static_cast<long long>(number) + 1,
+                           .items = Values{owner, index},
+                           .span = span},
+                          span);
 }
 
 Values valuesOf(const Arguments& arguments) {
@@ -56,10 +60,9 @@ Value DeviceDomain::call(Value callee, const Arguments& arguments) {
         return callDecorated(*function, arguments);
     if (callee->is(Kind::Item) && objectOf(callee->items[0], Object::Type::Function) != nullptr)
         return launchThreads(callee->items[0], callee->items[1], arguments);
-    if (callee->is(Kind::Attribute) && callee->items[0]->is(Kind::Group) &&
-        isOneOf(callee->text, {"next", "current", "previous"}))
-        return slotOf(callee->items[0], callee->text, arguments.span);
-    if (callee->is(Kind::Attribute) && callee->items[0]->is(Kind::Group)) {
+    if (callee->is(Kind::Attribute) && groupUnder(callee->items[0]) != nullptr) {
+        if (isOneOf(callee->text, {"next", "current", "previous"}))
+            return slotOf(callee->items[0], callee->text, arguments.span);
         // The method holds its group, which so escapes too.
         Arguments withGroup = arguments;
         withGroup.list.push_back({.value = callee, .span = arguments.calleeSpan});
@@ -110,6 +113,8 @@ Value DeviceDomain::callDsl(std::string_view word, const Arguments& arguments) {
         return declare(arguments, word == "make_tile_group");
     if (word == "simt.launch")
         return callUnknown(arguments);
+    if ((word == "gemm" || word == "gemm_mx") && expandGemm(m_evaluator, *this, m_kernel, word, arguments))
+        return m_evaluator.terms().none();
     const Value result = record(word, arguments);
     if (const Value target = word == "ssbuf_load" ? arguments.find("struct_var", 0) : nullptr)
         receiveStruct(target, result, arguments.span);
@@ -169,13 +174,15 @@ Value DeviceDomain::record(std::string_view word, const Arguments& arguments) {
                         .hasAllArguments = arguments.rest == nullptr,
                         .span = arguments.span,
                         .nameSpan = {arguments.calleeSpan.begin + (written.rfind('.') + 1), arguments.calleeSpan.end}};
-    // An atomic is written with the element that it changes, which Python's syntax makes a read.
+    // An atomic is written with the element that it changes, which Python's syntax makes a read. That is withdrawn.
     const Value first = word.starts_with("simt.atomic") ? arguments.at(0) : nullptr;
     if (first != nullptr && first->is(Kind::Result)) {
-        if (const Operation& read = m_evaluator.output().operations[first->integer];
-            read.name == "getval" && read.arguments.size() == 2)
+        if (Operation& read = m_evaluator.output().operations[first->integer];
+            read.name == "getval" && read.arguments.size() == 2 && holds(arguments.span, read.span)) {
             operation.arguments[0].value =
                 m_evaluator.terms().make({.kind = Kind::Item}, {read.arguments[0].value, read.arguments[1].value});
+            read.name = {};
+        }
     }
     if (arguments.target != nullptr && word.starts_with("vf.")) {
         const auto* several = arguments.target->as<python::Collection>();
@@ -228,7 +235,19 @@ Value DeviceDomain::declare(Arguments arguments, bool isGroup) {
     return terms.make({.kind = Kind::Group, .integer = number, .object = &cursor});
 }
 
-Value DeviceDomain::slotOf(Value group, std::string_view accessor, Span span) {
+Value DeviceDomain::groupUnder(Value value) const {
+    while (value->is(Kind::Result)) {
+        const Operation& view = m_evaluator.output().operations[value->integer];
+        if (view.name != "reinterpret" || view.arguments.empty())
+            return nullptr;
+        value = view.arguments.front().value;
+    }
+    return value->is(Kind::Group) ? value : nullptr;
+}
+
+/// A reinterpreted group turns with the one that it views.
+Value DeviceDomain::slotOf(Value handle, std::string_view accessor, Span span) {
+    const Value group = groupUnder(handle);
     Terms& terms = m_evaluator.terms();
     const long long depth = std::ssize(m_kernel.tiles[group->integer].slotList);
     Cell& cursor = group->object->contents;
@@ -241,7 +260,8 @@ Value DeviceDomain::slotOf(Value group, std::string_view accessor, Span span) {
     }
     if (depth > 1 && accessor == "next")
         m_evaluator.heap().set(cursor, slot);
-    return terms.make({.kind = Kind::Slot, .integer = group->integer}, {slot});
+    return handle == group ? terms.make({.kind = Kind::Slot, .integer = group->integer}, {slot})
+                           : terms.make({.kind = Kind::Item}, {handle, slot});
 }
 
 bool DeviceDomain::isMemory(Value value, int depth) const {
@@ -305,7 +325,7 @@ Value DeviceDomain::item(Value owner, Value index, Span span) {
     if (owner->is(Kind::Attribute) && owner->text == "shape" && owner->items[0]->is(Kind::Parameter) &&
         isMemory(owner->items[0]) && index->asInteger() >= 0)
         return m_evaluator.make({.kind = Kind::Extent, .integer = index->integer, .items = owner->items}, span);
-    if (!isMemory(owner))
+    if (!isMemory(owner) || groupUnder(owner) != nullptr)
         return nullptr;
     if (hasSlice(index))
         return sliceOf(m_evaluator, owner, m_evaluator.freeze(index), span);

@@ -25,6 +25,11 @@ public:
     Value unseenArgument(const python::Parameter& parameter, Value fallback, Value rest) override;
     Value injected(std::string_view name) override;
 
+    /// The group that the value is, or is a `reinterpret` of. Null for anything else.
+    Value groupUnder(Value value) const;
+    /// `accessor` is "next", "current" or "previous".
+    Value slotOf(Value handle, std::string_view accessor, Span span);
+
 private:
     Value callDsl(std::string_view word, const Arguments& arguments);
     /// Null for a call that leaves an operation in the IR.
@@ -34,7 +39,6 @@ private:
     Value callUnknown(const Arguments& arguments);
     Value record(std::string_view word, const Arguments& arguments);
     Value declare(Arguments arguments, bool isGroup);
-    Value slotOf(Value group, std::string_view accessor, Span span);
     Value makeStructArray(const Arguments& arguments);
     void receiveStruct(Value target, Value result, Span span);
     void nameTiles(const std::string& name, Value value, Span statement, bool renames);

@@ -63,8 +63,11 @@ public:
     }
 
 private:
-    /// Numbers the operations, calls and tiles in the order of the code.
+    /// Numbers the operations, calls and tiles in the order of the code. An operation with no name was withdrawn.
     void number(Block& block) {
+        std::erase_if(block, [&](const Statement& statement) {
+            return statement.kind == Statement::Kind::Operation && m_emitted.operations[statement.index].name.empty();
+        });
         for (Statement& statement : block) {
             if (statement.kind == Statement::Kind::Operation) {
                 keepTileOf(statement.index);
@@ -199,6 +202,10 @@ private:
             return renumbered(m_operations, number);
         case Kind::Variable:
             return variableFor(number);
+        case Kind::Item: {
+            const auto window = number != 0 ? variableFor(number - 1) : std::nullopt;
+            return window ? *window + 1 : 0;
+        }
         case Kind::Slot:
         case Kind::Group:
             return renumbered(m_tiles, number);

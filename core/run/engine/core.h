@@ -17,8 +17,18 @@ struct CoreId {
 
 /// A SIMT thread.
 struct Thread {
+    static constexpr long long warpSize = 32;
+    /// For each lane of a warp that takes part in an operation, its first argument.
+    using Offers = std::array<std::optional<Scalar>, warpSize>;
+
     std::array<long long, 3> index{};
     std::array<long long, 3> extents{1, 1, 1};
+    const Offers* offers = nullptr; ///< Only during an operation of the warp.
+    /// How often each loop has gone round, by its last instruction: outer loops come first.
+    std::map<std::size_t, long long, std::greater<>> rounds;
+
+    long long flatIndex() const { return index[0] + extents[0] * (index[1] + extents[1] * index[2]); }
+    long long lane() const { return flatIndex() % warpSize; }
 };
 
 class Core final {
@@ -81,8 +91,11 @@ private:
 
     // vector_calls.cpp
     void runVectorCall(const Task& task);
+    struct StoppedThread;
     void runThreads(const ir::Call& call, std::size_t begin, std::size_t end);
-    /// Gives the barrier at which it stopped, or `end`.
+    void resumeThread(std::size_t from, std::size_t end, std::vector<StoppedThread>& stopped);
+    void runWarpOperations(std::vector<StoppedThread>& warp, std::size_t end);
+    /// Gives the barrier or the operation of a warp at which it stopped, or `end`.
     std::size_t runBody(std::size_t begin, std::size_t end);
 
     // waits.cpp

@@ -107,6 +107,7 @@ Operand Frame::refreshed(Operand operand) const {
     if (auto* view = std::get_if<TileView>(&operand); view != nullptr && view->window != fixedWindow) {
         view->validRows = m_windows[view->window].rows;
         view->validColumns = m_windows[view->window].columns;
+        view->address = m_windows[view->window].address;
     }
     return operand;
 }
@@ -175,8 +176,8 @@ Operand Frame::attributeOf(ir::Value value) const {
 }
 
 Operand Frame::itemOf(ir::Value value) const {
-    if (value->items.size() == 3) // a slice, as it was when it was taken
-        return evaluate(value->items[2]);
+    if (value->integer != 0) // a slice, as it was when it was taken
+        return m_variables[value->integer - 1];
     const Operand owner = evaluate(value->items[0]);
     const ir::Value index = value->items[1];
     if (const auto* list = std::get_if<RecordPointer>(&owner))
@@ -202,6 +203,7 @@ TileView Frame::slotOf(std::size_t tile, long long slot) const {
     TileView view = m_bindings->slotViews[m_bindings->firstSlots[tile] + slot];
     view.validRows = m_windows[view.window].rows;
     view.validColumns = m_windows[view.window].columns;
+    view.address = m_windows[view.window].address;
     view.subblock = m_subblock;
     return view;
 }

@@ -13,7 +13,19 @@ Frame::Frame(const Bindings& bindings, bool isCube, int subblock, std::function<
       m_parameters(bindings.parameters), m_variables(bindings.function.variables.size()),
       m_results(bindings.function.operations.size()), m_loops(m_variables.size()) {
     for (const TileView& view : bindings.slotViews)
-        m_windows.push_back({view.validRows, view.validColumns});
+        m_windows.push_back({view.validRows, view.validColumns, view.address});
+}
+
+void Frame::setWindow(std::size_t window, long long rows, long long columns) {
+    m_windows[window].rows = rows;
+    m_windows[window].columns = columns;
+}
+
+TileView Frame::withOwnWindow(TileView view, std::size_t operation) {
+    view.window = m_ownWindows.try_emplace({operation, view.slot}, m_windows.size()).first->second;
+    m_windows.resize(std::max(m_windows.size(), view.window + 1));
+    m_windows[view.window] = {view.validRows, view.validColumns, view.address};
+    return view;
 }
 
 std::size_t Frame::follow(const Instruction& instruction, std::size_t at) {
@@ -70,6 +82,10 @@ bool Frame::nextRound(std::size_t counter) {
 }
 
 bool Frame::rebind(ir::Value value, Operand operand) {
+    if (value->is(ir::Kind::Item) && value->integer != 0) {
+        m_variables[value->integer - 1] = std::move(operand);
+        return true;
+    }
     std::vector<Operand>* const holder = value->is(ir::Kind::Parameter)  ? &m_parameters
                                          : value->is(ir::Kind::Variable) ? &m_variables
                                          : value->is(ir::Kind::Result)   ? &m_results

@@ -32,16 +32,28 @@ public:
     std::size_t follow(const Instruction& instruction, std::size_t at);
 
     void setResult(std::size_t operation, Operand result) { m_results[operation] = std::move(result); }
-    void setWindow(std::size_t window, long long rows, long long columns) { m_windows[window] = {rows, columns}; }
-    /// Makes a parameter, a variable or a result stand for something else. False for any other expression.
+    void setWindow(std::size_t window, long long rows, long long columns);
+    /// From now on, each handle with that window starts there.
+    void setAddress(std::size_t window, long long address) { m_windows[window].address = address; }
+    /// For a view that an operation makes: it starts with the valid shape that it has, and shares it with no other.
+    TileView withOwnWindow(TileView view, std::size_t operation);
+    TileView slotOf(std::size_t tile, long long slot) const;
+    /// Makes a parameter, a variable, a result or a slice stand for something else. False for any other expression.
     bool rebind(ir::Value value, Operand operand);
     /// "i = 2, j = 0".
     std::string describeCounters(const Instruction& instruction) const;
+
+    /// The bits of the control register that the kernel has set. A vector function sees those of its call.
+    struct Control {
+        std::uint64_t chosen = 0;
+        std::uint64_t bits = 0;
+    } control;
 
 private:
     struct Window {
         long long rows = 0;
         long long columns = 0;
+        long long address = 0;
     };
     struct Loop {
         long long stop = 0;
@@ -56,7 +68,6 @@ private:
     Operand apply(ir::Value value) const;
     Operand attributeOf(ir::Value value) const;
     Operand itemOf(ir::Value value) const;
-    TileView slotOf(std::size_t tile, long long slot) const;
     TileView sliceOf(TileView view, ir::Value index) const;
     void assign(const std::vector<ir::Assignment>& assignments);
     bool startLoop(std::size_t counter);
@@ -71,6 +82,7 @@ private:
     std::vector<Operand> m_results;
     std::vector<Loop> m_loops; ///< By the counter's number.
     std::vector<Window> m_windows;
+    std::map<std::pair<std::size_t, std::size_t>, std::size_t> m_ownWindows; ///< By operation and slot.
 };
 
 } // namespace kshelf::run

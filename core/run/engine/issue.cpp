@@ -68,6 +68,10 @@ void Core::planOperation(Task& task) {
     task.pipe = task.isBarrier ? ir::Pipe::Scalar : operation.pipe.value_or(ir::Pipe::Scalar);
     for (const std::size_t argument : instruction.lockedTiles)
         lock(task, task.operands[argument]);
+    if (operation.name == "reshape") {
+        Step step(*this, instruction.statement->index, task.operands, {});
+        reshapeTile(step);
+    }
     if (!ir::isPhased(operation))
         return;
     for (std::size_t index = 0; index < operation.arguments.size(); ++index) {

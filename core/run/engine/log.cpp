@@ -47,6 +47,15 @@ Finding* Log::add(Fault fault, Span span, const std::string& place, std::string 
     return &finding;
 }
 
+void Log::warn(Fault fault, Span span, const std::string& place, std::string message, std::string remedy) {
+    if (!m_warned.insert(keyOf(fault, span, {})).second)
+        return;
+    Finding& finding = m_report.findings.emplace_back(
+        findingOf(ruleOf(fault), m_path, m_function.rangeOf(span), withPlace(std::move(message), place)));
+    finding.severity = Severity::Warning;
+    finding.remedy = std::move(remedy);
+}
+
 Origin Log::originFor(std::size_t operation, std::string_view buffer) {
     const Source source{operation, buffer};
     const auto index = static_cast<std::size_t>(std::ranges::find(m_sources, source) - m_sources.begin());

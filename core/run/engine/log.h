@@ -24,6 +24,8 @@ public:
     void addRace(Race::End own, Race::End other) {
         m_report.races.push_back({m_report.findings.size() - 1, {own, other}});
     }
+    /// Once for each place. It hides no error there.
+    void warn(Fault fault, Span span, const std::string& place, std::string message, std::string remedy);
 
     /// The origin of values that this operation reads from unwritten bytes of a tile or tensor.
     Origin originFor(std::size_t operation, std::string_view buffer);
@@ -59,6 +61,7 @@ private:
     std::string m_path;
     Report& m_report;
     std::set<Key> m_reported;
+    std::set<Key> m_warned;
     std::vector<Source> m_sources; ///< Origin 1 is the first.
     std::vector<Wait> m_waits;
 };

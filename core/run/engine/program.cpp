@@ -79,7 +79,7 @@ private:
     void addOperation(const ir::Statement& statement) {
         const ir::Operation& operation = m_function.operations[statement.index];
         // The IR's tiles already say all that these do.
-        if (isOneOf(operation.name, {"TileType", "make_tile", "make_tile_group"}) || namesAtomicTarget(operation))
+        if (isOneOf(operation.name, {"TileType", "make_tile", "make_tile_group"}))
             return;
         if (operation.name == "simt.syncthreads" && m_isInVectorCall) {
             add(InstructionKind::ThreadBarrier, statement);
@@ -92,20 +92,15 @@ private:
                 add(InstructionKind::Await, statement);
             return;
         }
-        Instruction& instruction = m_program[add(InstructionKind::Operation, statement)];
+        const bool isOfWarp =
+            m_isInVectorCall && operation.name.starts_with("simt.warp_") && operation.name != "simt.warp_size";
+        Instruction& instruction =
+            m_program[add(isOfWarp ? InstructionKind::WarpOperation : InstructionKind::Operation, statement)];
         const auto modelled = modelledOperations().find(operation.name);
         if (modelled != modelledOperations().end() && operation.hasAllArguments)
             instruction.perform = &modelled->second;
         if (operation.pipe && !m_isInVectorCall && !movesBareTile(operation))
             instruction.lockedTiles = lockedAmong(operation.arguments, ir::isPhased(operation));
-    }
-
-    /// `x[i]` as an atomic's first argument looks like a read, and is none.
-    bool namesAtomicTarget(const ir::Operation& operation) const {
-        return operation.name == "getval" && std::ranges::any_of(m_function.operations, [&](const ir::Operation& each) {
-                   return each.name.starts_with("simt.atomic") && !each.arguments.empty() &&
-                          each.arguments.front().span == operation.span;
-               });
     }
 
     /// The compiler finds the pipe of a `move` from its groups, and takes no lock if it lacks one of them.

@@ -19,6 +19,7 @@ struct Instruction {
         LoopStart, ///< Goes to `target` if the loop has no round.
         LoopNext,  ///< Goes to `target` if it has another.
         ThreadBarrier,
+        WarpOperation, ///< The lanes of a warp that reach it together run it together.
         Raise,
     };
 

@@ -142,7 +142,8 @@ void restoreSnapshot(std::uint8_t* memory, const Ranges& ranges, const std::uint
 bool isSteeredByValues(const ir::Function& function) {
     return std::ranges::any_of(function.operations, [](const ir::Operation& operation) {
         const auto mentions = [&](const char* word) { return operation.name.find(word) != std::string_view::npos; };
-        return std::ranges::any_of(std::array{"getval", "get_spr", "gather", "scatter", "squeeze", "sort"}, mentions);
+        return std::ranges::any_of(std::array{"getval", "atomic", "get_spr", "gather", "scatter", "squeeze", "sort"},
+                                   mentions);
     });
 }
 

@@ -137,6 +137,10 @@ void Step::report(Fault fault, std::string message, std::optional<std::size_t> o
         log.add(fault, m_operation.span, m_core.place(), std::move(message), otherSpan, phrase("The other access."));
 }
 
+void Step::warn(Fault fault, std::string message, std::string remedy) {
+    m_core.device().log().warn(fault, m_operation.span, m_core.place(), std::move(message), std::move(remedy));
+}
+
 void Step::halt(Fault fault, std::string message) {
     throw Halt{fault, std::move(message)};
 }

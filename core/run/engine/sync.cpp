@@ -1,9 +1,12 @@
 #include "core/run/engine/sync.h"
 
+#include "core/base/phrase.h"
 #include "core/ir/api_names.h"
 #include "core/run/engine/device.h"
 
 #include <fmt/format.h>
+
+#include <algorithm>
 
 namespace kshelf::run {
 namespace {
@@ -58,19 +61,42 @@ void planCrossCore(Step& step, bool sets, Task& task) {
     (sets ? task.sets : task.waits).push_back(&device.channel(key, members, members));
 }
 
+/// A soft barrier counts arrivals in GM, from zero. The model checks where the count starts, and does not write it.
+std::size_t softMembersOf(Step& step, std::size_t all, bool needsCount) {
+    const Operand* const given = step.find("workspaces");
+    const TensorView* counter = nullptr;
+    long long used = 0;
+    for (const Operand& item : given != nullptr ? itemsOf(*given) : std::span<const Operand>()) {
+        if (const auto* tensor = std::get_if<std::shared_ptr<const TensorView>>(&item))
+            counter = tensor->get();
+        else if (std::holds_alternative<Scalar>(item))
+            used = step.integerOf(item);
+    }
+    // In a mixed kernel, the page means every vector core by default, but the library counts one for each block.
+    if (counter == nullptr || used < 0 || (used == 0 && needsCount))
+        step.lacks(counter == nullptr ? "workspaces=None" : fmt::format("used_cores={}", used));
+    constexpr long long word = 4;
+    const Bytes count = step.access(*counter, {0, word}, Access::Read);
+    step.requireDefined(*std::max_element(count.origins, count.origins + word));
+    if (std::any_of(count.data, count.data + word, std::identity()))
+        step.halt(Fault::NotModelled, phrase("A soft `sync_all` counts cores in `{}`, which does not start as zeros.",
+                                             step.function().parameters[counter->parameter].name));
+    return used == 0 ? all : used;
+}
+
 void planSyncAll(Step& step, bool hasArrived, Task& task) {
     Device& device = step.core().device();
     const std::string_view type = step.option("core_type", "MIX");
-    if (step.option("mode", "HARD") != "HARD")
-        step.lacks("mode=SOFT");
+    const bool isSoft = step.option("mode", "HARD") != "HARD";
     step.ignore("workspaces");
     task.isBarrier = true;
     const bool isCube = step.core().id().isCube;
     if (type != "MIX" && isCube != (type == "AIC_ONLY"))
         return;
     // A mixed barrier counts on both kinds of core, launched or not.
-    const std::size_t members = type == "MIX" ? 3 * device.launch().blocks : device.countOfKind(isCube);
-    const ChannelKey key{ChannelKey::Kind::Barrier, type == "MIX" ? 2 : std::size_t{isCube}};
+    const std::size_t all = type == "MIX" ? 3 * device.launch().blocks : device.countOfKind(isCube);
+    const std::size_t members = isSoft ? softMembersOf(step, all, type == "AIV_ONLY" && device.isMixed()) : all;
+    const ChannelKey key{ChannelKey::Kind::Barrier, type == "MIX" ? 2 : std::size_t{isCube}, isSoft ? members : 0};
     (hasArrived ? task.waits : task.sets).push_back(&device.channel(key, members, members));
 }
 

@@ -27,6 +27,20 @@ std::array<long long, 3> extentsOf(const Frame& frame, const ir::Call& call) {
     return extents;
 }
 
+/// The loop from `first` to `last` goes round, so those within it start anew.
+void countRound(Thread& thread, std::size_t first, std::size_t last) {
+    ++thread.rounds[last];
+    thread.rounds.erase(thread.rounds.upper_bound(last), thread.rounds.upper_bound(first));
+}
+
+Scalar offerOf(const Frame& frame, const ir::Operation& operation) {
+    const ir::Argument* const value = operation.find(operation.find("value") != nullptr ? "value" : "predicate");
+    const Operand offer = value != nullptr ? frame.evaluate(value->value) : Scalar();
+    if (!std::holds_alternative<Scalar>(offer))
+        throw Halt{Fault::NotModelled, phrase("A number is needed here, and the model has none.")};
+    return std::get<Scalar>(offer);
+}
+
 } // namespace
 
 void Core::runVectorCall(const Task& task) {
@@ -35,42 +49,110 @@ void Core::runVectorCall(const Task& task) {
     m_callState.clear();
     if (call.kind == ir::Call::Kind::SimtFunction)
         runThreads(call, task.at + 1, instruction.target);
-    else if (runBody(task.at + 1, instruction.target) != instruction.target)
-        throw Halt{Fault::NotModelled, phrase("The model lacks `{}`.", "simt.syncthreads")};
+    else if (const std::size_t at = runBody(task.at + 1, instruction.target); at != instruction.target)
+        throw Halt{Fault::NotModelled, phrase("The model lacks `{}`.",
+                                              m_device.function().operations[m_program[at].statement->index].name)};
 }
 
-/// One after another, each as far as the next barrier. Only a thread that stops at one needs a frame of its own.
+/// Only a thread that has to wait for others needs a frame of its own.
+struct Core::StoppedThread {
+    Thread thread;
+    std::size_t at;
+    Frame frame;
+
+    /// Lanes that part at a branch meet again after it, so the one that is furthest behind must go first.
+    bool isBehind(const StoppedThread& other, const Program& program) const {
+        auto loops = thread.rounds;
+        loops.insert(other.thread.rounds.begin(), other.thread.rounds.end());
+        for (const auto& [last, count] : loops) {
+            const auto roundsOf = [loop = last](const Thread& each) {
+                return each.rounds.contains(loop) ? each.rounds.at(loop) : 0;
+            };
+            const bool holdsBoth = program[last].target <= std::min(at, other.at) && std::max(at, other.at) < last;
+            if (holdsBoth && roundsOf(thread) != roundsOf(other.thread))
+                return roundsOf(thread) < roundsOf(other.thread);
+        }
+        return at < other.at;
+    }
+};
+
+/// Warp after warp, and thread after thread, each as far as the next barrier.
 void Core::runThreads(const ir::Call& call, std::size_t begin, std::size_t end) {
-    struct Waiting {
-        Thread thread;
-        std::size_t at;
-        Frame frame;
+    const auto extents = extentsOf(*m_activeFrame, call);
+    const long long count = extents[0] * extents[1] * extents[2];
+    std::vector<StoppedThread> waiting;
+    const auto runAll = [&](const std::function<std::size_t(long long)>& enter) {
+        for (long long first = 0; first < count; first += Thread::warpSize) {
+            std::vector<StoppedThread> warp;
+            for (long long flat = first; flat < std::min(first + Thread::warpSize, count); ++flat)
+                resumeThread(enter(flat), end, warp);
+            runWarpOperations(warp, end);
+            std::ranges::move(warp, std::back_inserter(waiting));
+        }
     };
-    Frame& shared = *m_activeFrame;
-    const auto extents = extentsOf(shared, call);
-    std::deque<Waiting> waiting;
-    const auto resume = [&](const Thread& thread, std::size_t from) {
-        m_thread = thread;
-        const std::size_t at = runBody(from, end);
-        if (at == end)
-            return;
-        m_device.spend(std::ssize(m_device.function().operations));
-        waiting.push_back({thread, at, shared});
-    };
-    for (long long flat = 0; flat < extents[0] * extents[1] * extents[2]; ++flat)
-        resume({{flat % extents[0], flat / extents[0] % extents[1], flat / extents[0] / extents[1]}, extents}, begin);
+    runAll([&](long long flat) {
+        m_thread = {{flat % extents[0], flat / extents[0] % extents[1], flat / extents[0] / extents[1]}, extents};
+        return begin;
+    });
     while (!waiting.empty()) {
         const std::size_t barrier = waiting.front().at;
-        if (std::ranges::count(waiting, barrier, &Waiting::at) != extents[0] * extents[1] * extents[2]) {
+        if (std::ranges::count(waiting, barrier, &StoppedThread::at) != count) {
             m_current = barrier;
             throw Halt{Fault::NotModelled, phrase("Only some of the threads reach this barrier.")};
         }
-        for (Waiting& each : std::exchange(waiting, {})) {
-            shared = std::move(each.frame);
-            resume(each.thread, barrier + 1);
-        }
+        std::vector<StoppedThread*> inOrder(count);
+        std::vector<StoppedThread> arrived = std::exchange(waiting, {});
+        for (StoppedThread& each : arrived)
+            inOrder[each.thread.flatIndex()] = &each;
+        runAll([&](long long flat) {
+            m_thread = std::move(inOrder[flat]->thread);
+            *m_activeFrame = std::move(inOrder[flat]->frame);
+            return barrier + 1;
+        });
     }
     m_thread.reset();
+}
+
+void Core::resumeThread(std::size_t from, std::size_t end, std::vector<StoppedThread>& stopped) {
+    const std::size_t at = runBody(from, end);
+    if (at == end)
+        return;
+    m_device.spend(std::ssize(m_device.function().operations));
+    stopped.push_back({m_thread.value(), at, *m_activeFrame});
+}
+
+/// Until each lane has ended or stands at a barrier.
+void Core::runWarpOperations(std::vector<StoppedThread>& warp, std::size_t end) {
+    const auto isAtBarrier = [&](const StoppedThread& each) {
+        return m_program[each.at].kind == Instruction::Kind::ThreadBarrier;
+    };
+    const auto isBehind = [&](const StoppedThread& one, const StoppedThread& other) {
+        return !isAtBarrier(one) && (isAtBarrier(other) || one.isBehind(other, m_program));
+    };
+    std::vector<Operand> operands;
+    while (!std::ranges::all_of(warp, isAtBarrier)) {
+        const StoppedThread last = *std::ranges::min_element(warp, isBehind);
+        const ir::Operation& operation = m_device.function().operations[m_program[last.at].statement->index];
+        m_current = last.at;
+        std::vector<StoppedThread> active;
+        Thread::Offers offers;
+        for (StoppedThread& each : std::exchange(warp, {})) {
+            const bool takesPart = each.at == last.at && !isBehind(last, each);
+            if (takesPart)
+                offers.at(each.thread.lane()) = offerOf(each.frame, operation);
+            (takesPart ? active : warp).push_back(std::move(each));
+        }
+        for (StoppedThread& each : active) {
+            m_thread = std::move(each.thread);
+            *m_activeFrame = std::move(each.frame);
+            m_current = last.at;
+            evaluateArguments(operation, operands);
+            m_thread->offers = &offers;
+            perform(last.at, operands);
+            m_thread->offers = nullptr;
+            resumeThread(last.at + 1, end, warp);
+        }
+    }
 }
 
 std::size_t Core::runBody(std::size_t begin, std::size_t end) {
@@ -79,13 +161,17 @@ std::size_t Core::runBody(std::size_t begin, std::size_t end) {
         const Instruction& instruction = m_program[at];
         m_current = at;
         m_device.spend(1);
-        if (instruction.kind == Instruction::Kind::ThreadBarrier)
+        if (instruction.kind == Instruction::Kind::ThreadBarrier ||
+            instruction.kind == Instruction::Kind::WarpOperation)
             return at;
         if (instruction.kind == Instruction::Kind::Operation) {
             evaluateArguments(m_device.function().operations[instruction.statement->index], operands);
             perform(at++, operands);
         } else {
-            at = m_activeFrame->follow(instruction, at);
+            const std::size_t next = m_activeFrame->follow(instruction, at);
+            if (next <= at && m_thread)
+                countRound(*m_thread, next, at);
+            at = next;
         }
     }
     return end;

@@ -51,4 +51,27 @@ TileView partOf(TileView view, long long row, long long column, long long rows, 
     return view;
 }
 
+TileView reinterpreted(TileView view, Dtype dtype, long long rows, long long columns, std::string_view layout) {
+    // A slice of whole columns of fractals starts where that of a DN tile would.
+    const bool isStrip = view.layout == "NZ" && view.firstRow == 0 && view.firstColumn % 16 == 0 &&
+                         (view.space == ir::Space::L0C || view.firstColumn * bitsOf(view.dtype) % 256 == 0);
+    if (view.layout != "ND" && view.layout != "DN" && !isStrip && (view.firstRow != 0 || view.firstColumn != 0))
+        throw Halt{Fault::NotModelled, phrase("This slice starts inside a fractal, and cannot be reinterpreted.")};
+    const long long first = view.layout == "ND" ? advanced(view.firstColumn, view.firstRow, view.columns)
+                                                : advanced(view.firstRow, view.firstColumn, view.rows);
+    const long long skipped = advanced(first, view.offset, 1) * bitsOf(view.dtype) / 8;
+    const long long needed = rows < 1 || columns < 1 ? 0 : (advanced(0, rows, columns) * bitsOf(dtype) + 7) / 8;
+    if (needed == 0 || skipped < 0 || needed > view.bytes - skipped)
+        throw Halt{Fault::OutOfBounds, phrase("A view of {}x{} {} does not fit in the {} bytes that the tile has.",
+                                              rows, columns, nameOf(dtype), view.bytes - skipped)};
+    view.address += skipped;
+    view.bytes -= skipped;
+    view.dtype = dtype;
+    view.layout = layout;
+    view.rows = view.validRows = rows;
+    view.columns = view.validColumns = columns;
+    view.firstRow = view.firstColumn = view.offset = 0;
+    return view;
+}
+
 } // namespace kshelf::run

@@ -22,7 +22,7 @@ struct Format {
     std::uint32_t nan = 0;   ///< Its bits. 0 if there is none.
 };
 
-constexpr std::array<Format, 20> formats{{
+constexpr std::array<Format, 22> formats{{
     {"bool", 8},
     {"int4", 4},
     {"int8", 8},
@@ -34,6 +34,8 @@ constexpr std::array<Format, 20> formats{{
     {"uint16", 16},
     {"uint32", 32},
     {"uint64", 64},
+    {"fp4", 4},
+    {"hf4", 4},
     {"fp4e1m2", 4, 2, 0, 1.75F, 1.75F},
     {"fp4e2m1", 4, 1, 0, 6, 6},
     {"fp8e4m3fn", 8, 3, -6, 448, notANumber, 0x7f},

@@ -10,7 +10,7 @@ namespace kshelf::run {
 
 // clang-format off
 enum class Dtype : std::uint8_t {
-    Bool, Int4, Int8, Int16, Int32, Int64, Uint4, Uint8, Uint16, Uint32, Uint64,
+    Bool, Int4, Int8, Int16, Int32, Int64, Uint4, Uint8, Uint16, Uint32, Uint64, Fp4, Hf4,
     Fp4e1m2, Fp4e2m1, Fp8e4m3, Fp8e5m2, Fp8e8m0, Hf8, Fp16, Bf16, Fp32,
 };
 // clang-format on
@@ -25,7 +25,11 @@ constexpr bool isFloat(Dtype dtype) {
     return dtype >= Dtype::Fp4e1m2;
 }
 constexpr bool isUnsigned(Dtype dtype) {
-    return dtype == Dtype::Bool || (dtype >= Dtype::Uint4 && dtype <= Dtype::Uint64);
+    return dtype == Dtype::Bool || (dtype >= Dtype::Uint4 && dtype <= Dtype::Hf4);
+}
+/// The API gives it a width, but no encoding and no conversion. Its elements are unsigned bit patterns that only move.
+constexpr bool isOpaque(Dtype dtype) {
+    return dtype == Dtype::Fp4 || dtype == Dtype::Hf4;
 }
 
 /// The largest finite value of a float dtype.

@@ -95,7 +95,9 @@ public:
     /// A finding at this operation, after which the run goes on. The engine adds the core and the loop indices.
     /// `other` is the number of the operation at the other end.
     void report(Fault fault, std::string message, std::optional<std::size_t> other = {});
-    /// The same, but it ends the run.
+    /// The same as a warning, which leaves the verdict alone: for a fault on which the sources disagree.
+    void warn(Fault fault, std::string message, std::string remedy);
+    /// As `report`, but it ends the run.
     [[noreturn]] void halt(Fault fault, std::string message);
     /// Halts: the model lacks this use of the operation. `what` is code, such as "dist=NORM_B8".
     [[noreturn]] void lacks(std::string_view what);

@@ -130,11 +130,21 @@ Grid openTile(Step& step, const TileView& tile, Access kind) {
     return opened(step, tile, grid, kind);
 }
 
+Dtype requireValues(Step& step, Dtype dtype) {
+    if (isOpaque(dtype))
+        step.halt(Fault::NotModelled,
+                  phrase("`{}` needs the values of {}, and the API does not say which values its bits stand for.",
+                         step.operation().name, nameOf(dtype)));
+    return dtype;
+}
+
 Array readTile(Step& step, const TileView& tile) {
+    requireValues(step, tile.dtype);
     return readGrid(openTile(step, tile, Access::Read));
 }
 
 void writeTile(Step& step, const TileView& tile, const Array& array) {
+    requireValues(step, tile.dtype);
     writeGrid(openTile(step, windowOf(tile, 0, 0, array.rows, array.columns), Access::Write), array);
 }
 

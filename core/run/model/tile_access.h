@@ -5,6 +5,9 @@
 
 namespace kshelf::run {
 
+/// Halts for an opaque dtype, and gives any other back.
+Dtype requireValues(Step& step, Dtype dtype);
+
 /// The valid window. For another part, pass a copy of the view with other `first...` and `valid...` fields.
 Array readTile(Step& step, const TileView& tile);
 /// Puts the array at the view's first row and column, whatever its valid shape is. The dtypes are the same.

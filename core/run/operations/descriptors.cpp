@@ -4,6 +4,8 @@
 #include "core/run/engine/views.h"
 #include "core/run/operations/operations.h"
 
+#include <fmt/format.h>
+
 namespace kshelf::run {
 namespace {
 
@@ -40,12 +42,90 @@ void makePointer(Step& step) {
                        .address = source.address});
 }
 
+/// It keeps the strides of what it views.
+void viewTensor(Step& step) {
+    TensorView view = step.tensor("tensor");
+    const std::vector<long long> offsets = step.integers("offset");
+    const bool isFlat = std::get_if<Scalar>(step.find("offset")) != nullptr;
+    view.shape = boundedIntegers(step, "shape");
+    if (view.shape.size() != view.strides.size() || (!isFlat && offsets.size() != view.strides.size()))
+        step.lacks(fmt::format("shape=[{}]", fmt::join(view.shape, ", ")));
+    if (view.layout != "ND" || view.steps)
+        step.lacks(step.function().parameters[view.parameter].name);
+    stridesOf(view.shape); // refuses a negative extent
+    long long first = 0;
+    for (std::size_t axis = 0; axis < offsets.size(); ++axis)
+        first = advanced(first, offsets[axis], isFlat ? 1 : view.strides[axis]);
+    view.address = std::get<std::shared_ptr<const TensorView>>(pointerPast(view, first))->address;
+    yieldTensor(step, std::move(view));
+}
+
+std::array<long long, 2> pairOf(Step& step, std::string_view parameter) {
+    const std::vector<long long> values = boundedIntegers(step, parameter);
+    if (values.size() != 2)
+        step.lacks(fmt::format("{}=[{}]", parameter, fmt::join(values, ", ")));
+    return {values[0], values[1]};
+}
+
+/// The slots of a group, or of a reinterpreted one, which is a list of them. Anything else is its own one slot.
+std::vector<TileView> slotsOf(Step& step, std::string_view parameter) {
+    std::vector<TileView> views;
+    const Operand* const given = step.find(parameter);
+    if (const auto* group = std::get_if<Group>(given)) {
+        for (long long slot = 0; slot < std::ssize(step.function().tiles[group->tile].slotList); ++slot)
+            views.push_back(step.core().frame().slotOf(group->tile, slot));
+    } else if (const auto* list = std::get_if<std::shared_ptr<const Record>>(given)) {
+        for (const Operand& item : (*list)->items)
+            views.push_back(std::holds_alternative<TileView>(item) ? std::get<TileView>(item) : step.tile(parameter));
+    }
+    return views.empty() ? std::vector{step.tile(parameter)} : views;
+}
+
+/// The compiler needs the address, so it cannot follow a slot that only a run picks.
+bool isFixedAtCompileTime(ir::Value value) {
+    if (value->is(ir::Kind::Item))
+        return !value->items[1]->is(ir::Kind::Operator) && !value->items[1]->is(ir::Kind::Variable) &&
+               isFixedAtCompileTime(value->items[0]);
+    return value->is(ir::Kind::Slot) ? value->items[0]->isNumber()
+                                     : value->is(ir::Kind::Group) || value->is(ir::Kind::Result);
+}
+
+void reinterpretTile(Step& step) {
+    std::vector<Operand> views;
+    for (const TileView& view : slotsOf(step, "tile")) {
+        const auto [rows, columns] =
+            step.find("shape") != nullptr ? pairOf(step, "shape") : std::array{view.rows, view.columns};
+        const TileView other = reinterpreted(view, step.dtype("dtype").value_or(view.dtype), rows, columns,
+                                             step.option("layout", view.layout));
+        views.emplace_back(step.core().frame().withOwnWindow(other, step.operationNumber()));
+    }
+    if (!isFixedAtCompileTime(step.operation().find("tile")->value))
+        step.halt(Fault::NotModelled, phrase("The compiler cannot reinterpret a slot that only a run picks. "
+                                             "Reinterpret the group, and take the slot from that."));
+    step.yield(std::holds_alternative<TileView>(*step.find("tile")) ? views.front() : listOf(views));
+}
+
+/// Unlike a slice, it takes the valid shape as it is given. In a vector function, the offset may be one number.
+void viewPart(Step& step) {
+    TileView view = step.tile("container");
+    const auto [rows, columns] = pairOf(step, "valid_shape");
+    if (std::get_if<Scalar>(step.find("offset")) != nullptr) {
+        view.offset = advanced(view.offset, step.integer("offset"), 1);
+        return step.yield(view);
+    }
+    // The compiler works out the address as if there were no fractals.
+    if (view.layout != "ND" && view.layout != "DN")
+        step.lacks(fmt::format("layout={}", view.layout));
+    const auto [row, column] = pairOf(step, "offset");
+    view = partOf(view, row, column, rows, columns);
+    view.validRows = rows;
+    view.validColumns = columns;
+    step.yield(step.core().frame().withOwnWindow(view, step.operationNumber()));
+}
+
 void setStride(Step& step) {
     TensorView view = step.tensor("tensor");
-    const std::vector<long long> steps = boundedIntegers(step, "stride");
-    if (steps.size() != 2)
-        step.lacks("stride");
-    view.steps = {steps[0], steps[1]};
+    view.steps = pairOf(step, "stride");
     view.hasOwnStrides = true;
     if (!step.core().frame().rebind(step.operation().find("tensor")->value, std::make_shared<const TensorView>(view)))
         step.lacks("stride");
@@ -55,26 +135,26 @@ void narrowSlice(Step& step, TileView slice, const std::vector<long long>& shape
     slice.validRows = shape[0];
     slice.validColumns = shape[1];
     const ir::Argument& given = *step.operation().find("tile");
-    if (!given.value->is(ir::Kind::Item) || given.value->items.size() != 3 ||
-        !step.core().frame().rebind(given.value->items[2], slice))
+    if (!given.value->is(ir::Kind::Item) || !step.core().frame().rebind(given.value, slice))
         step.lacks(step.function().textOf(given.span));
 }
 
 void setValidShape(Step& step) {
     const std::vector<long long> shape = step.integers("shape");
-    const Bindings& bindings = step.core().device().bindings();
-    const auto* group = std::get_if<Group>(step.find("tile"));
-    const TileView& view = group != nullptr ? bindings.slotViews[bindings.firstSlots[group->tile]] : step.tile("tile");
+    const std::vector<TileView> views = slotsOf(step, "tile");
+    const TileView& view = views.front();
     const ir::Tile& tile = step.function().tiles[view.tile];
     if (shape.size() != 2)
         step.lacks("shape");
     if (shape[0] < 0 || shape[1] < 0 || shape[0] > view.rows || shape[1] > view.columns)
         step.halt(Fault::OutOfBounds, phrase("A valid shape of {}x{} does not lie within `{}`, which is {}x{}.",
                                              shape[0], shape[1], tile.name, view.rows, view.columns));
-    if (view.window == Frame::fixedWindow)
-        return narrowSlice(step, view, shape);
-    for (std::size_t slot = 0; slot < (group != nullptr ? tile.slotList.size() : 1); ++slot)
-        step.core().frame().setWindow(view.window + slot, shape[0], shape[1]);
+    for (const TileView& slot : views) {
+        if (slot.window == Frame::fixedWindow)
+            narrowSlice(step, slot, shape);
+        else
+            step.core().frame().setWindow(slot.window, shape[0], shape[1]);
+    }
 }
 
 void getValidShape(Step& step) {
@@ -87,10 +167,28 @@ void getValidShape(Step& step) {
 
 } // namespace
 
+void reshapeTile(Step& step) {
+    const TileView& out = step.tile("out");
+    const TileView& source = step.tile("src");
+    const auto bitsIn = [](const TileView& view) { return advanced(0, view.rows, view.columns) * bitsOf(view.dtype); };
+    if (out.space != source.space || bitsIn(out) != bitsIn(source) || out.window == Frame::fixedWindow)
+        step.lacks(step.function().textOf(step.operation().span));
+    step.core().frame().setAddress(out.window,
+                                   reinterpreted(source, out.dtype, out.rows, out.columns, out.layout).address);
+}
+
 void addDescriptorOperations(Operations& operations) {
     operations["make_tensor"] = makeTensor;
     operations["make_ptr"] = makePointer;
     operations["addptr"] = [](Step& step) { step.yield(pointerPast(step.tensor("ptr"), step.integer("offset"))); };
+    operations["tensor_view"] = viewTensor;
+    operations["reinterpret"] = reinterpretTile;
+    operations["subview"] = viewPart;
+    // The scalar unit has done the work, and pipe V only takes the mutexes. The compiler drops the shape.
+    operations["reshape"] = [](Step& step) {
+        for (const char* parameter : {"out", "src", "shape"})
+            step.ignore(parameter);
+    };
     operations["set_stride"] = setStride;
     operations["set_validshape"] = setValidShape;
     operations["tile_valid_shape"] = getValidShape;

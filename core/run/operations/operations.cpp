@@ -8,13 +8,12 @@ const Operations& modelledOperations() {
         addScalarOperations(operations);
         addDescriptorOperations(operations);
         addDebugOperations(operations);
-        addThreadOperations(operations);
         addTransfers(operations);
         addMatrixProducts(operations);
         addControlRegister(operations);
         addTileOperations(operations);
         addVectorOperations(operations);
-        addSimtMaths(operations);
+        addSimtOperations(operations);
         return operations;
     }();
     return all;

@@ -14,10 +14,12 @@ using Operations = std::map<std::string, Perform, std::less<>>;
 /// An operation that is not here is not modelled.
 const Operations& modelledOperations();
 
+/// What the scalar unit does when it issues a `reshape`: from then on, `out` starts where `src` does.
+void reshapeTile(Step& step);
+
 void addScalarOperations(Operations& operations);
 void addDescriptorOperations(Operations& operations);
 void addDebugOperations(Operations& operations);
-void addThreadOperations(Operations& operations);
 
 void addTransfers(Operations& operations);
 void addMatrixProducts(Operations& operations);
@@ -25,7 +27,7 @@ void addControlRegister(Operations& operations);
 
 void addTileOperations(Operations& operations);
 
-void addSimtMaths(Operations& operations);
+void addSimtOperations(Operations& operations);
 
 void addVectorOperations(Operations& operations);
 

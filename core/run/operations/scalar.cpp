@@ -2,6 +2,7 @@
 #include "core/base/phrase.h"
 #include "core/run/engine/access.h"
 #include "core/run/engine/device.h"
+#include "core/run/model/tile_access.h"
 #include "core/run/operations/operations.h"
 
 namespace kshelf::run {
@@ -51,7 +52,7 @@ void addScalarOperations(Operations& operations) {
         const auto dtype = step.dtype("dtype");
         if (!dtype)
             step.lacks("dtype=None");
-        step.yield(step.scalar("x").as(*dtype));
+        step.yield(step.scalar("x").as(requireValues(step, *dtype)));
     };
     operations["ssbuf_store"] = storeStruct;
     operations["ssbuf_load"] = loadStruct;
@@ -60,6 +61,11 @@ void addScalarOperations(Operations& operations) {
         for (const char* parameter : {"target", "offset", "cache_line", "dst"})
             step.ignore(parameter);
     };
+    // It orders the scalar unit's own accesses, which the model keeps in order, and waits for no pipe.
+    operations["system.dsb"] = [](Step& step) { step.ignore("scope"); };
+    // These do nothing unless the kernel is fused with others.
+    operations["system.wait_pre_task_end"] =
+        operations["system.set_next_task_start"] = [](Step& step) { step.ignore("force"); };
 }
 
 } // namespace kshelf::run

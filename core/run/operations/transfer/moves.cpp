@@ -2,6 +2,7 @@
 #include "core/run/model/tile_access.h"
 #include "core/run/operations/transfer/fixpipe.h"
 #include "core/run/operations/transfer/fractal_history.h"
+#include "core/run/operations/transfer/shared_window.h"
 #include "core/run/operations/transfer/transfers.h"
 
 #include <fmt/format.h>
@@ -143,6 +144,8 @@ bool meansInsert(Step& step, const TileView& destination, const TileView& from, 
 
 void move(Step& step, const TileView& to, const TileView& from) {
     const std::optional<Offset> at = offsetOf(step);
+    if ((from.space == Space::Ub) != (to.space == Space::Ub))
+        warnOfOneSidedWindow(step, to, from);
     if (meansInsert(step, to, from, at.has_value()))
         insert(step, to, from, at.value_or(Offset()));
     else if (from.space == Space::L0C && (to.space == Space::Ub || to.space == Space::L1))

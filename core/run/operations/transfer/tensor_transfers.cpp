@@ -53,7 +53,8 @@ void store(Step& step, const TensorView& tensor, const TileView& tile) {
 
 void initOutput(Step& step) {
     const TensorView& tensor = step.tensor("tensor");
-    const Scalar value = (step.find("value") != nullptr ? step.scalar("value") : Scalar()).as(tensor.dtype);
+    const Scalar given = step.find("value") != nullptr ? step.scalar("value") : Scalar();
+    const Scalar value = given.as(requireValues(step, tensor.dtype));
     const Grid run{
         .dtype = tensor.dtype, .start = step.integer("offset", 0), .lines = 1, .length = step.integer("size")};
     Grid rest = opened(step, tensor, run, Access::Write);

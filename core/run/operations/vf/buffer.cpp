@@ -83,6 +83,18 @@ long long firstOfSlice(Step& step, const TileView& tile) {
     return bytesOf(step, tile.firstRow, tile.columns) + tile.firstColumn;
 }
 
+/// The vendor's tests load whole registers from tiles whose rows are narrower than one. What faulted on a device was
+/// the last of several registers along a row. The pages ask only for an aligned address, so this is no error.
+void warnOfOverrun(Step& step, const TileView& tile, int excess) {
+    const long long rowBytes = tile.columns * bitsOf(tile.dtype) / 8;
+    if (step.operation().name == "vf.load_align" && rowBytes > registerBytes && rowBytes % registerBytes != 0)
+        step.warn(Fault::OutOfBounds,
+                  phrase("This load runs {} bytes past the end of `{}`, whose rows of {} bytes are no whole number of "
+                         "registers. The knowledge base reports device fault 507035 for that.",
+                         excess, step.function().tiles[tile.tile].name, rowBytes),
+                  phrase("Round the tile's width up to a multiple of 256 bytes, and narrow it with `set_validshape`."));
+}
+
 } // namespace
 
 long long bytesOf(Step& step, long long count, long long unit) {
@@ -121,8 +133,10 @@ void loadBytes(Step& step, Pointer from, Register& to, int first, int length) {
     // Kernels reach a neighbouring tile on purpose by starting there. What a load merely runs into is junk.
     const long long left = from.tile->bytes - from.at;
     const int inside = left > 0 && left < length ? static_cast<int>(left) : length;
-    if (inside < length)
+    if (inside < length) {
         std::fill_n(&to.origins[first + inside], length - inside, step.undefinedHere());
+        warnOfOverrun(step, *from.tile, length - inside);
+    }
     const Bytes bytes = step.accessBeyond(*from.tile, {from.at, inside}, Access::Read);
     std::memcpy(&to.data[first], bytes.data, inside);
     std::memcpy(&to.origins[first], bytes.origins, inside);

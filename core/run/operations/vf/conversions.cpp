@@ -1,4 +1,6 @@
 // Operations whose result has another dtype than their operands.
+#include "core/run/model/tile_access.h"
+#include "core/run/operations/control_register.h"
 #include "core/run/operations/vf/families.h"
 #include "core/run/operations/vf/lanes.h"
 
@@ -117,8 +119,10 @@ Rounding roundingOf(Step& step, Dtype to) {
 }
 
 bool saturatesCast(Step& step, Dtype from, Dtype to) {
-    const bool isOn =
-        step.option("saturate", from == Dtype::Fp32 && isFloat(to) && bitsOf(to) == 8 ? "ON" : "OFF") == "ON";
+    // The call's own choice wins over the core's flag.
+    const bool isUsuallyOn = chosenSaturation(step, isFloat(to) ? "FLOAT" : "CAST")
+                                 .value_or(from == Dtype::Fp32 && isFloat(to) && bitsOf(to) == 8);
+    const bool isOn = step.option("saturate", isUsuallyOn ? "ON" : "OFF") == "ON";
     if (!isFloat(to))
         return isOn || (!isFloat(from) && bitsOf(to) > bitsOf(from));
     return to != Dtype::Fp32 && (isOn || bitsOf(to) == 4 || to == Dtype::Fp8e8m0);
@@ -127,8 +131,8 @@ bool saturatesCast(Step& step, Dtype from, Dtype to) {
 void castLanes(Step& step) {
     const Register& source = dataOf(step, "src");
     Result result = newResult(step, source.dtype);
-    const Cast cast{source.dtype, result->dtype, roundingOf(step, result->dtype),
-                    saturatesCast(step, source.dtype, result->dtype)};
+    const Cast cast{requireValues(step, source.dtype), requireValues(step, result->dtype),
+                    roundingOf(step, result->dtype), saturatesCast(step, source.dtype, result->dtype)};
     if (cast.from == cast.to || cast.from == Dtype::Uint64 || cast.to == Dtype::Uint64)
         step.lacks(fmt::format("{} -> {}", nameOf(cast.from), nameOf(cast.to)));
     inactiveLanes(step);

@@ -2,6 +2,7 @@
 #include "core/run/operations/vf/families.h"
 #include "core/run/operations/vf/lanes.h"
 
+#include <algorithm>
 #include <limits>
 #include <numeric>
 
@@ -20,20 +21,28 @@ double sumOf(std::span<double> values) {
 }
 
 long long sumOf(std::span<long long> values) {
-    return std::accumulate(values.begin(), values.end(), 0LL);
+    // Without a sign, since a sum of 64 bits may wrap.
+    return static_cast<long long>(std::accumulate(values.begin(), values.end(), 0ULL));
 }
 
-/// The first of the largest, or the first NaN.
-template <typename T>
-std::size_t placeOfLargest(std::span<T> values, T sign) {
+/// The first of the largest or the smallest, or the first NaN.
+std::size_t placeOfExtreme(std::span<double> values, Fold fold, Dtype /*dtype*/) {
+    const double sign = fold == Fold::Largest ? 1 : -1;
     std::size_t best = 0;
     for (std::size_t index = 1; index < values.size() && !std::isnan(values[best]); ++index) {
-        const T value = sign * values[index];
-        const T most = sign * values[best];
+        const double value = sign * values[index];
+        const double most = sign * values[best];
         if (value > most || std::isnan(value) || (value == most && std::signbit(most) && !std::signbit(value)))
             best = index;
     }
     return best;
+}
+
+std::size_t placeOfExtreme(std::span<long long> values, Fold fold, Dtype dtype) {
+    // Flipping the top bit gives unsigned values the order of signed ones, and flipping every bit reverses it.
+    const long long flipped =
+        (dtype == Dtype::Uint64 ? std::numeric_limits<long long>::min() : 0) ^ (fold == Fold::Largest ? 0 : -1);
+    return std::ranges::max_element(values, {}, [&](long long value) { return value ^ flipped; }) - values.begin();
 }
 
 /// What an inactive lane counts as.
@@ -71,7 +80,7 @@ void foldGroups(Fold fold, int group, const Register& source, const Register& ma
     for (int first = 0; first < lanes; first += group) {
         const std::span<T> part(&values[first], group);
         if (fold != Fold::Sum)
-            place = static_cast<int>(placeOfLargest<T>(part, fold == Fold::Largest ? 1 : -1));
+            place = static_cast<int>(placeOfExtreme(part, fold, result.dtype));
         folded[first / group] = fold == Fold::Sum ? sumOf(part) : part[place];
     }
     writeLanes(result, folded);
@@ -90,12 +99,14 @@ void reduceGroups(Step& step, Fold fold, bool isOfPairs) {
     Result result = newResult(step, source.dtype);
     const int width = widthOf(source.dtype);
     requireAlike(step, source.dtype, result->dtype);
-    if ((width != 2 && width != 4) || source.dtype == Dtype::Bf16)
+    if (width == 1 || source.dtype == Dtype::Bf16)
         lacksDtype(step, source.dtype);
     inactiveLanes(step, false, isOfPairs ? "mode" : "merge_mode");
     // The manual's blocks of 64 bytes are at odds with the vendor's tests, and with Ascend C's page for the
     // same instruction, which is followed here.
     const int group = isOfPairs ? 2 : (step.integer("datablock", 0) != 0 ? blockBytes : registerBytes) / width;
+    if (width == 8 && group != lanesOf(source.dtype))
+        lacksDtype(step, source.dtype);
     if (isFloat(source.dtype))
         foldGroups<double>(fold, group, source, maskOf(step), *result);
     else

@@ -1,32 +1,12 @@
-// A SIMT thread's place in the grid, and its atomics.
-#include "core/run/engine/device.h"
+// Changes to one element, which no other thread can come between.
 #include "core/run/engine/scalars.h"
 #include "core/run/engine/views.h"
-#include "core/run/operations/operations.h"
+#include "core/run/operations/simt/families.h"
 
-namespace kshelf::run {
+namespace kshelf::run::simt {
 namespace {
 
-using Triple = std::array<long long, 3>;
 using ir::Operator;
-
-constexpr long long warpSize = 32;
-
-const Thread& threadOf(Step& step) {
-    if (step.core().thread() == nullptr)
-        step.lacks("threads=None");
-    return *step.core().thread();
-}
-
-long long flatIndexOf(Step& step) {
-    const auto& [index, extents] = threadOf(step);
-    return index[0] + extents[0] * (index[1] + extents[1] * index[2]);
-}
-
-Triple blockOf(Step& step) {
-    const CoreId& id = step.core().id();
-    return {step.core().device().isMixed() ? 2 * id.block + id.subblock : id.block, 0, 0};
-}
 
 /// The element of `container[index]`, with its dtype.
 std::pair<Bytes, Dtype> elementOf(Step& step) {
@@ -69,6 +49,26 @@ void update(Step& step, const std::function<Scalar(const Scalar&)>& change) {
     step.yield(old);
 }
 
+/// A counter that goes round from 0 to `limit`.
+Perform countRound(bool goesUp) {
+    return [goesUp](Step& step) {
+        update(step, [&](Scalar old) {
+            if (!isUnsigned(old.dtype))
+                step.lacks(nameOf(old.dtype));
+            const Scalar limit = step.scalar("limit").as(old.dtype);
+            const auto value = static_cast<std::uint64_t>(old.integer);
+            const auto most = static_cast<std::uint64_t>(limit.integer);
+            const std::uint64_t next = value >= most ? 0 : value + 1;
+            const std::uint64_t previous = value == 0 || value > most ? most : value - 1;
+            old.integer = static_cast<long long>(goesUp ? next : previous);
+            old.origin = std::max(old.origin, limit.origin);
+            return old;
+        });
+    };
+}
+
+} // namespace
+
 void addAtomics(Operations& operations) {
     for (const auto& [name, combine] :
          {std::pair("add", Operator::Add), std::pair("sub", Operator::Subtract), std::pair("max", Operator::Max),
@@ -87,34 +87,8 @@ void addAtomics(Operations& operations) {
                                                                                                             : old;
         });
     };
+    operations["simt.atomic_inc"] = countRound(true);
+    operations["simt.atomic_dec"] = countRound(false);
 }
 
-} // namespace
-
-void addThreadOperations(Operations& operations) {
-    const auto addTriple = [&](const char* name, Triple (*value)(Step&)) {
-        operations[name] = [value](Step& step) {
-            Record record{.names = {"x", "y", "z"}};
-            for (const long long each : value(step))
-                record.items.emplace_back(Scalar::ofInteger(each).as(Dtype::Uint32));
-            step.yield(std::make_shared<const Record>(std::move(record)));
-        };
-    };
-    addTriple("simt.thread_idx", [](Step& step) { return threadOf(step).index; });
-    addTriple("simt.block_dim", [](Step& step) { return threadOf(step).extents; });
-    addTriple("simt.block_idx", blockOf);
-    addTriple("simt.grid_dim", [](Step& step) {
-        return Triple{static_cast<long long>(step.core().device().countOfKind(false)), 1, 1};
-    });
-    const auto addNumber = [&](const char* name, long long (*value)(Step&)) {
-        operations[name] = [value](Step& step) { step.yield(Scalar::ofInteger(value(step)).as(Dtype::Uint32)); };
-    };
-    addNumber("simt.linear_thread_idx", flatIndexOf);
-    addNumber("simt.lane_id", [](Step& step) { return flatIndexOf(step) % warpSize; });
-    addNumber("simt.warp_size", [](Step&) { return warpSize; });
-    // Threads run one after another, so each write is seen at once.
-    operations["simt.threadfence"] = operations["simt.threadfence_block"] = [](Step&) {};
-    addAtomics(operations);
-}
-
-} // namespace kshelf::run
+} // namespace kshelf::run::simt
