@@ -129,7 +129,7 @@ def k(y: pl.Tensor[[8], pl.DT_INT32]):
     void aFlooredCountLeavesRowsUnwritten() {
         DryKernel kernel = vectorRun(changed(doubling, "(x.shape[0] + 7)", "x.shape[0]"), 45);
         QCOMPARE(kernel.rules(), "unwritten-output");
-        QVERIFY(kernel.messages().find("rows 40 to 44") != std::string::npos);
+        QVERIFY(kernel.messages().find("Rows 40 to 44") != std::string::npos);
         kernel.launch.suppliesOutputs = true;
         QVERIFY(kernel.run().verdict() == run::Verdict::Clean);
     }
