@@ -44,7 +44,7 @@ Result<QByteArray> runDot(const std::string& source, const Progress& progress) {
     dot.start(program, {"-Tjson0"});
     dot.write(QByteArray::fromStdString(source));
     dot.closeWriteChannel();
-    const QDeadlineTimer deadline(mostSeconds * 1000);
+    const QDeadlineTimer deadline(std::chrono::seconds{mostSeconds});
     while (dot.state() != QProcess::NotRunning && !dot.waitForFinished(50)) {
         if (progress.cancelled || deadline.hasExpired()) {
             dot.kill();
