@@ -68,6 +68,18 @@ void Desk::waitUntilRead() {
         throw std::runtime_error("the knowledge base is not read");
 }
 
+QObject* Desk::named(const QString& name, const QMetaObject& type) const {
+    QObjectList found = window().findChildren<QObject*>(name);
+    found.removeIf([&](QObject* each) { return type.cast(each) == nullptr; });
+    const auto isInHiddenView = [](QObject* object) {
+        while (object != nullptr && !object->inherits("kshelf::ui::View"))
+            object = object->parent();
+        return object != nullptr && !static_cast<QWidget*>(object)->isVisible();
+    };
+    const auto shown = std::ranges::find_if_not(found, isInHiddenView);
+    return shown != found.end() ? *shown : found.value(0);
+}
+
 void Desk::click(const QString& name) const {
     QWidget* widget = find(name);
     if (!QTest::qWaitFor([&] { return widget->isVisible() && widget->isEnabled(); }))

@@ -28,11 +28,12 @@ public:
     ui::MainWindow& window() const { return m_desktop->window(); }
     ui::Settings& settings() const { return *m_settings; }
 
-    /// The widget of that object name. Throws if none appears.
+    /// The widget of that object name. Of several, one in the view that is shown. Throws if none appears.
     template <typename Widget = QWidget>
     Widget* find(const QString& name) const {
         Widget* found = nullptr;
-        if (!QTest::qWaitFor([&] { return (found = window().findChild<Widget*>(name)) != nullptr; }))
+        if (!QTest::qWaitFor(
+                [&] { return (found = static_cast<Widget*>(named(name, Widget::staticMetaObject))) != nullptr; }))
             throw std::runtime_error("no widget " + name.toStdString());
         return found;
     }
@@ -51,6 +52,9 @@ public:
     QString currentView() const;
 
 private:
+    /// Null if there is none.
+    QObject* named(const QString& name, const QMetaObject& type) const;
+
     std::unique_ptr<ui::Settings> m_settings;
     std::unique_ptr<ui::Desktop> m_desktop;
 };
