@@ -5,6 +5,7 @@
 #include "core/kernel/kernel_file.h"
 #include "core/run/session/given_values.h"
 #include "core/run/session/own_launch.h"
+#include "core/run/session/shape_request.h"
 #include "core/run/session/tensor_plan.h"
 #include "core/run/specialise.h"
 
@@ -139,14 +140,13 @@ private:
     }
 
     void addShapes(const Shape& firstShape) {
-        const auto first = std::ranges::find_if(
-            m_tensors, [&](std::size_t index) { return m_anatomy.uses[index].direction != Direction::Out; });
+        const auto first = firstInputOf(m_anatomy);
         std::map<std::size_t, FormField> fields;
         for (const std::size_t index : m_tensors)
-            fields[index] = takeShape(index, first != m_tensors.end() && *first == index ? firstShape : Shape());
+            fields[index] = takeShape(index, first == index ? firstShape : Shape());
         const bool areGivenRight =
             std::ranges::all_of(fields, [](const auto& each) { return each.second.fault.empty(); });
-        if (first != m_tensors.end())
+        if (first)
             m_form.firstShape = m_shapes[*first].value_or(firstShape);
         findShapes();
         for (auto& [index, field] : fields) {
