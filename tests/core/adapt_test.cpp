@@ -138,6 +138,22 @@ private slots:
         CHECK_TEXT(remarksOn("pl.mul(b, a, 1.0 / N)"), "");
     }
 
+    void padsAColumnThatBecomesTooShort() {
+        const std::string softmax = demoText("softmax/row_softmax_impl.py");
+        const std::string longer = adapted(softmax, "--set TILE_ROWS=4 --set MAX_COLS=2048 --repack");
+        CHECK_HAS(longer, "shape=[(TILE_ROWS + 7) // 8 * 8, 1], dtype=pl.DT_FP32, layout=pl.DN, valid_shape=[-1, -1])");
+        CHECK_HAS(adapted(softmax, "--set MAX_COLS=2048"), "--set MAX_COLS=2048 --set TILE_ROWS=4 --repack");
+        CHECK_LACKS(adapted(softmax, "--set TILE_ROWS=8 --repack"), "+ 7");
+
+        const std::string sums = "\ns = pl.make_tile(pl.TileType(shape=[1, ROWS], dtype=pl.DT_FP32), addr=8192, size=32)";
+        const auto with = [&](const std::string& work) {
+            return adapted(copier(literal + sums, "ROWS = 8\n", "pl.exp(b, a); " + work), "--set ROWS=4 --repack");
+        };
+        CHECK_HAS(with("pl.expands(s, 1.0)"), "shape=[1, (ROWS + 7) // 8 * 8], dtype=pl.DT_FP32, valid_shape=[1, ROWS])");
+        CHECK_HAS(with("pl.expands(s, 1.0 / s.shape[1])"), "must be a multiple of 8");
+        CHECK_HAS(with("pl.load_tile(s, x, [0, 1])"), "must be a multiple of 8");
+    }
+
     void refusesTilesThatWouldMeetOrOverflow() {
         CHECK_HAS(adapted(copier(literal), "--set ROWS=16"),
                   "`ins[0]` and `ins[1]` would share bytes of UB.\nWhat would work:\n  --set ROWS=16 --repack");

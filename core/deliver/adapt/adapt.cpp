@@ -4,6 +4,7 @@
 #include "core/base/phrase.h"
 #include "core/checks/kernel/kernel_checks.h"
 #include "core/deliver/adapt/constants.h"
+#include "core/deliver/adapt/padding.h"
 #include "core/deliver/adapt/repack.h"
 #include "core/deliver/adapt/retype.h"
 #include "core/deliver/adapt/sharing.h"
@@ -102,6 +103,8 @@ Result<AdaptedPtr> tryAdaptation(const SourcePtr& source, const Kernel& kernel, 
     auto draft = adapt::withValues(*first, adaptation.values);
     if (draft && !adaptation.dtypes.empty())
         draft = adapt::retyped(*draft, adaptation, adapted.remarks);
+    if (draft && adaptation.repacks)
+        draft = adapt::padded(*draft, original, adapted.remarks);
     if (draft && adaptation.repacks)
         draft = adapt::repacked(*draft, original, chip, adapt::Others::MayChange);
     Result<void> sharing = draft ? adapt::checkSharing(*draft, original) : Result<void>();

@@ -100,6 +100,14 @@ std::vector<Adaptation> alternativesTo(const SourcePtr& source, const Kernel& ke
         near.values[name] = std::to_string(value);
         return value > 0 && search.offer(near);
     };
+    const auto offerFraction = [&](const std::string& name, long long own) {
+        constexpr long long smallestFraction = 8;
+        for (long long parts = 2; parts <= smallestFraction && own % parts == 0; parts *= 2) {
+            if (offer(name, own / parts))
+                return true;
+        }
+        return false;
+    };
     const auto extents = extentsOf(*draft);
     for (const auto& [name, own] : extents) {
         const auto asked = refused.values.contains(name) ? sizeIn(refused.values.at(name)) : std::nullopt;
@@ -109,7 +117,7 @@ std::vector<Adaptation> alternativesTo(const SourcePtr& source, const Kernel& ke
         }
     }
     for (const auto& [name, own] : extents) {
-        if (!refused.values.contains(name) && (own % 2 != 0 || !offer(name, own / 2)))
+        if (!refused.values.contains(name) && !offerFraction(name, own))
             offer(name, own * 2);
     }
     Adaptation plain = refused;
