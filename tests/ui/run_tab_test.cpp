@@ -109,7 +109,7 @@ private slots:
         enter(desk, "runInput:logits", shown(desk.path("x.npy")));
         TRY_HAS(desk.wordsIn("runStatus"), "result-mismatch");
         desk.find("runOutput:probs")->setFocus();
-        TRY_HAS(desk.wordsIn("runOutput:probs:readout"), "[1230, 5] to [1249, 5]");
+        TRY_HAS(desk.wordsIn("runOutput:probs:readout"), "[1217, 5] to [1237, 5]");
         Desk::press(Qt::Key_Return);
         QTRY_VERIFY(desk.find("showWholeOutput")->isVisible());
         Desk::press(Qt::Key_Return);
@@ -128,6 +128,18 @@ private slots:
         desk.clickRow("sampleTable", "elementwise add");
         TRY_HAS(desk.wordsIn("runVerdict"), "No dry run");
         CHECK_LACKS(desk.wordsIn("runPane"), "unwritten-output");
+    }
+
+    void aCleanRunPastALimitIsNotGreen() {
+        Desk desk;
+        desk.edit(softmaxFile, "pl.expand_div(", "pl.mul(stat, stat, 1.0 / MAX_COLS); pl.expand_div(");
+        openSoftmax(desk);
+        desk.click("startRun");
+        TRY_HAS(desk.wordsIn("runStatus"), "64x512");
+        CHECK_TEXT(desk.wordsIn("runVerdict"), "Dry run: clean");
+        enter(desk, "runShape:logits", "64x256");
+        TRY_HAS(desk.wordsIn("runVerdict"), "past a limit");
+        TRY_HAS(desk.wordsIn("runReport"), "scaled by the constant 512");
     }
 
     void aLongRunIsCancelled() {

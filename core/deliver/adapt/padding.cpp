@@ -5,6 +5,7 @@
 #include "core/checks/kernel/analysis/operands.h"
 #include "core/deliver/adapt/retype.h"
 #include "core/ir/print.h"
+#include "core/ir/target.h"
 #include "core/kernel/dtype.h"
 
 #include <boost/algorithm/string/join.hpp>
@@ -31,7 +32,8 @@ bool hasBecomeShort(const ir::Tile& tile, const ir::Tile& before) {
 
 bool isOperandOf(const ir::Function& function, const ir::Tile* tile, std::initializer_list<std::string_view> names) {
     return std::ranges::any_of(function.operations, [&](const ir::Operation& operation) {
-        return isOneOf(operation.name, names) && std::ranges::any_of(operation.arguments, [&](const ir::Argument& each) {
+        return isOneOf(operation.name, names) &&
+               std::ranges::any_of(operation.arguments, [&](const ir::Argument& each) {
                    return std::ranges::count(checks::tilesOf(function, each.value), tile) > 0;
                });
     });
@@ -40,7 +42,8 @@ bool isOperandOf(const ir::Function& function, const ir::Tile* tile, std::initia
 /// For the tiles of one `TileType(...)`. Empty if it cannot be padded.
 Edits paddingOf(const Draft& draft, const python::Call& type, const Tiles& tiles, std::size_t axis) {
     const auto countOperandsOf = [&](std::initializer_list<std::string_view> names) {
-        return std::ranges::count_if(tiles, [&](const ir::Tile* tile) { return isOperandOf(draft.function(), tile, names); });
+        return std::ranges::count_if(tiles,
+                                     [&](const ir::Tile* tile) { return isOperandOf(draft.function(), tile, names); });
     };
     const python::Expr* shape = python::argumentOf(type, 0, "shape");
     const auto* extents = shape != nullptr ? shape->as<python::Collection>() : nullptr;
@@ -51,7 +54,8 @@ Edits paddingOf(const Draft& draft, const python::Call& type, const Tiles& tiles
         return {};
     const python::Expr* extent = extents->items[axis];
     const long long block = elementsInBlock(*tiles.front());
-    const std::string length = extent->is<python::Name>() ? draft.textOf(extent->span) : '(' + draft.textOf(extent->span) + ')';
+    const std::string length =
+        extent->is<python::Name>() ? draft.textOf(extent->span) : '(' + draft.textOf(extent->span) + ')';
     Edits edits{{extent->span, fmt::format("({0} + {1}) // {2} * {2}", length, block - 1, block)}};
     if (narrowed > 0)
         return edits;
@@ -88,7 +92,9 @@ Result<Draft> padded(const Draft& draft, const ir::Function& original, Strings& 
     std::map<const python::Call*, Tiles> tilesByType;
     for (const ir::Tile& tile : function.tiles)
         tilesByType[typeCallOf(draft, tile)].push_back(&tile);
-    const auto before = [&](const ir::Tile* tile) -> const ir::Tile& { return original.tiles[tile - function.tiles.data()]; };
+    const auto before = [&](const ir::Tile* tile) -> const ir::Tile& {
+        return original.tiles[tile - function.tiles.data()];
+    };
     Edits edits;
     Strings names;
     for (const auto& [type, tiles] : tilesByType) {
@@ -106,8 +112,8 @@ Result<Draft> padded(const Draft& draft, const ir::Function& original, Strings& 
     if (!next || valuesBesideTiles(next->function()) != valuesBesideTiles(function))
         return draft;
     std::ranges::sort(names);
-    remarks.push_back(phrase("Declared longer than it is valid, to fill whole 32-byte blocks: `{}`.",
-                             boost::join(names, "`, `")));
+    remarks.push_back(
+        phrase("Declared longer than it is valid, to fill whole 32-byte blocks: `{}`.", boost::join(names, "`, `")));
     return next;
 }
 

@@ -17,6 +17,9 @@ namespace {
 
 using run::FieldKind;
 
+/// A file takes three, the cores and the seed one each, and any other field two.
+constexpr int formColumns = 6;
+
 bool isFile(const run::FieldKey& key) {
     return key.kind == FieldKind::Input || key.kind == FieldKind::Expected;
 }
@@ -67,12 +70,12 @@ void offerBrowsing(QLineEdit* input) {
     });
 }
 
-QGridLayout* gridOf(int columns) {
+QGridLayout* formGrid() {
     auto* grid = new QGridLayout;
     grid->setContentsMargins({});
     grid->setHorizontalSpacing(10);
     grid->setVerticalSpacing(6);
-    for (int at = 0; at < columns; ++at)
+    for (int at = 0; at < formColumns; ++at)
         grid->setColumnStretch(at, 1);
     return grid;
 }
@@ -130,9 +133,8 @@ void RunForm::present(const run::Form& form, bool showsFaults) {
         if (isFile(field.key) && !fault.isEmpty())
             m_showFiles->setChecked(true);
     }
-    m_origin->setText(form.launchLine > 0
-                          ? say("Grey values follow from the others, or from the launch on line {}.", form.launchLine)
-                          : say("Grey values follow from the others."));
+    m_origin->setText(form.launchLine > 0 ? say("Grey values follow from the launch on line {}.", form.launchLine)
+                                          : say("Grey values follow from the others."));
     setVisible(!form.fields.empty());
 }
 
@@ -142,42 +144,33 @@ QWidget* RunForm::firstFaulty() const {
 }
 
 void RunForm::rebuild(const run::Form& form) {
-    constexpr int valuesPerRow = 3;
-    constexpr int filesPerRow = 2;
     m_controls.clear();
     delete m_values;
     delete m_files;
-    QGridLayout* values = gridOf(valuesPerRow);
-    QGridLayout* files = gridOf(filesPerRow);
+    QGridLayout* values = formGrid();
+    QGridLayout* files = formGrid();
     m_values = panel("", values);
     m_files = panel("", files);
     auto* body = static_cast<QVBoxLayout*>(layout());
     body->insertWidget(0, m_values);
     body->addWidget(m_files);
     m_files->setVisible(m_showFiles->isChecked());
-    int valueCount = 0;
-    int fileCount = 0;
-    QWidget* previous = this;
-    for (const run::FormField& field : form.fields) {
-        if (!isFile(field.key))
-            addControl(*values, valueCount++, valuesPerRow, field);
-        else
-            addControl(*files, fileCount++, filesPerRow, field);
-    }
+    int valuePlace = 0;
+    int filePlace = 0;
+    for (const run::FormField& field : form.fields)
+        addControl(isFile(field.key) ? *files : *values, isFile(field.key) ? filePlace : valuePlace, field);
     // New widgets come last in the window's order, wherever they stand.
-    const auto follow = [&](QWidget* next) {
-        next->setFocusPolicy(Qt::StrongFocus);
-        setTabOrder(std::exchange(previous, next), next);
-    };
-    previous = m_showFiles;
+    QWidget* previous = m_showFiles;
     for (const Control& control : m_controls)
-        follow(control.input);
-    if (valueCount > 0)
-        setTabOrder(m_controls[valueCount - 1].input, m_showFiles);
+        setTabOrder(std::exchange(previous, control.input), control.input);
+    for (const Control& control : m_controls) {
+        if (control.key.kind == FieldKind::Seed)
+            setTabOrder(control.input, m_showFiles);
+    }
 }
 
 /// Under each row of fields is a row for the fault of each, which takes no room while it is hidden.
-void RunForm::addControl(QGridLayout& grid, int place, int perRow, const run::FormField& field) {
+void RunForm::addControl(QGridLayout& grid, int& place, const run::FormField& field) {
     const Control& control =
         m_controls.emplace_back(Control{field.key, inputFor(field), new TextBlock({}, Face::Small, Ink::Muted),
                                         new TextBlock({}, Face::Small, Ink::Bad)});
@@ -187,13 +180,15 @@ void RunForm::addControl(QGridLayout& grid, int place, int perRow, const run::Fo
     control.input->setAccessibleName(withoutMarks(titleOf(field.key)));
     control.input->setSizePolicy(QSizePolicy::Ignored, QSizePolicy::Fixed);
     control.fault->setObjectName(objectNameOf(field.key) + ":fault");
-    const int line = place / perRow * (perRow + 1);
-    QHBoxLayout* heading = row({name, control.about}, 6);
-    heading->setStretch(1, 1);
     control.about->setSizePolicy(QSizePolicy::Ignored, QSizePolicy::Fixed);
     control.about->setFixedHeight(name->sizeHint().height());
-    grid.addLayout(column({stretch, heading, control.input}, 1), line, place % perRow);
-    grid.addWidget(control.fault, line + 1 + place % perRow, 0, 1, perRow);
+    QHBoxLayout* heading = row({name, control.about}, 6);
+    heading->setStretch(1, 1);
+    const int span = isFile(field.key) ? 3 : isNamed ? 2 : 1;
+    const int line = place / formColumns * (formColumns + 1);
+    grid.addLayout(column({stretch, heading, control.input}, 1), line, place % formColumns, 1, span);
+    grid.addWidget(control.fault, line + 1 + place % formColumns, 0, 1, formColumns);
+    place += span;
 }
 
 QWidget* RunForm::inputFor(const run::FormField& field) {

@@ -43,7 +43,7 @@ private:
     };
 
     void rebuild(const run::Form& form);
-    void addControl(QGridLayout& grid, int place, int perRow, const run::FormField& field);
+    void addControl(QGridLayout& grid, int& place, const run::FormField& field);
     QWidget* inputFor(const run::FormField& field);
     void enter(const run::FieldKey& key, const QString& text);
 

@@ -15,7 +15,10 @@
 namespace kshelf::ui {
 namespace {
 
-Mark verdictMark(run::Verdict verdict) {
+Mark verdictMark(const RunResult& result) {
+    const run::Verdict verdict = result.session.report.verdict();
+    if (verdict == run::Verdict::Clean && !result.brokenConditions.empty())
+        return {say("Dry run: clean, but past a limit"), Tone::Warning, "warning"};
     if (verdict == run::Verdict::Clean)
         return {say("Dry run: clean"), Tone::Good, "check"};
     return verdict == run::Verdict::Faulty ? Mark{say("Dry run: faulty"), Tone::Bad, "error"}
@@ -255,8 +258,7 @@ void RunPane::finish(const Result<RunResultPtr>& result) {
     stop();
     if (!result)
         return setStatus(notRunMark(), qs(result.error().cause));
-    const run::Session& session = (*result)->session;
-    setStatus(verdictMark(session.report.verdict()), summaryOf(session));
+    setStatus(verdictMark(**result), summaryOf((*result)->session));
     m_report = new RunReport(*result);
     m_body->insertWidget(1, m_report);
     connect(m_report, &RunReport::lineRequested, this, &RunPane::lineRequested);

@@ -1,5 +1,6 @@
 #include "ui/inspect/run/run_report.h"
 
+#include "core/anatomy/describe.h"
 #include "ui/inspect/kernel_remarks.h"
 #include "ui/inspect/run/output_picture.h"
 #include "ui/inspect/run/run_legend.h"
@@ -94,6 +95,7 @@ RunReport::RunReport(RunResultPtr result) : m_result(std::move(result)), m_body(
     setObjectName("runReport");
     setLayout(m_body);
     addFindings();
+    addBrokenConditions();
     for (const auto& [index, map] : m_result->maps)
         addOutput(index);
     addTimeline();
@@ -117,6 +119,20 @@ void RunReport::addFindings() {
     QVBoxLayout* list = findings.empty() ? nullptr : addSection(say("Findings"));
     for (std::size_t index = 0; index < findings.size(); ++index)
         list->addWidget(cardOf(index));
+}
+
+void RunReport::addBrokenConditions() {
+    const auto& conditions = m_result->brokenConditions;
+    QVBoxLayout* list = conditions.empty() ? nullptr : addSection(say("Limits that these shapes break"));
+    for (const ShapeCondition& condition : conditions) {
+        const QString words = qs(describeCondition(*m_result->session.function, condition));
+        list->addWidget(card(Tone::Warning,
+                             column({remarkAt(condition.line, remark("warning", Tone::Warning, words),
+                                              [this](int line) { emit lineRequested(line); }),
+                                     column({new TextBlock(qs(explainCondition(condition)), Face::Small, Ink::Muted)},
+                                            0, {24, 0, 0, 0})},
+                                    3)));
+    }
 }
 
 QWidget* RunReport::cardOf(std::size_t index) {

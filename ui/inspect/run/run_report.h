@@ -25,6 +25,7 @@ signals:
 private:
     QVBoxLayout* addSection(const QString& title, QLayout* tools = nullptr);
     void addFindings();
+    void addBrokenConditions();
     QWidget* cardOf(std::size_t index);
     void addOutput(std::size_t index);
     void addTimeline();

@@ -7,8 +7,8 @@ namespace kshelf::ui {
 
 /// All that the Run tab shows of one dry run. It is made off the GUI thread.
 struct RunResult {
-    /// The most that a picture has.
-    static constexpr int mapRows = 96;
+    /// The most that a picture has. With a prime, cores that take turns do not all hide behind the same few.
+    static constexpr int mapRows = 97;
     static constexpr int mapColumns = 128;
 
     explicit RunResult(run::Session finished);
@@ -17,6 +17,7 @@ struct RunResult {
 
     run::Session session; ///< Without the tensors' values.
     run::Timeline timeline;
+    std::vector<ShapeCondition> brokenConditions;
     std::map<std::size_t, run::OutputMap> maps; ///< Of each whole output, by its place in `session.tensors`.
 };
 

@@ -21,7 +21,7 @@ constexpr int pipeRoom = 42;
 constexpr int mostTracksInView = 13;
 constexpr double widestStep = 110;
 /// Narrower steps are not drawn one by one.
-constexpr double narrowestStep = 3;
+constexpr double narrowestStep = 1;
 
 /// 1, 2 or 5 times a power of ten.
 long long roundStride(double least) {
@@ -74,8 +74,9 @@ int TimelineView::topOf(std::size_t track) const {
 /// Cut off a little outside the view, so that it stays within what a painter can take.
 QRectF TimelineView::rectOf(run::EventPlace place) const {
     const run::TraceEvent& event = timeline().at(place);
+    const double gap = scale() >= 4 ? 1 : 0;
     const auto edge = [&](long long step) { return std::round(std::clamp(xOf(step), -1e5, 1e5)); };
-    return {edge(event.begin), topOf(place.track) + 2.0, std::max(edge(event.end) - edge(event.begin) - 1, 1.0),
+    return {edge(event.begin), topOf(place.track) + 2.0, std::max(edge(event.end) - edge(event.begin) - gap, 1.0),
             trackHeight - 4.0};
 }
 
