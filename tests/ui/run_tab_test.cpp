@@ -163,7 +163,7 @@ private slots:
         TRY_HAS(desk.wordsIn("exportVerdict"), "Dry run: faulty\n40x1024");
         desk.click("openDryRun");
         QWidget* dialog = desk.find("exportDialog");
-        dialog->findChild<QPushButton*>("lineLink")->click();
+        dialog->findChild<QWidget*>("runFinding:out-of-bounds")->findChild<QPushButton*>("lineLink")->click();
         TRY_HAS(shownLine(desk, "exportTabs"), "pl.set_validshape(block");
 
         desk.find<QLineEdit>("adapt:MAX_COLS")->setText("1024");

@@ -73,9 +73,9 @@ Edits paddingOf(const Draft& draft, const python::Call& type, const Tiles& tiles
 Strings valuesBesideTiles(const ir::Function& function) {
     Strings values;
     const auto add = [&](ir::Value value) { values.push_back(value != nullptr ? ir::print(function, value) : ""); };
-    for (std::size_t index = 0; index < function.operations.size(); ++index) {
-        if (std::ranges::count(function.tiles, index, &ir::Tile::declaration) == 0)
-            std::ranges::for_each(function.operations[index].arguments, add, &ir::Argument::value);
+    for (const ir::Operation& operation : function.operations) {
+        if (!isOneOf(operation.name, {"TileType", "make_tile", "make_tile_group"}))
+            std::ranges::for_each(operation.arguments, add, &ir::Argument::value);
     }
     for (const ir::Variable& variable : function.variables)
         std::ranges::for_each(variable.sources, add);
