@@ -145,13 +145,25 @@ private slots:
         CHECK_HAS(adapted(softmax, "--set MAX_COLS=2048"), "--set MAX_COLS=2048 --set TILE_ROWS=4 --repack");
         CHECK_LACKS(adapted(softmax, "--set TILE_ROWS=8 --repack"), "+ 7");
 
-        const std::string sums = "\ns = pl.make_tile(pl.TileType(shape=[1, ROWS], dtype=pl.DT_FP32), addr=8192, size=32)";
+        const std::string sums =
+            "\ns = pl.make_tile(pl.TileType(shape=[1, ROWS], dtype=pl.DT_FP32), addr=8192, size=32)";
         const auto with = [&](const std::string& work) {
             return adapted(copier(literal + sums, "ROWS = 8\n", "pl.exp(b, a); " + work), "--set ROWS=4 --repack");
         };
-        CHECK_HAS(with("pl.expands(s, 1.0)"), "shape=[1, (ROWS + 7) // 8 * 8], dtype=pl.DT_FP32, valid_shape=[1, ROWS])");
+        CHECK_HAS(with("pl.expands(s, 1.0)"),
+                  "shape=[1, (ROWS + 7) // 8 * 8], dtype=pl.DT_FP32, valid_shape=[1, ROWS])");
         CHECK_HAS(with("pl.expands(s, 1.0 / s.shape[1])"), "must be a multiple of 8");
         CHECK_HAS(with("pl.load_tile(s, x, [0, 1])"), "must be a multiple of 8");
+    }
+
+    void aCastKeepsTheValidShapeAsItWasWritten() {
+        std::string softmax = demoText("softmax/row_softmax_impl.py");
+        const std::string cast = adapted(softmax, "--retype fp32=bf16 --cast");
+        CHECK_HAS(cast, "pl.set_validshape(logits_bf16, [live_rows, cols])");
+        CHECK_HAS(cast, "pl.set_validshape(probs_bf16, [live_rows, cols])");
+        softmax.insert(softmax.find("pl.exp(result"), "live_rows = 1; ");
+        CHECK_HAS(adapted(softmax, "--retype fp32=bf16 --cast"),
+                  "(probs_bf16, [result.valid_shape[0], result.valid_shape[1]])");
     }
 
     void refusesTilesThatWouldMeetOrOverflow() {

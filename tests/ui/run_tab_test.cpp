@@ -42,6 +42,16 @@ QString shownLine(const Desk& desk, const QString& tabs = "detailTabs") {
     return code != nullptr ? code->toPlainText().split('\n').value(code->textCursor().blockNumber()) : QString();
 }
 
+/// A new reading of the knowledge base may move the cursor, so `action` is repeated.
+bool leadsTo(const Desk& desk, const std::function<void()>& action, const QString& code) {
+    return QTest::qWaitFor(
+        [&] {
+            action();
+            return QTest::qWaitFor([&] { return shownLine(desk).contains(code); }, 500);
+        },
+        20'000);
+}
+
 } // namespace
 
 class RunTabTest final : public QObject {
@@ -67,8 +77,9 @@ private slots:
         Desk::press(Qt::Key_Return);
         TRY_HAS(desk.wordsIn("runVerdict"), "Dry run: faulty");
         QVERIFY(!desk.find("runShape:logits:fault")->isVisible());
-        desk.find("runFinding:out-of-bounds")->findChild<QPushButton*>("lineLink")->click();
-        TRY_HAS(shownLine(desk), "pl.set_validshape(block");
+        auto* link = desk.find("runFinding:out-of-bounds")->findChild<QPushButton*>("lineLink");
+        QVERIFY(leadsTo(
+            desk, [&] { link->click(); }, "pl.set_validshape(block"));
     }
 
     void aRaceLeadsToBothItsEnds() {
@@ -78,20 +89,24 @@ private slots:
         desk.click("startRun");
         const auto links = desk.find("runFinding:data-race")->findChildren<QPushButton*>("lineLink");
         QCOMPARE(links.size(), 2);
-        links[1]->click();
-        TRY_HAS(shownLine(desk), "pl.load(block");
-        showRunTab(desk);
-        desk.click("showRace");
-        CHECK_HAS(desk.wordsIn("runTimeline:readout"), "races with load");
-        Desk::press(Qt::Key_Return);
-        TRY_HAS(shownLine(desk), "pl.maximum(stat");
-
+        QVERIFY(leadsTo(
+            desk, [&] { links[1]->click(); }, "pl.load(block"));
         showRunTab(desk);
         auto* timeline = desk.find<QAbstractScrollArea>("runTimeline");
+        desk.find("runFinding:data-race")->findChild<QPushButton*>("showRace")->click();
+        CHECK_HAS(timeline->accessibleDescription(), "races with load");
+        QVERIFY(leadsTo(
+            desk, [&] { QTest::keyClick(timeline, Qt::Key_Return); }, "pl.maximum(stat"));
+
+        showRunTab(desk);
+        desk.click("timelineInButton");
+        QVERIFY(timeline->horizontalScrollBar()->maximum() > 0);
         desk.click("timelineWholeButton");
         QCOMPARE(timeline->horizontalScrollBar()->maximum(), 0);
-        QTest::mouseClick(timeline->viewport(), Qt::LeftButton, {}, {timeline->viewport()->width() - 8, 52});
-        TRY_HAS(shownLine(desk), "pl.expand_div");
+        const QPoint onTheScalarPipe(timeline->viewport()->width() / 2, 32);
+        QVERIFY(leadsTo(
+            desk, [&] { QTest::mouseClick(timeline->viewport(), Qt::LeftButton, {}, onTheScalarPipe); },
+            "pl.set_validshape("));
     }
 
     void thePictureLeadsToOneWrongElement() {

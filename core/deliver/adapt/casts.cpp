@@ -1,4 +1,5 @@
 #include "core/anatomy/memory_map.h"
+#include "core/anatomy/traversal.h"
 #include "core/base/phrase.h"
 #include "core/checks/kernel/analysis/layout.h"
 #include "core/checks/kernel/analysis/operands.h"
@@ -46,6 +47,26 @@ std::vector<Transfer> transfersOf(const ir::Function& function, const Adaptation
     return transfers;
 }
 
+/// The `set_validshape` that the transfer's tile had last, if only plain operations of one block lie between the two.
+const ir::Operation* narrowingBefore(const ir::Function& function, const ir::Block& block, const Transfer& transfer) {
+    const ir::Operation* last = nullptr;
+    for (const ir::Statement& statement : block) {
+        const ir::Operation* operation =
+            statement.kind == ir::Statement::Kind::Operation ? &function.operations[statement.index] : nullptr;
+        if (operation == transfer.operation)
+            return last;
+        const ir::Argument* tile =
+            operation != nullptr && operation->name == "set_validshape" ? operation->find("tile") : nullptr;
+        const auto tiles = tile != nullptr ? checks::tilesOf(function, tile->value) : std::vector<const ir::Tile*>();
+        if (tile != nullptr && tile->value == transfer.operand->value)
+            last = operation;
+        else if (operation == nullptr ||
+                 (tile != nullptr && (tiles.empty() || std::ranges::count(tiles, transfer.tile) > 0)))
+            last = nullptr;
+    }
+    return nullptr;
+}
+
 /// One slot is enough for a staging tile: it is free again as soon as its cast is done.
 class Stager final {
 public:
@@ -58,8 +79,11 @@ public:
         }
         for (const python::Stmt* statement : draft.model().module().body) {
             python::walk(*statement, [&](const python::Node& node) {
-                if (const auto* name = node.as<python::Name>())
+                const auto* name = node.as<python::Name>();
+                if (name != nullptr)
                     m_names.emplace(name->id);
+                if (name != nullptr && draft.model().bindingOf(*name) != nullptr)
+                    m_bound.push_back(name);
             });
         }
     }
@@ -153,6 +177,35 @@ private:
         return name;
     }
 
+    /// As the source gave it, where that still holds: the kernel's shape conditions are read from those values.
+    std::string validShapeOf(const Transfer& transfer) const {
+        const ir::Operation* narrowing = narrowingBefore(m_function, m_function.body, transfer);
+        forEachStatement(m_function.body, [&](const ir::Statement& statement) {
+            for (const ir::Block* block : {&statement.body, &statement.orElse})
+                narrowing = narrowing != nullptr ? narrowing : narrowingBefore(m_function, *block, transfer);
+        });
+        const ir::Argument* shape = narrowing != nullptr ? narrowing->find("shape") : nullptr;
+        const python::Expr* written = shape != nullptr ? m_draft.expressionAt(shape->span) : nullptr;
+        if (written != nullptr && written->is<python::Collection>() &&
+            !mayChangeIn(*written, {written->span.end, transfer.operation->span.begin}))
+            return m_draft.textOf(written->span);
+        return fmt::format("[{0}.valid_shape[0], {0}.valid_shape[1]]", m_draft.textOf(transfer.operand->span));
+    }
+
+    /// It reads a name that is bound in that part of the text, or it reads memory.
+    bool mayChangeIn(const python::Expr& expression, Span between) const {
+        bool mayChange = std::ranges::any_of(m_function.operations, [&](const ir::Operation& operation) {
+            return expression.span.holds(operation.span.begin);
+        });
+        python::walk(expression, [&](const python::Node& node) {
+            const auto* name = node.as<python::Name>();
+            mayChange = mayChange || (name != nullptr && std::ranges::any_of(m_bound, [&](const python::Name* bound) {
+                                          return bound->id == name->id && between.holds(bound->span.begin);
+                                      }));
+        });
+        return mayChange || between.end < between.begin;
+    }
+
     void rewrite(const Transfer& transfer, const python::Stmt& statement, const std::string& stage) {
         const std::string tile = m_draft.textOf(transfer.operand->span);
         const std::string next = lineBreakAt(statement);
@@ -165,8 +218,7 @@ private:
                                                                                      : "RoundMode.CAST_RINT"));
         std::string before = fmt::format("{0} = {0}_group.current(){1}", stage, next);
         if (m_layout.isNarrowed[transfer.tile - m_function.tiles.data()])
-            before += fmt::format("{0}({1}, [{2}.valid_shape[0], {2}.valid_shape[1]]){3}",
-                                  m_draft.spelt("set_validshape"), stage, tile, next);
+            before += fmt::format("{}({}, {}){}", m_draft.spelt("set_validshape"), stage, validShapeOf(transfer), next);
         if (!transfer.isLoad)
             before += cast + next;
         const Span span{statement.span.begin, endOfLine(statement)};
@@ -181,6 +233,7 @@ private:
     long long m_end = 0;
     std::set<long long> m_mutexIds;
     std::set<std::string> m_names;
+    std::vector<const python::Name*> m_bound; ///< Each place that binds a name.
     std::map<std::pair<const ir::Tile*, bool>, std::string> m_stages;
     std::map<std::size_t, std::string> m_declarations;
     Edits m_edits;

@@ -134,7 +134,7 @@ void RunForm::present(const run::Form& form, bool showsFaults) {
             m_showFiles->setChecked(true);
     }
     m_origin->setText(form.launchLine > 0 ? say("Grey values follow from the launch on line {}.", form.launchLine)
-                                          : say("Grey values follow from the others."));
+                                          : say("Grey values apply until you type others."));
     setVisible(!form.fields.empty());
 }
 

@@ -197,7 +197,8 @@ void TimelineView::wheelEvent(QWheelEvent* event) {
 void TimelineView::mouseMoveEvent(QMouseEvent* event) {
     const auto place = eventAt(event->pos());
     viewport()->setCursor(place ? Qt::PointingHandCursor : Qt::ArrowCursor);
-    emit pointedAt(place ? describe(*place) : QString());
+    const auto described = place ? place : m_current;
+    emit pointedAt(described ? describe(*described) : QString());
 }
 
 void TimelineView::mouseReleaseEvent(QMouseEvent* event) {
