@@ -79,11 +79,8 @@ public:
         }
         for (const python::Stmt* statement : draft.model().module().body) {
             python::walk(*statement, [&](const python::Node& node) {
-                const auto* name = node.as<python::Name>();
-                if (name != nullptr)
+                if (const auto* name = node.as<python::Name>())
                     m_names.emplace(name->id);
-                if (name != nullptr && draft.model().bindingOf(*name) != nullptr)
-                    m_bound.push_back(name);
             });
         }
     }
@@ -197,11 +194,10 @@ private:
         bool mayChange = std::ranges::any_of(m_function.operations, [&](const ir::Operation& operation) {
             return expression.span.holds(operation.span.begin);
         });
+        const auto liesBetween = [&](const auto& binding) { return between.holds(binding.name->span.begin); };
         python::walk(expression, [&](const python::Node& node) {
-            const auto* name = node.as<python::Name>();
-            mayChange = mayChange || (name != nullptr && std::ranges::any_of(m_bound, [&](const python::Name* bound) {
-                                          return bound->id == name->id && between.holds(bound->span.begin);
-                                      }));
+            if (const auto* name = node.as<python::Name>())
+                mayChange = mayChange || std::ranges::any_of(m_draft.model().symbolOf(*name).bindings, liesBetween);
         });
         return mayChange || between.end < between.begin;
     }
@@ -233,7 +229,6 @@ private:
     long long m_end = 0;
     std::set<long long> m_mutexIds;
     std::set<std::string> m_names;
-    std::vector<const python::Name*> m_bound; ///< Each place that binds a name.
     std::map<std::pair<const ir::Tile*, bool>, std::string> m_stages;
     std::map<std::size_t, std::string> m_declarations;
     Edits m_edits;

@@ -120,7 +120,8 @@ void RunForm::present(const run::Form& form, bool showsFaults) {
         const run::FormField& field = form.fields[at];
         const Control& control = m_controls[at];
         const QString fault = showsFaults ? qs(field.fault) : QString();
-        control.about->setText(qs(field.about));
+        control.label->setText(field.about.empty() ? titleOf(field.key)
+                                                   : qs('`' + field.key.name + "`  " + field.about));
         control.fault->setText(fault);
         control.fault->setVisible(!fault.isEmpty());
         control.input->setAccessibleDescription(fault);
@@ -174,19 +175,13 @@ void RunForm::addControl(QGridLayout& grid, int& place, const run::FormField& fi
     const Control& control =
         m_controls.emplace_back(Control{field.key, inputFor(field), new TextBlock({}, Face::Small, Ink::Muted),
                                         new TextBlock({}, Face::Small, Ink::Bad)});
-    const bool isNamed = !field.key.name.empty() && !isFile(field.key);
-    auto* name = new TextBlock(isNamed ? qs('`' + field.key.name + '`') : titleOf(field.key), Face::Small);
     control.input->setObjectName(objectNameOf(field.key));
     control.input->setAccessibleName(withoutMarks(titleOf(field.key)));
     control.input->setSizePolicy(QSizePolicy::Ignored, QSizePolicy::Fixed);
     control.fault->setObjectName(objectNameOf(field.key) + ":fault");
-    control.about->setSizePolicy(QSizePolicy::Ignored, QSizePolicy::Fixed);
-    control.about->setFixedHeight(name->sizeHint().height());
-    QHBoxLayout* heading = row({name, control.about}, 6);
-    heading->setStretch(1, 1);
-    const int span = isFile(field.key) ? 3 : isNamed ? 2 : 1;
+    const int span = isFile(field.key) ? 3 : !field.key.name.empty() ? 2 : 1;
     const int line = place / formColumns * (formColumns + 1);
-    grid.addLayout(column({stretch, heading, control.input}, 1), line, place % formColumns, 1, span);
+    grid.addLayout(column({stretch, control.label, control.input}, 1), line, place % formColumns, 1, span);
     grid.addWidget(control.fault, line + 1 + place % formColumns, 0, 1, formColumns);
     place += span;
 }

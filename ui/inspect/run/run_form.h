@@ -38,7 +38,7 @@ private:
     struct Control {
         run::FieldKey key;
         QWidget* input = nullptr;
-        TextBlock* about = nullptr;
+        TextBlock* label = nullptr;
         TextBlock* fault = nullptr;
     };
 
