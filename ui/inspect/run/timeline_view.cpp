@@ -83,7 +83,7 @@ QRectF TimelineView::rectOf(run::EventPlace place) const {
 QRectF TimelineView::markerOf(run::EventPlace place) const {
     constexpr double size = 14;
     const QRectF own = rectOf(place);
-    const double centre = own.width() > 2 * size ? own.left() + size / 2 + 1 : own.center().x();
+    const double centre = own.width() > 2 * size ? own.left() + 1 : own.center().x();
     return {centre - size / 2, own.center().y() - size / 2, size, size};
 }
 
@@ -281,9 +281,15 @@ void TimelineView::paintLoad(QPainter& painter, std::size_t track) const {
 void TimelineView::paintRaces(QPainter& painter) const {
     painter.save();
     painter.setRenderHint(QPainter::Antialiasing);
+    const auto isCurrent = [&](const run::TimelineRace& race) {
+        return m_current && std::ranges::count(race.ends, *m_current) > 0;
+    };
+    // With the cursor on one race, the lines of the others would only hide it.
+    const bool joinsAll = std::ranges::none_of(timeline().races, isCurrent);
     for (const run::TimelineRace& race : timeline().races) {
         painter.setPen(QPen(theme().colour(Tone::Bad), 1.5));
-        painter.drawLine(markerOf(race.ends[0]).center(), markerOf(race.ends[1]).center());
+        if (joinsAll || isCurrent(race))
+            painter.drawLine(markerOf(race.ends[0]).center(), markerOf(race.ends[1]).center());
         for (const run::EventPlace end : race.ends)
             paintRaceEnd(painter, markerOf(end));
     }
