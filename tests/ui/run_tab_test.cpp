@@ -23,6 +23,11 @@ void showRunTab(const Desk& desk) {
 
 void openSoftmax(Desk& desk) {
     desk.launch();
+    // The Workspace has a Run tab too, whose widgets would be found first.
+    for (QWidget* pane : desk.find("workspaceView")->findChildren<QWidget*>("runPane")) {
+        for (QWidget* widget : pane->findChildren<QWidget*>() << pane)
+            widget->setObjectName({});
+    }
     desk.clickRow("sampleTable", "softmax");
     showRunTab(desk);
 }
