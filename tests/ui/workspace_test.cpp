@@ -7,6 +7,7 @@
 #include <QScrollBar>
 #include <QTabWidget>
 #include <QTextBlock>
+#include <QTreeWidget>
 
 #include <filesystem>
 
@@ -81,7 +82,12 @@ private slots:
         tabs->setCurrentIndex(2);
         TRY_HAS(desk.wordsIn("operatorTabs"), "UB");
         saveByRename(desk, deliverable, shown(desk.read(deliverable)).replace("scratches", "mine").toStdString());
-        TRY_HAS(desk.wordsIn("operatorTabs"), "mine");
+        const auto listsTile = [&](const char* name) {
+            const auto tables = tabs->findChildren<QTreeWidget*>();
+            return std::ranges::any_of(
+                tables, [&](const QTreeWidget* table) { return !table->findItems(name, Qt::MatchContains).isEmpty(); });
+        };
+        QTRY_VERIFY(listsTile("mine"));
         QCOMPARE(tabs->currentIndex(), 2);
         TRY_HAS(codeOf(desk)->toPlainText(), "mine");
         QCOMPARE(codeOf(desk)->verticalScrollBar()->value(), 30);

@@ -10,10 +10,14 @@
 #include "ui/widgets/parts.h"
 #include "ui/widgets/say.h"
 
+#include <QTimer>
+
 #include <algorithm>
 
 namespace kshelf::ui {
 namespace {
+
+constexpr int readingPoll = 20; // ms
 
 /// Those with kernels come first. One that reads as it did `before` stays the same object, and its tabs as they are.
 std::vector<Sample> operatorFiles(const OperatorStatus& op, const std::string& folder,
@@ -135,6 +139,9 @@ void OperatorCode::showFile(const std::string& path, int line) {
 }
 
 void OperatorCode::showPlace(const std::string& path, int line) {
+    // The findings are listed a moment before their files are ready.
+    if (m_reading.isRunning())
+        return QTimer::singleShot(readingPoll, this, [this, path, line] { showPlace(path, line); });
     if (fileAt(path) == nullptr)
         return emit editRequested(qs(joinPath(m_folder, path)), line);
     showFile(path, line);
