@@ -1,9 +1,11 @@
 #include "app/cli/json_output.h"
 
 #include "app/cli/anatomy_output.h"
+#include "app/cli/fit_output.h"
 #include "core/anatomy/signature_text.h"
 #include "core/deliver/adapt/adapt.h"
 #include "core/evidence/coverage.h"
+#include "core/select/ranking.h"
 
 #include <nlohmann/json.hpp>
 
@@ -132,19 +134,11 @@ Json kernelJson(const Sample& sample, const ShownKernel& shown, const std::vecto
 }
 
 Json matchingKernelsJson(const std::vector<Match>& matches) {
-    Json kernels = Json::array();
-    for (const State state : allStates) {
-        for (const Match& match : matches) {
-            for (const KernelEvidence* kernel : match.kernels) {
-                if (kernel->state == state)
-                    kernels.push_back(Json{{"path", match.sample->path()},
-                                           {"name", kernel->kernel->name},
-                                           {"state", stateName(state)},
-                                           {"why", kernel->why}});
-            }
-        }
-    }
-    return kernels;
+    return listOf(bestFirst(matches), [](const auto& each) {
+        const auto& [sample, kernel] = each;
+        return merged(rankedKernelJson(*sample, kernel->kernel(), kernel->evidence->state, kernel->fit),
+                      Json{{"why", kernel->evidence->why}});
+    });
 }
 
 } // namespace
@@ -156,7 +150,7 @@ Json problemJson(const Finding& finding) {
                 {"message", finding.message}};
 }
 
-Json listJson(const Catalogue& catalogue, const std::vector<Match>& matches) {
+Json listJson(const Catalogue& catalogue, const std::vector<Match>& matches, const KnownFits& fits) {
     const Snapshot& snapshot = *catalogue.snapshot;
     Json patterns = Json::object();
     for (const PatternLevel level : {PatternLevel::Validated, PatternLevel::Partial, PatternLevel::Conceptual})
@@ -167,7 +161,7 @@ Json listJson(const Catalogue& catalogue, const std::vector<Match>& matches) {
                       {"records", snapshot.records().size()},
                       {"patterns", patterns}};
     return Json{{"samples", listOf(matches, [](const Match& match) { return sampleJson(*match.sample); })},
-                {"kernels", matchingKernelsJson(matches)},
+                {"kernels", matchingKernelsJson(ranked(matches, fits))},
                 {"demo", snapshot.isDemo()},
                 {"counts", counts},
                 {"problems", listOf(catalogue.findings, problemJson)}};

@@ -13,7 +13,7 @@ namespace kshelf::cli {
 struct ShownKernel;
 
 Json problemJson(const Finding& finding);
-Json listJson(const Catalogue& catalogue, const std::vector<Match>& matches);
+Json listJson(const Catalogue& catalogue, const std::vector<Match>& matches, const KnownFits& fits);
 Json showJson(const Sample& sample, const std::vector<ShownKernel>& kernels);
 /// `write` is null when the export goes to standard output.
 /// Null for none.

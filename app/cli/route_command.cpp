@@ -1,9 +1,11 @@
 #include "app/cli/command.h"
 #include "app/cli/console.h"
+#include "app/cli/fit_output.h"
 #include "app/cli/inputs.h"
 #include "app/cli/json_output.h"
 #include "core/base/files.h"
 #include "core/deliver/selection_file.h"
+#include "core/select/sample_ref.h"
 #include "core/select/shortfall.h"
 
 #include <boost/algorithm/string/join.hpp>
@@ -112,7 +114,8 @@ Result<Revision> revise(const Arguments& arguments, const Snapshot& snapshot) {
     });
 }
 
-Json routingJson(const Selection& selection, const Routing& routing, const std::vector<RoutedSample>& samples) {
+Json routingJson(const Selection& selection, const Routing& routing, const RoutedKernels& kernels,
+                 const Extents& shape) {
     const auto page = [](const RoutedReference& each) {
         return Json{{"path", each.path}, {"reason", each.reason()}, {"missing", each.missing}};
     };
@@ -124,23 +127,31 @@ Json routingJson(const Selection& selection, const Routing& routing, const std::
         return Json{
             {"path", each.path}, {"text", each.prose}, {"open", each.open}, {"overruled", each.open != each.byTarget}};
     };
-    const auto sample = [](const RoutedSample& each) {
+    const auto sample = [](const RoutedKernels& ofFile) {
+        const RoutedKernel& each = ofFile.front();
         return Json{{"path", each.sample->path()},
+                    {"shelf", stringOrNull(each.sample->shelf)},
                     {"kernel", each.kernel != nullptr ? Json(each.kernel->name) : Json()},
                     {"state", stateName(each.state)},
                     {"gaps", each.gaps}};
     };
+    Json ranking = Json::array();
+    for (const RoutedKernel& each : kernels) {
+        if (each.kernel != nullptr)
+            ranking.push_back(
+                merged(rankedKernelJson(*each.sample, *each.kernel, each.state, each.fit), Json{{"gaps", each.gaps}}));
+    }
     return Json{{"target", selection.request.target},
                 {"required_constraints", listOf(routing.constraints, page)},
                 {"candidate_patterns", listOf(routing.patterns, pattern)},
                 {"gates", listOf(routing.gates, gate)},
-                {"samples", listOf(samples, sample)},
-                {"covered", isCovered(samples)},
+                {"samples", listOf(bySample(kernels), sample)},
+                {"kernels", ranking},
+                {"covered", isCovered(kernels, shape)},
                 {"warnings", routing.warnings}};
 }
 
-void printRouting(const Selection& selection, const Routing& routing, const std::vector<RoutedSample>& samples,
-                  Console& console) {
+void printRouting(const Selection& selection, const Routing& routing, Console& console) {
     std::vector<StyledLine> rows;
     const auto section = [&](const std::string& title) {
         console.line({{title, Colour::Bold}});
@@ -161,15 +172,20 @@ void printRouting(const Selection& selection, const Routing& routing, const std:
                         std::string(gate.open ? "on" : "off") + (gate.open != gate.byTarget ? " (overruled)" : ""),
                         {gate.prose, Colour::Dim}});
     section("\nGates for the target " + selection.request.target);
+}
+
+void printRoutedKernels(const RoutedKernels& kernels, const Extents& shape, Console& console) {
     console.line({{"\nSamples", Colour::Bold},
                   "\n  ",
-                  {describeCoverage(samples), isCovered(samples) ? Colour::Green : Colour::Yellow}});
-    for (const RoutedSample& each : samples) {
+                  {describeCoverage(kernels, shape), isCovered(kernels, shape) ? Colour::Green : Colour::Yellow}});
+    for (const RoutedKernel& each : kernels) {
         console.line({"  ",
-                      each.sample->path(),
-                      each.kernel != nullptr ? "::" + each.kernel->name : "",
+                      each.sample->id(),
+                      each.kernel != nullptr ? "::" + referenceTo(*each.kernel, *each.sample) : "",
                       "  ",
                       {stateName(each.state), colourOf(each.state)}});
+        if (each.fit)
+            console.line({"    ", fitWord(*each.fit), ": ", fitReason(*each.fit)});
         for (const std::string& gap : each.gaps)
             console.line({{"    - " + gap, Colour::Dim}});
     }
@@ -178,17 +194,24 @@ void printRouting(const Selection& selection, const Routing& routing, const std:
 Result<Exit> routeRequest(const Arguments& arguments, Console& console) {
     if (arguments.has("--op") != arguments.has("--to") || (arguments.has("--class") && !arguments.has("--op")))
         return badInput("--op, --to and any --class go together; see `kshelf route --help`");
-    const auto snapshot = openKnowledgeBase(arguments, console);
-    const auto revision = snapshot ? revise(arguments, **snapshot) : Failure(snapshot.error());
+    const auto shape = readShape(arguments.one("--shape").value_or(""));
+    if (!shape)
+        return Failure(shape.error());
+    const auto shelves = openShelves(arguments, console);
+    if (!shelves)
+        return Failure(shelves.error());
+    const Snapshot& snapshot = *leadingShelf(*shelves).snapshot;
+    const auto revision = revise(arguments, snapshot);
     if (!revision)
         return Failure(revision.error());
     const Selection& selection = revision->selection;
     for (const std::string& warning : revision->warnings)
         console.warning(warning);
-    console.warnings((*snapshot)->findings());
-    const Catalogue catalogue = analysed(catalogueOf(*snapshot));
-    const Routing routing = routeOf(**snapshot, selection.request);
-    const auto samples = samplesFor(catalogue, selection.request);
+    warnOfProblems(*shelves, console);
+    const Catalogue catalogue = analysed(*shelves);
+    const Routing routing = routeOf(snapshot, selection.request);
+    const RoutedKernels nearest = kernelsFor(catalogue, selection.request);
+    const RoutedKernels kernels = ranked(nearest, fitsOf(fitSubjectsOf(nearest), *shape));
     for (const std::string& warning : routing.warnings)
         console.warning(warning);
     std::string written;
@@ -196,11 +219,13 @@ Result<Exit> routeRequest(const Arguments& arguments, Console& console) {
         written = write->path;
         console.notice(write->diff + (write->existing ? "Revised " : "Wrote ") + written);
     }
-    if (arguments.format() == "json")
-        console.document(
-            formatJson(merged(routingJson(selection, routing, samples), Json{{"written", stringOrNull(written)}})));
-    else
-        printRouting(selection, routing, samples, console);
+    if (arguments.format() == "json") {
+        console.document(formatJson(
+            merged(routingJson(selection, routing, kernels, *shape), Json{{"written", stringOrNull(written)}})));
+        return Exit::Done;
+    }
+    printRouting(selection, routing, console);
+    printRoutedKernels(kernels, *shape, console);
     return Exit::Done;
 }
 
@@ -223,6 +248,7 @@ Command routeCommand() {
               .help = "true or false, or a list with commas",
               .repeats = true},
              {"--target", "NAME", "The target (default: a5)"},
+             shapeOption(),
              {.name = "--gate", .value = "PATH=on|off", .help = "Overrule a target gate", .repeats = true},
              {.name = "--pattern", .value = "PATH=REASON", .help = "Keep a candidate pattern", .repeats = true},
              {.name = "--drop-pattern", .value = "PATH", .help = "Stop keeping one", .repeats = true},

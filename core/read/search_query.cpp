@@ -3,7 +3,6 @@
 #include "core/base/regex.h"
 
 #include <boost/algorithm/string/join.hpp>
-#include <boost/algorithm/string/predicate.hpp>
 
 #include <algorithm>
 #include <array>
@@ -96,9 +95,7 @@ SearchQuery::SearchQuery(std::string_view text, const std::vector<Term>& terms) 
     m_phrase.emplace(phrase);
     m_wholePhrase.emplace(phrase, Spelling::Match::WholeWord);
     m_spacedPhrase = withSpaces(phrase);
-    const bool isTerm = std::ranges::any_of(
-        terms, [&](const Term& term) { return contains(term.english, phrase) || contains(term.chinese, phrase); });
-    for (const std::string& part : isTerm ? Strings{phrase} : typed)
+    for (const std::string& part : isTerm(phrase, terms) ? Strings{phrase} : typed)
         addWord(part, terms);
 }
 
@@ -113,19 +110,8 @@ void SearchQuery::addWord(const std::string& text, const std::vector<Term>& term
     // The same call, whatever the file names the module.
     if (text.starts_with("pl.") && text.size() > 3)
         addAlias(text.substr(2) + '(');
-    const bool chinese = characterCount(text) != text.size() && characterCount(text) >= 2;
-    for (const Term& term : terms) {
-        // Chinese has no spaces, so a term may be part of what was typed, or the other way round.
-        const auto overlaps = [&](const std::string& name) {
-            return chinese &&
-                   (boost::contains(name, text) || (characterCount(name) >= 2 && boost::contains(text, name)));
-        };
-        const bool asksChinese = contains(term.chinese, text) || std::ranges::any_of(term.chinese, overlaps);
-        for (const std::string& name : asksChinese ? term.english : Strings())
-            addAlias(name);
-        for (const std::string& name : asksChinese || contains(term.english, text) ? term.chinese : Strings())
-            addAlias(name);
-    }
+    for (const std::string& alias : aliasesOf(text, terms))
+        addAlias(alias);
     m_words.push_back(std::move(word));
 }
 

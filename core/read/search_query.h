@@ -1,18 +1,12 @@
 #pragma once
 
-#include "core/base/text.h"
+#include "core/kb/terms.h"
 #include "core/read/spelling.h"
 
 #include <optional>
 
 // What was typed into the search, and how well a title or a line of text fits it.
 namespace kshelf {
-
-/// Names for one thing, from terminology.md.
-struct Term {
-    Strings english;
-    Strings chinese;
-};
 
 class SearchQuery final {
 public:

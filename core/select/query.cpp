@@ -11,29 +11,42 @@
 namespace kshelf {
 namespace {
 
+constexpr std::array facetNames{"topology", "dtype", "state", "dialect", "calls", "shape"};
+
 std::string usualSpelling(std::optional<Facet> facet, std::string_view value) {
     if (facet == Facet::Dialect)
         return dialectNamed(value);
+    if (facet == Facet::Calls) {
+        static const Regex name(R"((?:pl\.)?+([^,，\s()]+))");
+        Strings names;
+        for (const Strings& match : name.all(lower(value)))
+            names.push_back(match[1]);
+        return boost::join(names, ",");
+    }
     return facet == Facet::Dtype ? dtypeName(trim(value)) : lower(squeeze(value));
+}
+
+std::optional<Facet> facetNamed(std::string_view name) {
+    const auto* found = std::ranges::find(facetNames, name);
+    return found != facetNames.end() ? std::optional(static_cast<Facet>(found - facetNames.begin())) : std::nullopt;
 }
 
 } // namespace
 
 const char* facetName(Facet facet) {
-    constexpr std::array names{"topology", "dtype", "state", "dialect"};
-    return names.at(static_cast<std::size_t>(facet));
+    return facetNames.at(static_cast<std::size_t>(facet));
 }
 
 Query::Query(std::string_view text) {
     // The full-width forms are what a Chinese input method types.
-    static const Regex term(R"((?i)(-?)(?:(topology|dtype|state|dialect)[:：])?+(?:["“]([^"“”]*)["”]?|([^\s"“”]*)))");
+    static const Regex term(
+        R"((?i)(-?)(?:(topology|dtype|state|dialect|calls|shape)[:：])?+(?:["“]([^"“”]*)["”]?|([^\s"“”]*)))");
     static const Regex item(R"([^,，]+)");
     for (const Strings& match : term.all(text)) {
-        const auto facet =
-            std::ranges::find_if(allFacets, [&](Facet candidate) { return lower(match[2]) == facetName(candidate); });
+        const std::optional<Facet> facet = facetNamed(lower(match[2]));
         const bool negated = !match[1].empty();
-        if (facet == allFacets.end() || match[4].empty()) {
-            add(facet != allFacets.end() ? std::optional(*facet) : std::nullopt, match[3] + match[4], negated);
+        if (!facet || facet == Facet::Calls || facet == Facet::Shape || match[4].empty()) {
+            add(facet, match[3] + match[4], negated);
             continue;
         }
         for (const Strings& value : item.all(match[4]))
@@ -64,6 +77,24 @@ void Query::set(Facet facet, std::string_view value, bool wanted) {
                   [&](const Term& term) { return term.facet == facet && term.value == usualSpelling(facet, value); });
     if (wanted)
         add(facet, value, false);
+}
+
+Strings Query::words() const {
+    Strings wanted;
+    for (const Term& term : m_terms) {
+        if (!term.facet && !term.negated)
+            wanted.push_back(term.value);
+    }
+    return wanted;
+}
+
+std::string Query::shape() const {
+    std::string last;
+    for (const Term& term : m_terms) {
+        if (term.facet == Facet::Shape && !term.negated)
+            last = term.value;
+    }
+    return last;
 }
 
 std::string Query::text() const {

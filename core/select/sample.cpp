@@ -3,29 +3,15 @@
 #include "core/base/files.h"
 #include "core/base/paths.h"
 #include "core/base/phrase.h"
+#include "core/base/sha256.h"
 #include "core/kb/shelves.h"
+#include "core/select/sample_words.h"
 
 #include <QAnyStringView>
-
-#include <boost/algorithm/string/join.hpp>
 
 #include <algorithm>
 
 namespace kshelf {
-namespace {
-
-void setSearchText(Sample& sample) {
-    // Not the folders that all samples share, nor the state: "validated" would then find a stale row.
-    const fs::path path = sample.path();
-    Strings words{sample.technique, (path.parent_path().filename() / path.filename()).generic_string()};
-    std::ranges::copy(sample.dtypes, std::back_inserter(words));
-    std::ranges::copy(sample.kernelNames(), std::back_inserter(words));
-    for (const TopologyMatch& match : sample.topologies)
-        words.push_back(match.key);
-    sample.searchText = lower(boost::join(words, "\n"));
-}
-
-} // namespace
 
 Strings Sample::kernelNames() const {
     Strings names;
@@ -64,7 +50,7 @@ Sample sampleOf(const SnapshotPtr& snapshot, const KernelRow* row, const std::st
     sample.dtypes = row != nullptr ? row->dtypes : Strings();
     if (const auto found = linked.find(path); found != linked.end())
         sample.patterns = found->second;
-    setSearchText(sample);
+    sample.words = std::make_shared<const SampleWords>(sample);
     return sample;
 }
 
@@ -72,12 +58,13 @@ Sample looseSample(const std::string& diskPath) {
     Sample sample{.source = std::make_shared<const SourceFile>(diskPath, readText(diskPath, diskPath)),
                   .diskPath = absolutePath(diskPath),
                   .technique = fs::path(diskPath).stem().string()};
-    setSearchText(sample);
+    sample.words = std::make_shared<const SampleWords>(sample);
     return sample;
 }
 
 void analyse(Sample& sample) {
     sample.analysed = true;
+    sample.digest = sha256(sample.source->text());
     sample.evidence =
         sample.row != nullptr ? evidenceFor(*sample.snapshot, *sample.row) : evidenceWithoutRow(sample.source);
     if (const auto& code = sample.source->code())
@@ -93,7 +80,7 @@ void analyse(Sample& sample) {
     if (sample.snapshot)
         sample.topologies =
             matchTopologies(sample.snapshot->map(), sample.technique, *sample.source, sample.kernels, sample.patterns);
-    setSearchText(sample);
+    sample.words = std::make_shared<const SampleWords>(sample);
 }
 
 void placeAmongShelves(Sample& sample, const std::string& name, const TopologyMap& map) {
@@ -102,7 +89,7 @@ void placeAmongShelves(Sample& sample, const std::string& name, const TopologyMa
     if (!sample.analysed || sample.snapshot->isKnowledgeBase())
         return;
     sample.topologies = matchTopologies(map, sample.technique, *sample.source, sample.kernels, {});
-    setSearchText(sample);
+    sample.words = std::make_shared<const SampleWords>(sample);
 }
 
 } // namespace kshelf

@@ -5,6 +5,8 @@
 
 namespace kshelf {
 
+class SampleWords;
+
 /// One line of the selector: an index row, or a kernel file that has none, with all that is known about it.
 struct Sample {
     SnapshotPtr snapshot;           ///< Null for a file outside any knowledge base.
@@ -19,7 +21,8 @@ struct Sample {
     Evidence evidence;
     std::vector<TopologyMatch> topologies;
     std::vector<const Kernel*> kernels;
-    std::string searchText;    ///< Lower case.
+    std::shared_ptr<const SampleWords> words;
+    std::string digest;        ///< Of its text.
     std::string shelf;         ///< Its shelf's short name; empty for a file outside any.
     bool amongShelves = false; ///< Other shelves are open too, so its row names this one.
 

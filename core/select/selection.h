@@ -2,15 +2,27 @@
 #pragma once
 
 #include "core/select/catalogue.h"
+#include "core/select/known_fits.h"
 #include "core/select/query.h"
+#include "core/select/sample_words.h"
 
 namespace kshelf {
 
-/// A sample that fits a query. Topologies, states and dialects must hold of one and the same kernel.
+struct KernelMatch {
+    const KernelEvidence* evidence = nullptr;
+    int score = 0;                      ///< How well the query's words match. 0 if it has none.
+    FoundIn foundIn = FoundIn::Nothing; ///< The weakest place that one of them needed.
+    std::optional<ShapeFit> fit;        ///< None until `ranked` is given it.
+
+    const Kernel& kernel() const { return *evidence->kernel; }
+};
+
+/// A sample that matches a query. All of the query must hold of one and the same kernel.
 struct Match {
     const Sample* sample = nullptr;
-    std::vector<const KernelEvidence*> kernels; ///< Those that fit.
-    std::optional<State> state;                 ///< The best among them, else the file's. None until it is analysed.
+    std::vector<KernelMatch> kernels; ///< Those that match.
+    std::optional<State> state;       ///< The best among them, else the file's. None until it is analysed.
+    int score = 0;                    ///< Likewise.
 
     /// What to say beside the state: the kernels that it is about, if it is not the file's, or else its reservations.
     Strings notes() const;
@@ -30,7 +42,7 @@ struct FacetValue {
 
 std::vector<FacetValue> facetValues(const Catalogue& catalogue, const Query& query, Facet facet);
 
-/// Names the first topology, dtype or state that cannot exist, with the valid ones.
+/// Names the first topology, dtype, state, operation or shape that cannot exist, with the valid ones.
 std::optional<Error> unknownValueIn(const Query& query, const Catalogue& catalogue);
 
 /// "3 of 25 samples: 2 validated, 1 study"

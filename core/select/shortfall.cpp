@@ -22,7 +22,7 @@ struct Gap {
 };
 using Gaps = std::vector<Gap>;
 
-void addEvidenceGaps(const RoutedSample& routed, const Request& request, Gaps& gaps) {
+void addEvidenceGaps(const RoutedKernel& routed, const Request& request, Gaps& gaps) {
     const auto& record = routed.sample->source->header().record;
     if (routed.state == State::Study)
         gaps.push_back({3, phrase("study only: it proves nothing")});
@@ -36,18 +36,17 @@ void addEvidenceGaps(const RoutedSample& routed, const Request& request, Gaps& g
                                                            record->target, request.target)});
 }
 
-void addTopologyGaps(const RoutedSample& routed, const Request& request, Gaps& gaps) {
+void addTopologyGaps(const RoutedKernel& routed, const Request& request, Gaps& gaps) {
     for (const std::string& key : request.topologies) {
         const TopologyMatch* match = routed.sample->topology(key);
         if (match != nullptr && !match->inferred)
             gaps.push_back({6, phrase("only cited for {}: its code shows no sign of it", key)});
-        else if (match == nullptr || (routed.kernel != nullptr && !match->kernels.empty() &&
-                                      !contains(match->kernels, routed.kernel->name)))
+        else if (match == nullptr || (routed.kernel != nullptr && !match->holdsOf(*routed.kernel)))
             gaps.push_back({8, phrase("another topology: it is no {}", key)});
     }
 }
 
-void addDtypeGaps(const RoutedSample& routed, const Request& request, Gaps& gaps) {
+void addDtypeGaps(const RoutedKernel& routed, const Request& request, Gaps& gaps) {
     Strings all;
     Strings inputs;
     for (std::size_t at = 0; routed.kernel != nullptr && at < routed.kernel->parameters.size(); ++at) {
@@ -101,7 +100,7 @@ void addShapeGaps(const Anatomy& anatomy, const Request& request, Gaps& gaps) {
     }
 }
 
-Gaps gapsOf(const RoutedSample& routed, const Request& request) {
+Gaps gapsOf(const RoutedKernel& routed, const Request& request) {
     Gaps gaps;
     addEvidenceGaps(routed, request, gaps);
     addTopologyGaps(routed, request, gaps);
@@ -123,8 +122,8 @@ Gaps gapsOf(const RoutedSample& routed, const Request& request) {
     return gaps;
 }
 
-std::pair<int, RoutedSample> weighed(const Sample& sample, const Kernel* kernel, const Request& request) {
-    RoutedSample routed{&sample, kernel, standingOf(sample.evidence, kernel).state};
+std::pair<int, RoutedKernel> weighed(const Sample& sample, const Kernel* kernel, const Request& request) {
+    RoutedKernel routed{&sample, kernel, standingOf(sample.evidence, kernel).state};
     int weight = 0;
     for (Gap& gap : gapsOf(routed, request)) {
         weight += gap.weight;
@@ -135,32 +134,61 @@ std::pair<int, RoutedSample> weighed(const Sample& sample, const Kernel* kernel,
 
 } // namespace
 
-std::vector<RoutedSample> samplesFor(const Catalogue& catalogue, const Request& request) {
-    const auto lighter = [](const auto& a, const auto& b) { return a.first < b.first; };
-    std::vector<std::pair<int, RoutedSample>> found;
+RoutedKernels kernelsFor(const Catalogue& catalogue, const Request& request) {
+    std::vector<std::pair<int, RoutedKernel>> found;
     for (const Sample& sample : catalogue.samples) {
-        if (sample.evidence.state == State::Excluded ||
-            std::ranges::none_of(request.topologies,
-                                 [&](const std::string& key) { return sample.topology(key) != nullptr; }))
+        if (sample.evidence.state == State::Excluded)
             continue;
-        found.push_back(weighed(sample, sample.kernels.empty() ? nullptr : sample.kernels.front(), request));
-        for (std::size_t at = 1; at < sample.kernels.size(); ++at)
-            found.back() = std::min(found.back(), weighed(sample, sample.kernels[at], request), lighter);
+        for (const Kernel* kernel : sample.kernels.empty() ? std::vector<const Kernel*>{nullptr} : sample.kernels) {
+            if (std::ranges::any_of(request.topologies, [&](const std::string& key) {
+                    const TopologyMatch* match = sample.topology(key);
+                    return match != nullptr && (kernel == nullptr || match->holdsOf(*kernel));
+                }))
+                found.push_back(weighed(sample, kernel, request));
+        }
     }
-    std::stable_sort(found.begin(), found.end(), lighter);
-    std::vector<RoutedSample> samples;
-    samples.reserve(found.size());
+    std::ranges::stable_sort(found, {}, [](const auto& each) { return each.first; });
+    RoutedKernels kernels;
+    kernels.reserve(found.size());
     for (auto& [weight, routed] : found)
-        samples.push_back(std::move(routed));
-    return samples;
+        kernels.push_back(std::move(routed));
+    return kernels;
 }
 
-bool isCovered(const std::vector<RoutedSample>& samples) {
-    return !samples.empty() && samples.front().gaps.empty();
+std::vector<FitSubject> fitSubjectsOf(const RoutedKernels& kernels) {
+    std::vector<FitSubject> subjects;
+    for (const RoutedKernel& each : kernels) {
+        if (each.kernel != nullptr)
+            subjects.emplace_back(*each.sample, *each.kernel);
+    }
+    return subjects;
 }
 
-std::string describeCoverage(const std::vector<RoutedSample>& samples) {
-    return isCovered(samples)
+RoutedKernels ranked(RoutedKernels kernels, const KnownFits& fits) {
+    for (RoutedKernel& each : kernels)
+        each.fit = each.kernel != nullptr ? knownFitOf(fits, *each.sample, *each.kernel) : std::nullopt;
+    std::ranges::stable_sort(kernels, {}, [](const RoutedKernel& each) { return fitRank(each.fit); });
+    return kernels;
+}
+
+std::vector<RoutedKernels> bySample(const RoutedKernels& kernels) {
+    std::vector<RoutedKernels> groups;
+    std::map<const Sample*, std::size_t> places;
+    for (const RoutedKernel& each : kernels) {
+        const auto [place, isNew] = places.emplace(each.sample, groups.size());
+        (isNew ? groups.emplace_back() : groups[place->second]).push_back(each);
+    }
+    return groups;
+}
+
+bool isCovered(const RoutedKernels& kernels, const Extents& shape) {
+    return std::ranges::any_of(kernels, [&](const RoutedKernel& each) {
+        return each.gaps.empty() && (shape.empty() || (each.fit && each.fit->fit == Fit::Fits));
+    });
+}
+
+std::string describeCoverage(const RoutedKernels& kernels, const Extents& shape) {
+    return isCovered(kernels, shape)
                ? phrase("A validated sample shows no gap to this request. Its record says which shapes were run.")
                : phrase("No validated sample covers this request.");
 }

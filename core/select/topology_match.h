@@ -11,6 +11,7 @@ struct TopologyMatch {
     std::string reason;
     Strings kernels; ///< Those it was inferred from; empty if it holds for the file as a whole.
 
+    bool holdsOf(const Kernel& kernel) const { return kernels.empty() || contains(kernels, kernel.name); }
     Strings basis() const;
     /// The key, marked if the sample's own code and row give no sign of it.
     std::string label() const;

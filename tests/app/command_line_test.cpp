@@ -55,6 +55,9 @@ private slots:
             {{"list", "--format", "xml"}, "xml"},
             {{"list", "--state", "good"}, "validated"},
             {{"list", "--topology", "scna"}, "scan"},
+            {{"list", "calls:matmull"}, "matmul_acc"},
+            {{"list", "--shape", "8x"}, "1000x512"},
+            {{"route", "--topology", "scan", "--shape", "0"}, "1000x512"},
             {{"list", "--kb", "nowhere"}, "nowhere"},
             {{"show"}, "SAMPLE"},
             {{"show", "softmax"}, "row_softmax_impl.py"},
@@ -101,6 +104,22 @@ private slots:
         CHECK_TEXT(fieldOf(both.json().at("samples"), "technique"), "K-loop matmul | quantized matmul");
         const Run none = inKb({"list", "nothing-like-this"});
         QVERIFY(none.exit == 0 && none.out.empty());
+    }
+
+    void listsAndRoutesKernelsWithTheirFit() {
+        const Json plain = inKb({"list", "row max", "--format", "json"}).json().at("kernels").at(0);
+        CHECK_TEXT(stringOf(plain, "name"), "row_max_kernel");
+        QVERIFY(!plain.contains("fit"));
+        for (Strings call : {Strings{"list", "topology:row-reduction shape:70x200"},
+                             {"list", "--topology", "row-reduction", "--shape", "70x200"},
+                             {"route", "--topology", "row-reduction", "--shape", "70x200"}}) {
+            CHECK_HAS(inKb(call).out, "fails: ");
+            call.insert(call.end(), {"--format", "json"});
+            const Json kernels = inKb(call).json().at("kernels");
+            QCOMPARE(kernels.size(), 6U);
+            CHECK_TEXT(stringOf(kernels.front(), "fit") + ' ' + stringOf(kernels.back(), "fit"), "fits fails");
+            QVERIFY(!stringOf(kernels.back(), "reason").empty());
+        }
     }
 
     void shows() {

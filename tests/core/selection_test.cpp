@@ -1,5 +1,5 @@
 #include "core/base/paths.h"
-#include "core/select/selection.h"
+#include "core/select/ranking.h"
 #include "tests/support/check.h"
 #include "tests/support/shelf.h"
 
@@ -7,6 +7,35 @@
 
 using namespace kshelf;
 using namespace kshelf::test;
+
+namespace {
+
+/// The names of the kernels that match, best first.
+Strings kernelsIn(const Catalogue& catalogue, const std::string& text) {
+    const Query query(text);
+    const auto found = select(catalogue, query);
+    const auto matches = ranked(found, fitsOf(fitSubjectsOf(found), readShape(query.shape()).value()));
+    Strings names;
+    for (const auto& [sample, kernel] : bestFirst(matches))
+        names.push_back(kernel->kernel().name + (kernel->fit ? std::string(" ") + fitName(kernel->fit->fit) : ""));
+    return names;
+}
+
+/// A plain folder whose file names list several kernels.
+Catalogue namedKernels(const Shelf& shelf) {
+    const auto kernel = [](const std::string& name, const std::string& body) {
+        return "@pl.jit\ndef " + name + "(x):\n    " + body + "\n\n";
+    };
+    const std::string head = "# A licence that says nothing of a swish.\nimport pypto_pro.language as pl\n\n";
+    shelf.write("src/a_softmax_rms_gelu.py", head + kernel("softmax_k", "pl.exp(x, x)  # no rmsnorm, and no bias") +
+                                                 kernel("rmsnorm_k", "pl.rsqrt(x, x)") + kernel("fast_gelu_k", "pass"));
+    shelf.write("src/b_layernorm_rope.py", head + "def gelu_step():\n    vf.exp(a)\n\n" + kernel("rope_k", "pass") +
+                                               "# Welford's method\n" + kernel("ln_k", "gelu_step()"));
+    shelf.write("src/c.py", head + kernel("LayerNorm", "'''Two passes.'''") + kernel("gelu_k", "foreign(x)"));
+    return shelf.catalogue("src");
+}
+
+} // namespace
 
 class SelectionTest final : public QObject {
     Q_OBJECT
@@ -57,6 +86,63 @@ private slots:
         CHECK_TEXT(stemsFor("\"softmax row\""), "");
         CHECK_TEXT(stemsFor("silu_kernel"), "vf_activations");
         CHECK_TEXT(stemsFor("topology：scan dtype: -\"open"), "cumulative_sum");
+    }
+
+    void aWordFindsTheKernelAndNotItsNeighbours() {
+        const Shelf shelf;
+        const Catalogue catalogue = namedKernels(shelf);
+        for (const char* spelling : {"rms norm", "rms_norm", "RMSNorm", "\"rms norm\"", "rms-norm"})
+            CHECK_TEXT(kernelsIn(catalogue, spelling), "rmsnorm_k | softmax_k");
+        for (const char* spelling : {"layer norm", "layer_norm", "layernorm"})
+            CHECK_TEXT(kernelsIn(catalogue, spelling), "LayerNorm | ln_k");
+        CHECK_TEXT(kernelsIn(catalogue, "层归一化"), "ln_k | LayerNorm");
+        CHECK_TEXT(kernelsIn(catalogue, "rope"), "rope_k");
+        CHECK_TEXT(kernelsIn(catalogue, "tgel"), "");
+        CHECK_TEXT(kernelsIn(m_catalogue, "leaky"), "leaky_relu_kernel");
+    }
+
+    void aNameRanksAboveAHelperAndACommentComesLast() {
+        const Shelf shelf;
+        const Catalogue catalogue = namedKernels(shelf);
+        CHECK_TEXT(kernelsIn(catalogue, "gelu"), "gelu_k | fast_gelu_k | ln_k");
+        CHECK_TEXT(kernelsIn(catalogue, "welford"), "ln_k");
+        CHECK_TEXT(kernelsIn(catalogue, "\"two passes\""), "LayerNorm");
+        CHECK_TEXT(kernelsIn(catalogue, "swish"), "");
+        CHECK_TEXT(kernelsIn(catalogue, "softmax -bias"), "softmax_k");
+        CHECK_TEXT(kernelsIn(catalogue, "a_softmax_rms -gelu"), "softmax_k | rmsnorm_k");
+    }
+
+    void chineseFindsKernelsThroughBuiltInTermsAndTheTerminologyPage() {
+        CHECK_TEXT(kernelsIn(m_catalogue, "均方根归一化").at(0), "rms_norm_kernel");
+        CHECK_HAS(kernelsIn(m_catalogue, "归一化"), "long_row_l2_norm_kernel");
+        CHECK_TEXT(kernelsIn(m_catalogue, "尾块").at(0), "matrix_add_kernel");
+        const Shelf shelf;
+        CHECK_TEXT(kernelsIn(namedKernels(shelf), "尾块"), "");
+    }
+
+    void callsAreThoseOfTheKernelAndItsHelpers() {
+        const Shelf shelf;
+        const Catalogue catalogue = namedKernels(shelf);
+        CHECK_TEXT(kernelsIn(catalogue, "calls:pl.exp"), "softmax_k");
+        CHECK_TEXT(kernelsIn(catalogue, "calls:vf.*"), "ln_k");
+        CHECK_TEXT(kernelsIn(catalogue, "calls:rsqrt,VF.exp"), "rmsnorm_k | ln_k");
+        CHECK_TEXT(kernelsIn(catalogue, "calls:rsqrt calls:exp"), "");
+        // What `foreign` calls is unknown, so gelu_k is in neither list.
+        CHECK_TEXT(kernelsIn(catalogue, "-calls:exp,vf.exp"), "rmsnorm_k | fast_gelu_k | rope_k | LayerNorm");
+        CHECK_HAS(unknownValueIn(Query("calls:matmull"), catalogue).value_or(Error()).cause, "near: matmul");
+        CHECK_HAS(unknownValueIn(Query("-calls:sync_src"), catalogue).value_or(Error()).cause, "system.sync_src");
+        QVERIFY(!unknownValueIn(Query("calls:matmul,vf.add calls:row_*"), catalogue));
+    }
+
+    void aShapePutsTheBestFitFirst() {
+        const Strings found = kernelsIn(m_catalogue, "topology:row-reduction shape:70x200");
+        QVERIFY(found.front().ends_with(" fits") && found.back().ends_with(" fails"));
+        CHECK_HAS(found, "row_softmax_kernel fits");
+        CHECK_TEXT(kernelsIn(m_catalogue, "row_sum shape:70x200").at(0), "row_sum_kernel fails");
+        for (const char* spelling : {"70X200", " 70 × 200", "[70, 200]"})
+            CHECK_TEXT(writeShape(readShape(spelling).value()), "70x200");
+        for (const char* wrong : {"70x", "0x4", "-1", "MxN", "99999999999999999999"})
+            QVERIFY2(unknownValueIn(Query(std::string("shape:") + wrong), m_catalogue), wrong);
     }
 
     void excludedRowsAreListedOnlyWhenAskedFor() {
@@ -115,6 +201,8 @@ private slots:
                             "state:excluded",
                             "row",
                             "-sum",
+                            "calls:load,matmul",
+                            "-calls:exp",
                             "\"row s\"",
                             "\"-x:y\""};
         std::mt19937 random(7);

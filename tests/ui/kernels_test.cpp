@@ -9,6 +9,8 @@
 #include <QHeaderView>
 #include <QLineEdit>
 #include <QPointer>
+#include <QScrollArea>
+#include <QScrollBar>
 #include <QTreeView>
 
 using namespace kshelf;
@@ -99,9 +101,83 @@ private slots:
             CHECK_HAS(desk.wordsIn("evidencePane"), told);
 
         Desk::type("mean");
-        CHECK_TEXT(desk.wordsIn("stateBadge"), "Validated");
-        QTest::keyClick(desk.find("kernelChooser"), Qt::Key_End);
         CHECK_TEXT(desk.wordsIn("stateBadge"), "Unproven");
+        QTest::keyClick(desk.find("kernelChooser"), Qt::Key_Home);
+        CHECK_TEXT(desk.wordsIn("stateBadge"), "Validated");
+    }
+
+    void opensTheKernelThatMatched() {
+        Desk desk;
+        desk.launch();
+        const auto* table = desk.find<QTreeView>("sampleTable");
+        const QAbstractItemModelTester tester(table->model());
+        const auto* chooser = desk.find<QComboBox>("kernelChooser");
+        for (const auto& [words, kernel] : {std::pair("rowmax", "row_max_kernel"),
+                                            {"leaky relu", "leaky_relu_kernel"},
+                                            {"均方根", "rms_norm_kernel"},
+                                            {"row_statistics", "row_sum_kernel"}}) {
+            desk.find<QLineEdit>("query")->setText(words);
+            CHECK_TEXT(chooser->currentText(), kernel);
+        }
+        Desk::press(Qt::Key_Down);
+        CHECK_TEXT(table->currentIndex().data().toString() + ' ' + chooser->currentText(),
+                   "row_max_kernel row_max_kernel");
+        QTest::keyClick(desk.find("kernelChooser"), Qt::Key_Down);
+        CHECK_TEXT(table->currentIndex().data().toString(), "row_mean_kernel");
+        desk.find<QLineEdit>("query")->setText("row_statistics state:validated");
+        CHECK_TEXT(chooser->currentText(), "row_sum_kernel");
+        desk.find<QLineEdit>("query")->setText("calls:matmull");
+        CHECK_HAS(desk.wordsIn("noSamples"), "near: matmul");
+    }
+
+    void fitsFillInAndTheSelectionStays() {
+        Desk desk;
+        desk.launch();
+        const auto* table = desk.find<QTreeView>("sampleTable");
+        desk.clickRow("sampleTable", "single-tile matmul");
+        desk.click("shape");
+        Desk::type("70x");
+        CHECK_HAS(desk.wordsIn("summary"), "is no shape");
+        Desk::type("200");
+        CHECK_HAS(desk.wordsIn("summary"), "17 still being tried");
+        QTRY_VERIFY_WITH_TIMEOUT(!desk.wordsIn("summary").contains("being tried"), 20'000);
+        CHECK_TEXT(table->model()->index(0, 3).data().toString(), "Fits");
+        CHECK_TEXT(table->currentIndex().data().toString(), "single-tile matmul");
+        CHECK_TEXT(table->currentIndex().siblingAtColumn(3).data().toString(), "Fails");
+        CHECK_TEXT(desk.wordsIn("stateBadge"), "Validated");
+        CHECK_HAS(desk.wordsIn("fitLine"), "Fails\nfirst input 70x200");
+
+        desk.click("query");
+        Desk::type("softmax");
+        CHECK_HAS(desk.wordsIn("fitLine"), "Fits");
+        Desk::type(" shape:8x4096");
+        CHECK_TEXT(desk.find<QLineEdit>("shape")->text(), "8x4096");
+        TRY_HAS(desk.wordsIn("fitLine"), "Fails");
+        desk.find<QLineEdit>("shape")->setText("70x200");
+        CHECK_TEXT(desk.find<QLineEdit>("query")->text(), "softmax");
+        CHECK_HAS(desk.wordsIn("fitLine"), "Fits");
+        Desk::press(Qt::Key_5, Qt::AltModifier);
+        TRY_HAS(desk.wordsIn("detailTabs"), "70x200");
+    }
+
+    void routeRanksByFitOnASmallScreenAndHandsOnItsShape() {
+        Desk desk;
+        desk.launch();
+        desk.window().resize(1280, 720);
+        desk.click("go:routeView");
+        CHECK_HAS(desk.wordsIn("topologyGuide"), "A row is condensed");
+        desk.click("route:row-reduction");
+        QTRY_VERIFY(desk.find("routeShape")->isVisible());
+        QCOMPARE(desk.window().size(), QSize(1280, 720));
+        QCOMPARE(desk.find<QScrollArea>("requestForm")->verticalScrollBar()->maximum(), 0);
+        desk.click("routeShape");
+        Desk::type("8x8192");
+        TRY_HAS(desk.wordsIn("routedSamples"), "this request.\nlong-axis L2 norm");
+        QTRY_VERIFY_WITH_TIMEOUT(!desk.wordsIn("summary").contains("being tried"), 20'000);
+        QCoreApplication::sendPostedEvents(nullptr, QEvent::DeferredDelete);
+        desk.click("inspect:row_statistics_impl::row_max_kernel");
+        CHECK_TEXT(desk.find<QComboBox>("kernelChooser")->currentText(), "row_max_kernel");
+        TRY_HAS(desk.wordsIn("fitLine"), "Fails\nfirst input 8x8192");
     }
 
     void shadesWhatAnExportTakes() {

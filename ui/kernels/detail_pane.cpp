@@ -3,6 +3,7 @@
 #include "ui/inspect/kernel_chooser.h"
 #include "ui/inspect/kernel_tabs.h"
 #include "ui/kernels/evidence_pane.h"
+#include "ui/kernels/fit_line.h"
 #include "ui/widgets/badge.h"
 #include "ui/widgets/empty_state.h"
 #include "ui/widgets/icons.h"
@@ -17,7 +18,7 @@ DetailPane::DetailPane()
     : m_title(new TextBlock({}, Face::Title)), m_path(new TextBlock({}, Face::SmallCode, Ink::Muted)),
       m_count(new TextBlock({}, Face::Small, Ink::Muted)), m_badge(new Badge),
       m_chooser(new KernelChooser("kernelChooser")), m_export(button(say("Export…"), "exportButton", "primary")),
-      m_tabs(new KernelTabs("detailTabs")), m_evidence(new EvidencePane) {
+      m_tabs(new KernelTabs("detailTabs")), m_evidence(new EvidencePane), m_fit(new FitLine) {
     m_title->setObjectName("sampleTitle");
     m_badge->setObjectName("stateBadge");
     m_export->setIcon(iconOnAccent("export"));
@@ -27,9 +28,9 @@ DetailPane::DetailPane()
     QHBoxLayout* heading = row();
     heading->addWidget(m_title, 1);
     heading->addWidget(m_badge, 0, Qt::AlignTop);
-    QVBoxLayout* body = column(
-        {column({heading, m_path, row({column({m_count}, 0, {0, 8, 0, 0}), m_chooser, m_export}, 8, {0, 8, 0, 0})}, 2,
-                {20, 14, 20, 4})});
+    QVBoxLayout* body = column({column(
+        {heading, m_path, row({column({m_count}, 0, {0, 8, 0, 0}), m_chooser, m_export}, 8, {0, 8, 0, 0}), m_fit}, 2,
+        {20, 14, 20, 4})});
     body->addWidget(m_tabs, 1);
     auto* empty = new EmptyState("kernel", "noSample");
     empty->explain(say("No sample is selected"), say("Pick one from the table to see its evidence and its code."));
@@ -39,6 +40,7 @@ DetailPane::DetailPane()
 
     connect(m_evidence, &EvidencePane::placeRequested, this, &DetailPane::placeRequested);
     connect(m_evidence, &EvidencePane::lineRequested, m_tabs, &KernelTabs::showLine);
+    connect(m_fit, &FitLine::lineRequested, m_tabs, &KernelTabs::showLine);
     connect(m_tabs, &KernelTabs::announced, this, &DetailPane::announced);
     connect(m_tabs, &KernelTabs::exportRequested, this, &DetailPane::exportRequested);
     connect(m_export, &QPushButton::clicked, this, &DetailPane::exportRequested);
@@ -46,11 +48,14 @@ DetailPane::DetailPane()
             [this] { presentKernel(true, m_chooser->kernel()->line); });
 }
 
-void DetailPane::present(const Sample* sample) {
+void DetailPane::present(const Sample* sample, const std::string& kernel) {
     const bool sameFile = sample != nullptr && m_sample && m_sample->diskPath == sample->diskPath;
     if (sameFile && m_sample->snapshot == sample->snapshot && m_sample->row == sample->row &&
-        m_sample->analysed == sample->analysed)
+        m_sample->analysed == sample->analysed) {
+        if (const int found = m_chooser->findText(qs(kernel)); found >= 0)
+            m_chooser->setCurrentIndex(found);
         return;
+    }
     const auto wanted = std::exchange(m_wanted, std::nullopt);
     setCurrentIndex(sample != nullptr ? 1 : 0);
     if (sample == nullptr) {
@@ -58,7 +63,7 @@ void DetailPane::present(const Sample* sample) {
         emit kernelChanged();
         return;
     }
-    m_chooser->present(*sample, sameFile ? m_chooser->currentText() : QString());
+    m_chooser->present(*sample, sameFile && kernel.empty() ? m_chooser->currentText() : qs(kernel));
     m_sample = *sample;
     m_title->setText(qs(sample->technique));
     m_path->setText(qs(sample->path()));
@@ -67,6 +72,11 @@ void DetailPane::present(const Sample* sample) {
     presentKernel(sameFile);
     if (wanted && sameFile)
         reveal(wanted->first, wanted->second);
+}
+
+void DetailPane::presentFit(const Extents& shape, const std::optional<ShapeFit>& fit) {
+    m_fit->present(kernel() != nullptr ? shape : Extents(), fit);
+    m_tabs->setFirstShape(shape);
 }
 
 void DetailPane::reveal(const std::string& kernel, int line) {

@@ -3,7 +3,7 @@
 #include "core/deliver/adapt/adaptation.h"
 #include "core/ir/target.h"
 #include "core/read/place.h"
-#include "core/select/sample.h"
+#include "core/select/known_fits.h"
 
 #include <QStackedWidget>
 
@@ -14,6 +14,7 @@ namespace kshelf::ui {
 
 class Badge;
 class EvidencePane;
+class FitLine;
 class KernelChooser;
 class KernelTabs;
 class TextBlock;
@@ -26,7 +27,10 @@ public:
     DetailPane();
 
     /// Null shows that nothing is selected. A newer reading of the same file keeps the kernel and the scroll position.
-    void present(const Sample* sample);
+    /// `kernel` is `NAME` or `NAME@LINE`; if it is empty, the usual one is shown.
+    void present(const Sample* sample, const std::string& kernel = {});
+    /// The requested shape, or an empty one, and the shown kernel's fit to it if that is known.
+    void presentFit(const Extents& shape, const std::optional<ShapeFit>& fit);
     /// Chooses a kernel of the sample, by name or as `NAME@LINE`, and with a `line` above 0 shows the code there.
     /// With no name, it chooses the kernel that holds the line, if one does.
     void reveal(const std::string& kernel, int line);
@@ -61,6 +65,7 @@ private:
     QPushButton* m_export;
     KernelTabs* m_tabs;
     EvidencePane* m_evidence;
+    FitLine* m_fit;
     std::shared_ptr<const ir::Target> m_platform;
 };
 

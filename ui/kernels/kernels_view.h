@@ -1,21 +1,21 @@
 #pragma once
 
-#include "core/select/catalogue.h"
-#include "core/select/query.h"
+#include "core/select/selection.h"
+#include "ui/widgets/fit_finder.h"
 #include "ui/widgets/view.h"
 
 class QStackedWidget;
-class QTreeView;
 
 namespace kshelf::ui {
 
 class DetailPane;
 class EmptyState;
 class FacetPanel;
-class SampleModel;
+class KernelList;
 class SearchField;
+class ShapeField;
 
-/// The selector: facets and a query box, the samples that fit, and the chosen one in detail.
+/// The selector: facets, a query and a shape, the kernels that match, and the chosen one in detail.
 class KernelsView final : public View {
     Q_OBJECT
 
@@ -33,24 +33,32 @@ public:
     bool isInUse() const;
 
     void filter(const QString& query);
-    /// Selects the sample, clearing the query if that hides it. False if there is none at that path.
-    bool reveal(const std::string& path, const std::string& kernel, int line);
+    /// As the user typed it. It need not be well formed.
+    QString shapeText() const;
+    void setShapeText(const QString& shape);
+    /// Selects the kernel, clearing the query if that hides it. False if no sample has that id.
+    bool reveal(const std::string& id, const std::string& kernel, int line);
 
     DetailPane* detail() const { return m_detail; }
 
 private:
+    void takeQuery();
+    void takeShape();
     void applyQuery();
+    void presentMatches();
+    void presentSelected();
+    void presentFit();
     void addDetailCommands(QWidget* facets, QWidget* results);
     void explainEmptyTable(const Query& query);
 
     CataloguePtr m_catalogue;
-    std::string m_wanted; ///< The sample to select, which outlasts a reading that lacks it.
-    int m_wantedPosition = 0;
-    bool m_presenting = false;
+    Query m_applied;
+    std::vector<Match> m_matches; ///< Not ranked.
+    FitFinder m_fits;
     FacetPanel* m_facets;
     SearchField* m_query;
-    SampleModel* m_model;
-    QTreeView* m_table;
+    ShapeField* m_shape;
+    KernelList* m_list;
     EmptyState* m_empty;
     QStackedWidget* m_results;
     DetailPane* m_detail;

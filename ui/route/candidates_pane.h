@@ -5,21 +5,22 @@
 
 namespace kshelf::ui {
 
-/// The samples that fit a request, the nearest first, each with how its evidence falls short.
+/// The kernels for a request under their samples, the best first, each with its fit and how its evidence falls short.
 class CandidatesPane final : public Sheet {
     Q_OBJECT
 
 public:
     CandidatesPane();
 
-    void present(const std::vector<RoutedSample>& samples);
+    void present(const RoutedKernels& kernels, const Extents& shape);
 
 signals:
     void sampleRequested(const std::string& path, const std::string& kernel, int line);
     void scaffoldRequested(const std::string& path, const std::string& kernel);
 
 private:
-    QWidget* sampleCard(const RoutedSample& each);
+    QWidget* sampleCard(const RoutedKernels& kernels, bool withFits);
+    QLayout* kernelLines(const RoutedKernel& each, bool withFits);
 };
 
 } // namespace kshelf::ui

@@ -23,22 +23,16 @@ const char* exampleFor(std::string_view key) {
 
 } // namespace
 
-RequestForm::RequestForm() : m_upper(new Sheet({16, 14, 14, 12})), m_lower(new Sheet({16, 10, 14, 10})) {
+RequestForm::RequestForm() : Sheet({16, 14, 14, 10}) {
     setObjectName("requestForm");
-    m_upper->setAccessibleName(say("Topology"));
-    m_lower->setAccessibleName(say("Properties"));
-    m_upper->setFocusPolicy(Qt::NoFocus);
-    m_lower->setFocusPolicy(Qt::NoFocus);
-    // The notes make the topologies long, so they scroll alone and the properties stay in view.
-    QVBoxLayout* both = column({m_upper, panel("footer", column({m_lower}))});
-    both->setStretch(0, 1);
-    setLayout(both);
+    setAccessibleName(say("Request"));
+    setFocusPolicy(Qt::NoFocus);
     setMinimumWidth(300);
 }
 
 void RequestForm::present(const TopologyMap& map) {
     // The fields are kept while the map is the same, so that focus and half-typed text stay.
-    if (m_upper->widget() != nullptr && map.json && m_map.json && formatJson(*map.json) == formatJson(*m_map.json))
+    if (widget() != nullptr && map.json && m_map.json && formatJson(*map.json) == formatJson(*m_map.json))
         return;
     m_map = map;
     refill();
@@ -53,15 +47,14 @@ void RequestForm::setRequest(Request request) {
 void RequestForm::refill() {
     m_faults.clear();
     m_topologies.clear();
-    m_upper->rebuild(
+    rebuild(
         [this] {
             addStrays();
             addTopologies();
+            addProperties();
         },
         true);
-    m_lower->rebuild([this] { addProperties(); }, true);
-    m_lower->setFixedHeight(std::min(m_lower->widget()->sizeHint().height(), 300));
-    setFocusProxy(m_upper->widget()->findChild<QCheckBox*>());
+    setFocusProxy(widget()->findChild<QCheckBox*>());
 }
 
 // A loaded file, or an earlier map, can hold what this map has no field for.
@@ -72,14 +65,16 @@ void RequestForm::addStrays() {
         return;
     QPushButton* dropping = button(say("Drop what this map lacks"), "dropUnknown");
     connect(dropping, &QPushButton::clicked, this, [this] { setRequest(knownPartOf(m_map, m_request)); });
-    m_upper->section({})->addWidget(dropping);
+    section({})->addWidget(dropping);
 }
 
 void RequestForm::addTopologies() {
-    QVBoxLayout* list = m_upper->section(say("Topology"), 7);
+    QVBoxLayout* list = section(say("Topology"), 4);
     for (const Route& topology : m_map.topologies) {
         m_topologies[topology.key] = checkBox("route:" + qs(topology.key), qs(topology.key));
-        list->addLayout(explained(m_topologies[topology.key], qs(topology.note)));
+        m_topologies[topology.key]->setToolTip(plainToolTip(qs(topology.note)));
+        m_topologies[topology.key]->setAccessibleDescription(qs(topology.note));
+        list->addWidget(m_topologies[topology.key], 0, Qt::AlignLeft);
     }
     if (m_map.contractVersion() != 2)
         list->addWidget(m_topologies[""] = checkBox("route:none", say("None of these fits")), 0, Qt::AlignLeft);
@@ -109,8 +104,8 @@ QLineEdit* RequestForm::listField(const std::string& key) {
 }
 
 void RequestForm::addProperties() {
-    QVBoxLayout* left = column({}, 6);
-    QVBoxLayout* right = column({}, 6);
+    QVBoxLayout* left = column({}, 4);
+    QVBoxLayout* right = column({}, 4);
     auto* fields = new QGridLayout;
 
     fields->setSpacing(4);
@@ -147,7 +142,7 @@ void RequestForm::addProperties() {
     });
     addField(target);
     fields->setColumnStretch(1, 1);
-    m_lower->section(say("Properties"))
+    section(say("Properties"))
         ->addLayout(column({row({column({left, stretch}), column({right, stretch}), stretch}, 16), fields}, 10));
 }
 

@@ -9,7 +9,7 @@ class QLineEdit;
 namespace kshelf::ui {
 
 /// The topologies and properties of the opened map, and a target.
-class RequestForm final : public QWidget {
+class RequestForm final : public Sheet {
     Q_OBJECT
 
 public:
@@ -34,8 +34,6 @@ private:
     void typeList(const std::string& key, QLineEdit* input);
     void refill();
 
-    Sheet* m_upper;
-    Sheet* m_lower;
     TopologyMap m_map;
     Request m_request;
     std::map<std::string, std::string> m_faults;

@@ -5,12 +5,14 @@
 #include "ui/route/candidates_pane.h"
 #include "ui/route/request_form.h"
 #include "ui/route/routing_pane.h"
+#include "ui/route/topology_guide.h"
 #include "ui/widgets/empty_state.h"
 #include "ui/widgets/folder_field.h"
 #include "ui/widgets/parts.h"
 #include "ui/widgets/replace_dialog.h"
 #include "ui/widgets/say.h"
 #include "ui/widgets/settings.h"
+#include "ui/widgets/shape_field.h"
 #include "ui/widgets/text_block.h"
 
 #include <QBoxLayout>
@@ -23,34 +25,29 @@
 
 namespace kshelf::ui {
 
-namespace {
-
-struct Answer {
-    CataloguePtr catalogue; ///< What the other two point into.
-    Routing routing;
-    std::vector<RoutedSample> samples;
-};
-
-} // namespace
-
 RouteView::RouteView(Settings& settings)
     : View("routeView", say("Route"), "route"), m_settings(settings), m_form(new RequestForm),
-      m_routing(new RoutingPane), m_samples(new CandidatesPane), m_empty(new EmptyState("route", "noRoute")),
-      m_results(new QStackedWidget),
+      m_routing(new RoutingPane), m_samples(new CandidatesPane), m_shape(new ShapeField("routeShape")),
+      m_guide(new TopologyGuide), m_empty(new EmptyState("route", "noRoute")), m_results(new QStackedWidget),
       m_workspace(new FolderField("routeWorkspace", say("The project that holds custom/"))),
       m_op(textField("routeOp", say("Operator"), say("such as {}", "rms_norm"))),
       m_class(textField("routeClass", say("Class"), say("optional"))), m_outcome(new TextBlock({}, Face::Small)),
       m_write(button(say("Write the selection"), "writeSelection", "primary")) {
+    m_shape->setPlaceholderText(say("of the first input, such as {}", "1000x512"));
+    QWidget* kernels = panel("page", column({column({field(say("Shape"), m_shape)}, 0, {16, 16, 16, 0}), m_samples}));
+    m_results->addWidget(panel("page", column({m_guide})));
     m_results->addWidget(panel("page", column({m_empty})));
-    m_results->addWidget(
-        splitter({panel("page", column({m_routing})), panel("page", column({m_samples}))}, {500, 400}, 0));
-    QVBoxLayout* whole = column({splitter({panel("side", column({m_form})), m_results}, {330, 900}, 1), footer()});
-    whole->setStretch(0, 1);
-    setLayout(whole);
+    m_results->addWidget(splitter({panel("page", column({m_routing})), kernels}, {440, 440}, 1));
+    // The form has the window's whole height, so that all of it is in view on a small screen.
+    QVBoxLayout* answer = column({m_results, footer()});
+    answer->setStretch(0, 1);
+    setLayout(column({splitter({panel("side", column({m_form})), panel("", answer)}, {316, 880}, 1)}));
     setFocusProxy(m_form);
     addCommand(Menu::File, "loadSelection", say("Load a Sele&ction…"), {}, [this] { chooseSelectionFile(); });
 
     connect(m_form, &RequestForm::changed, this, &RouteView::reroute);
+    connect(m_shape, &QLineEdit::textChanged, this, &RouteView::presentKernels);
+    connect(&m_fits, &FitFinder::progressed, this, &RouteView::presentKernels);
     connect(m_routing, &RoutingPane::keptChanged, this, &RouteView::replan);
     connect(m_routing, &RoutingPane::placeRequested, this, &View::placeRequested);
     connect(m_routing, &RoutingPane::gateSet, this, [this](const std::string& path, bool open, bool overruled) {
@@ -65,7 +62,8 @@ RouteView::RouteView(Settings& settings)
             [this](const std::string& path, const std::string& kernel) {
                 if (!m_workspace->folder().isEmpty())
                     m_settings.set(Settings::workspace, m_workspace->folder());
-                emit exportRequested(path, kernel, m_op->text().trimmed().isEmpty() ? "my_op" : m_op->text().trimmed());
+                emit exportRequested(path, kernel, m_op->text().trimmed().isEmpty() ? "my_op" : m_op->text().trimmed(),
+                                     {}, m_shape->shape());
             });
     connect(&settings, &Settings::changed, this, [this](const QString& key) {
         if (key == Settings::workspace)
@@ -78,7 +76,7 @@ QWidget* RouteView::footer() {
     m_outcome->setObjectName("routeOutcome");
     QPushButton* loading = button(say("Load…"), "loadSelectionButton");
     QHBoxLayout* fields = row({}, 12);
-    fields->addLayout(field(say("Workspace"), m_workspace), 5);
+    fields->addLayout(field(say("Workspace"), m_workspace), 4);
     fields->addLayout(field(say("Operator"), m_op), 2);
     fields->addLayout(field(say("Class"), m_class), 1);
     fields->addWidget(loading, 0, Qt::AlignBottom);
@@ -94,6 +92,7 @@ QWidget* RouteView::footer() {
 void RouteView::present(CataloguePtr catalogue) {
     m_catalogue = std::move(catalogue);
     m_form->present(m_catalogue->snapshot->map());
+    m_guide->present(m_catalogue->snapshot->map());
     reroute();
 }
 
@@ -119,34 +118,48 @@ void RouteView::reroute() {
     if (!checked) {
         const bool unasked = request.topologies.empty() && !request.noTopology && checked.error().path.empty();
         m_routingJob.cancel();
-        m_empty->explain(
-            unasked ? say("What is the shape of the computation?") : say("This cannot be routed"),
-            unasked
-                ? say("Tick each topology that fits, and the properties that hold. The constraints to read, the patterns to consider and the nearest samples appear here.")
-                : qs(checked.error().message()));
-        m_results->setCurrentIndex(0);
+        m_answer.reset();
+        m_fits.find({}, {});
+        m_empty->explain(say("This cannot be routed"), qs(checked.error().message()));
+        m_results->setCurrentIndex(unasked ? 0 : 1);
         setSummary({});
         return replan();
     }
     m_routingJob.start(
         [catalogue = m_catalogue, request](Progress&) {
-            return Answer{catalogue, routeOf(*catalogue->snapshot, request), samplesFor(*catalogue, request)};
+            return Answer{catalogue, routeOf(*catalogue->snapshot, request), kernelsFor(*catalogue, request)};
         },
-        [this](const Answer& answer) {
-            m_routing->present(answer.routing);
-            m_samples->present(answer.samples);
-            m_results->setCurrentIndex(1);
-            setSummary(say("Constraints: {}    Patterns: {}    Samples: {}", answer.routing.constraints.size(),
-                           answer.routing.patterns.size(), answer.samples.size()));
+        [this](Answer answer) {
+            m_answer = std::move(answer);
+            m_routing->present(m_answer->routing);
+            presentKernels();
+            m_results->setCurrentIndex(2);
             replan();
         });
+}
+
+void RouteView::presentKernels() {
+    if (!m_answer)
+        return;
+    const Extents shape = m_shape->shape();
+    const auto subjects = fitSubjectsOf(m_answer->kernels);
+    m_fits.find(subjects, shape);
+    m_samples->present(ranked(m_answer->kernels, m_fits.known(shape)), shape);
+    const QString counts = say("Constraints: {}    Patterns: {}    Kernels: {}", m_answer->routing.constraints.size(),
+                               m_answer->routing.patterns.size(), m_answer->kernels.size());
+    const QString fits = shape.empty() ? m_shape->fault() : qs(summariseFits(subjects, m_fits.known(shape), shape));
+    setSummary(fits.isEmpty() ? counts : counts + "    " + fits);
+}
+
+QString RouteView::shapeText() const {
+    return m_shape->text();
 }
 
 void RouteView::replan() {
     m_write->setEnabled(false);
     m_planning.cancel();
     const Selection chosen = selection();
-    if (!m_catalogue || m_results->currentIndex() == 0 || chosen.op.empty() || m_workspace->folder().isEmpty()) {
+    if (!m_catalogue || !m_answer || chosen.op.empty() || m_workspace->folder().isEmpty()) {
         m_outcome->setInk(Ink::Muted);
         return m_outcome->setText(
             say("With a request, a workspace and an operator's name, the selection file can be written."));
@@ -218,10 +231,11 @@ void RouteView::focusSearch() {
 }
 
 QVariantMap RouteView::state() const {
-    return {{"draft", qs(formatJson(draftOf(selection())))}};
+    return {{"draft", qs(formatJson(draftOf(selection())))}, {"shape", m_shape->text()}};
 }
 
 void RouteView::restore(const QVariantMap& state) {
+    m_shape->setText(state["shape"].toString());
     if (const auto draft = parseJson(state["draft"].toString().toStdString(), {}))
         adopt(selectionIn(*draft));
 }

@@ -162,6 +162,8 @@ void MainWindow::showPlace(const Place& place) {
 }
 
 void MainWindow::showSample(const std::string& path, const std::string& kernel, int line) {
+    if (currentView() == m_views.route && !m_views.route->shapeText().isEmpty())
+        m_views.kernels->setShapeText(m_views.route->shapeText());
     if (!m_views.kernels->reveal(path, kernel, line))
         return showPlace({.path = path, .line = line});
     showView(m_views.kernels);
