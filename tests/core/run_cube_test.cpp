@@ -290,6 +290,7 @@ def narrow(t):
             stored(load + "v = tile(S.Vec, [2, 16], pl.DT_FP32, 4096, 1)\npl.reshape(v, t, [2, 16])" + corner, 2, 2),
             "0 1 16 17");
         CHECK_TEXT(stored(load + "v = pl.subview(t, [1, 3], [1, 2])\npl.store(y, v, [0, 0])", 1, 2), "11 12");
+        CHECK_TEXT(stored("v = pl.subview(t, [0, 0], [1 << 40, 2])", 1, 2), "out-of-bounds");
         const std::string window =
             "v = t\npl.set_validshape(v, [2, 2])\npl.load(v, pl.tensor_view(x, {}), [0, 0])" + corner;
         CHECK_TEXT(stored(fmt::format(fmt::runtime(window), "[1, 2], [2, 4]"), 2, 2), "10 11 18 19");

@@ -105,6 +105,12 @@ void reinterpretTile(Step& step) {
     step.yield(std::holds_alternative<TileView>(*step.find("tile")) ? views.front() : listOf(views));
 }
 
+void requireValidShape(Step& step, const TileView& view, long long rows, long long columns) {
+    if (rows < 0 || columns < 0 || rows > view.rows || columns > view.columns)
+        step.halt(Fault::OutOfBounds, phrase("A valid shape of {}x{} does not lie within `{}`, which is {}x{}.", rows,
+                                             columns, step.function().tiles[view.tile].name, view.rows, view.columns));
+}
+
 /// Unlike a slice, it takes the valid shape as it is given. In a vector function, the offset may be one number.
 void viewPart(Step& step) {
     TileView view = step.tile("container");
@@ -117,6 +123,7 @@ void viewPart(Step& step) {
     if (view.layout != "ND" && view.layout != "DN")
         step.lacks(fmt::format("layout={}", view.layout));
     const auto [row, column] = pairOf(step, "offset");
+    requireValidShape(step, view, rows, columns);
     view = partOf(view, row, column, rows, columns);
     view.validRows = rows;
     view.validColumns = columns;
@@ -141,15 +148,10 @@ void narrowSlice(Step& step, TileView slice, const std::vector<long long>& shape
 
 void setValidShape(Step& step) {
     const std::vector<long long> shape = step.integers("shape");
-    const std::vector<TileView> views = slotsOf(step, "tile");
-    const TileView& view = views.front();
-    const ir::Tile& tile = step.function().tiles[view.tile];
     if (shape.size() != 2)
         step.lacks("shape");
-    if (shape[0] < 0 || shape[1] < 0 || shape[0] > view.rows || shape[1] > view.columns)
-        step.halt(Fault::OutOfBounds, phrase("A valid shape of {}x{} does not lie within `{}`, which is {}x{}.",
-                                             shape[0], shape[1], tile.name, view.rows, view.columns));
-    for (const TileView& slot : views) {
+    for (const TileView& slot : slotsOf(step, "tile")) {
+        requireValidShape(step, slot, shape[0], shape[1]);
         if (slot.window == Frame::fixedWindow)
             narrowSlice(step, slot, shape);
         else

@@ -22,7 +22,10 @@ double sumOf(std::span<double> values) {
 
 long long sumOf(std::span<long long> values) {
     // Without a sign, since a sum of 64 bits may wrap.
-    return static_cast<long long>(std::accumulate(values.begin(), values.end(), 0ULL));
+    std::uint64_t sum = 0;
+    for (const long long value : values)
+        sum += value;
+    return static_cast<long long>(sum);
 }
 
 /// The first of the largest or the smallest, or the first NaN.
