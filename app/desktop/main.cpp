@@ -5,14 +5,15 @@
 
 #include <QApplication>
 
+#include <algorithm>
 #include <cstdio>
 
 namespace {
 
 constexpr const char* usage =
-    "Usage: kernelshelf [PATH]\n\n"
-    "Opens the window on PATH: a knowledge base, a file in one, or a checkout that holds one.\n"
-    "Without PATH it opens the last knowledge base, or else a built-in demo.\n"
+    "Usage: kernelshelf [PATH...]\n\n"
+    "Opens the window on each PATH: a knowledge base, a file in one, a checkout that holds one,\n"
+    "or any folder of kernels. Without PATH it opens the last ones, or else a built-in demo.\n"
     "`kshelf` is the same work on the command line.";
 
 bool hasDisplay() {
@@ -43,12 +44,12 @@ int main(int argc, char** argv) {
         return *exitCode;
     QApplication application(argc, argv);
     QApplication::setDesktopFileName("org.kernelshelf.KernelShelf");
-    const QStringList arguments = QApplication::arguments();
-    if (arguments.size() > 2 || arguments.value(1).startsWith("--")) {
-        std::fprintf(stderr, "kernelshelf: expected at most one PATH\n\n%s\n", usage);
+    const QStringList paths = QApplication::arguments().mid(1);
+    if (std::ranges::any_of(paths, [](const QString& path) { return path.startsWith("--"); })) {
+        std::fprintf(stderr, "kernelshelf: expected only paths\n\n%s\n", usage);
         return 2;
     }
     ui::Settings settings(ui::Settings::defaultPath());
-    const ui::Desktop desktop(settings, arguments.value(1));
+    const ui::Desktop desktop(settings, paths);
     return QApplication::exec();
 }

@@ -43,7 +43,7 @@ test::Seconds keystrokeSeconds(QLineEdit* field, QAbstractItemView* list, const 
 int main(int argc, char** argv) {
     const QApplication application(argc, argv);
     ui::Settings settings(ui::Settings::defaultPath());
-    const ui::Desktop desktop(settings, QApplication::arguments().value(1));
+    const ui::Desktop desktop(settings, QApplication::arguments().mid(1, 1));
     ui::MainWindow& window = desktop.window();
     auto* table = window.findChild<QAbstractItemView*>("sampleTable");
     test::waitForPaint(table->viewport(), [table] { return table->model()->rowCount() > 0; });

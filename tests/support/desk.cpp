@@ -47,10 +47,13 @@ void Desk::close() {
     m_settings.reset();
 }
 
-void Desk::start(const std::string& argument) {
+void Desk::start(const Strings& arguments) {
+    QStringList paths;
+    for (const std::string& argument : arguments)
+        paths << shown(argument);
     close();
     m_settings = std::make_unique<ui::Settings>(shown(path("settings.ini")));
-    m_desktop = std::make_unique<ui::Desktop>(*m_settings, shown(argument));
+    m_desktop = std::make_unique<ui::Desktop>(*m_settings, paths);
 }
 
 void Desk::launch(const std::string& argument) {

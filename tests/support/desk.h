@@ -19,7 +19,8 @@ public:
     ~Desk();
 
     /// Shows a new window, as a new start of the program would. It has handled no event yet.
-    void start(const std::string& argument);
+    void start(const std::string& argument) { start(Strings{argument}); }
+    void start(const Strings& arguments);
     /// Starts, and waits until the knowledge base is read.
     void launch(const std::string& argument);
     void launch() { launch(path("kb")); }

@@ -5,6 +5,7 @@
 #include <QAbstractButton>
 #include <QAbstractItemView>
 #include <QApplication>
+#include <QComboBox>
 #include <QLabel>
 #include <QLineEdit>
 #include <QMenu>
@@ -47,6 +48,24 @@ void returnToLongIndex(Desk& desk, const std::function<void()>& act) {
     desk.start(desk.path("kb"));
     QObject::connect(&desk.window().library(), &ui::Library::progressed, &desk.window(), act, Qt::SingleShotConnection);
     desk.waitUntilRead();
+}
+
+/// Beside `kb`: a second knowledge base with other pages, and a plain folder with another kernel at the same path.
+void openThreeShelves(Desk& desk) {
+    desk.copyDemo("other");
+    desk.append("other/README.md", "\n[broken](nowhere.md) zebrawood\n");
+    const std::string mine = std::string("team/") + demo::softmax;
+    desk.write(mine, desk.read(std::string("kb/") + demo::softmax));
+    desk.edit(mine, "def row_softmax_kernel", "def team_softmax");
+    desk.start(Strings{desk.path("kb"), desk.path("team"), desk.path("other")});
+    desk.waitUntilRead();
+}
+
+Strings namesOfShelves(const Desk& desk) {
+    Strings names;
+    for (const OpenShelf& shelf : desk.window().library().shelves())
+        names.push_back(shelf.name);
+    return names;
 }
 
 } // namespace
@@ -147,6 +166,86 @@ private slots:
         TRY_HAS(desk.wordsIn("failureBanner"), "broken.py:2: syntax error");
         drop(desk, desk.path("mine.py"));
         TRY_HAS(desk.wordsIn("exportBriefing"), "Unindexed");
+    }
+
+    void shelvesAreAddedClosedAndRemembered() {
+        Desk desk;
+        openThreeShelves(desk);
+        CHECK_HAS(desk.window().windowTitle(), "kb and 2 more");
+        auto* menu = desk.find<QMenu>("shelvesMenu");
+        emit menu->aboutToShow();
+        CHECK_TEXT(menu->actions().at(1)->text(), "team\tplain folder");
+        menu->actions().at(1)->trigger();
+        desk.find<QAction>("closeShelf:other")->trigger();
+        QTRY_COMPARE(shown(namesOfShelves(desk)), "kb | team");
+        desk.launch("");
+        CHECK_TEXT(namesOfShelves(desk), "kb | team");
+        CHECK_TEXT(desk.window().folder(), desk.path("team"));
+        auto* adding = desk.find<QMenu>("addShelfMenu");
+        emit adding->aboutToShow();
+        CHECK_TEXT(adding->actions().last()->text(), desk.path("other"));
+        adding->actions().last()->trigger();
+        desk.waitUntilRead();
+        CHECK_TEXT(namesOfShelves(desk), "kb | team | other");
+        drop(desk, desk.path("team"));
+        desk.launch("");
+        CHECK_TEXT(namesOfShelves(desk), "team");
+        QVERIFY(!desk.find<QMenu>("closeShelfMenu")->isEnabled());
+    }
+
+    void aShelfThatFailsCostsNoOther() {
+        Desk desk;
+        desk.start(Strings{desk.path("gone"), desk.path("kb")});
+        desk.waitUntilRead();
+        CHECK_HAS(desk.wordsIn("failureBanner"), "gone: no such file");
+        CHECK_TEXT(namesOfShelves(desk), "kb");
+    }
+
+    void eachShelfIsWatched() {
+        Desk desk;
+        openThreeShelves(desk);
+        const ui::Library& library = desk.window().library();
+        desk.write("team/new.py", desk.read(std::string("kb/") + demo::statistics));
+        QTRY_VERIFY_WITH_TIMEOUT(library.catalogue()->find("team:new.py") != nullptr, 20'000);
+        desk.remove("other");
+        TRY_HAS(desk.wordsIn("goneBanner"), "other: The folder is gone");
+    }
+
+    void reviewAndRouteSayWhichShelfTheyAreAbout() {
+        Desk desk;
+        openThreeShelves(desk);
+        QVERIFY(!desk.find("shelfChooser")->isVisible());
+        Desk::press(Qt::Key_4, Qt::ControlModifier);
+        auto* choice = desk.find<QComboBox>("shelfChoice");
+        CHECK_HAS(desk.wordsIn("shelfChooser"), "Review of");
+        CHECK_TEXT(choice->currentText(), "kb");
+        TRY_HAS(desk.wordsIn("summary"), "0 errors");
+        QTest::keyClick(choice, Qt::Key_Down);
+        TRY_HAS(desk.wordsIn("summary"), "team");
+        QTest::keyClick(choice, Qt::Key_Down);
+        TRY_HAS(desk.wordsIn("summary"), "1 error,");
+        desk.click("study");
+        CHECK_HAS(desk.find<QLineEdit>("query")->text(), "shelf:other state:study");
+        Desk::press(Qt::Key_3, Qt::ControlModifier);
+        CHECK_HAS(desk.wordsIn("shelfChooser"), "Routed by the map of");
+        CHECK_TEXT(choice->currentText(), "other");
+        QCOMPARE(choice->count(), 2);
+    }
+
+    void aSearchResultOpensOnItsOwnShelf() {
+        Desk desk;
+        openThreeShelves(desk);
+        Desk::press(Qt::Key_K, Qt::ControlModifier);
+        Desk::type("team_softmax");
+        desk.clickRow("paletteResults", "team_softmax");
+        desk.click("exportButton");
+        TRY_HAS(desk.wordsIn("exportBriefing"), "Unindexed");
+        Desk::press(Qt::Key_Escape);
+        Desk::press(Qt::Key_K, Qt::ControlModifier);
+        Desk::type("zebrawood");
+        Desk::press(Qt::Key_Return);
+        QTRY_COMPARE(desk.currentView(), "pagesView");
+        CHECK_TEXT(desk.find<QComboBox>("shelfChoice")->currentText(), "other");
     }
 
     void readsSettingsOfVersion1() {

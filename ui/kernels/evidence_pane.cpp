@@ -171,7 +171,10 @@ void EvidencePane::addPatterns(const Sample& sample) {
         QPushButton* link = button(withoutMnemonics(qs(shorten(fs::path(pattern.path).filename().string(), 40))),
                                    "patternLink", "link");
         link->setToolTip(plainToolTip(say("Read {}", pattern.path)));
-        connect(link, &QPushButton::clicked, this, [this, path = pattern.path] { emit placeRequested({path}); });
+        connect(link, &QPushButton::clicked, this,
+                [this, path = sample.amongShelves ? sample.shelf + ':' + pattern.path : pattern.path] {
+                    emit placeRequested({path});
+                });
         QVBoxLayout* body = column({row({link, stretch, new Badge(markOf(pattern.level))}),
                                     new TextBlock(qs(related.meaning()), Face::Small, Ink::Muted)},
                                    6);

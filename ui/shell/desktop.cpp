@@ -7,26 +7,26 @@
 
 namespace kshelf::ui {
 
-Desktop::Desktop(Settings& settings, const QString& path) : m_settings(settings) {
+Desktop::Desktop(Settings& settings, const QStringList& paths) : m_settings(settings) {
     prepareTheme(settings.text(Settings::theme));
-    openWindow(path);
+    openWindow(paths);
     connect(
         &settings, &Settings::changed, this,
         [this](const QString& key) {
             if (key != Settings::language)
                 return;
             m_window->saveSession();
-            openWindow(m_window->folder());
+            openWindow(m_window->folders());
         },
         Qt::QueuedConnection);
 }
 
 Desktop::~Desktop() = default;
 
-void Desktop::openWindow(const QString& path) {
+void Desktop::openWindow(const QStringList& paths) {
     applyLanguage(m_settings.text(Settings::language));
     // The old one goes last, or the program would end with it.
-    const auto old = std::exchange(m_window, std::make_unique<MainWindow>(m_settings, path));
+    const auto old = std::exchange(m_window, std::make_unique<MainWindow>(m_settings, paths));
     applyTheme(m_settings.text(Settings::theme));
     m_window->show();
 }

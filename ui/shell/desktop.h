@@ -12,14 +12,14 @@ class Settings;
 /// Keeps a window open, and makes it anew, in the same state, when the language changes.
 class Desktop final : public QObject {
 public:
-    /// Shows the window on `path`, which may be empty.
-    Desktop(Settings& settings, const QString& path);
+    /// Shows the window on the shelves at `paths`, of which there may be none.
+    Desktop(Settings& settings, const QStringList& paths);
     ~Desktop() override;
 
     MainWindow& window() const { return *m_window; }
 
 private:
-    void openWindow(const QString& path);
+    void openWindow(const QStringList& paths);
 
     Settings& m_settings;
     std::unique_ptr<MainWindow> m_window;

@@ -4,140 +4,238 @@
 #include "core/base/paths.h"
 #include "core/kb/locate.h"
 #include "core/kernel/languages.h"
+#include "ui/shell/shelf_reader.h"
 #include "ui/widgets/say.h"
 
-#include <QCoreApplication>
-#include <QElapsedTimer>
-#include <QPointer>
+#include <algorithm>
 
 namespace kshelf::ui {
 namespace {
 
-constexpr int shortestPause = 400; // ms
-
-struct Poll {
-    bool gone = false;
-    bool changed = false;
-    int milliseconds = 0;
-};
-
-struct Opening {
-    CataloguePtr catalogue; ///< Null for a lone file.
-    std::string pathInside;
-};
-
-Result<Opening> readRows(const std::string& path, Progress& progress) {
-    if (isSourcePath(path) && isFile(path) && !knowledgeBaseAround(path))
-        return Opening();
-    const auto folder = locateShelf(path);
-    if (!folder)
-        return Failure(folder.error());
-    const auto snapshot = std::make_shared<const Snapshot>(*folder);
-    return Opening{std::make_shared<const Catalogue>(catalogueOf(snapshot, &progress)),
-                   pathBelow(*folder, realPath(path)).value_or("")};
+const OpenShelf* shelfIn(const Shelves& shelves, const std::string& folder) {
+    const auto found =
+        std::ranges::find_if(shelves, [&](const OpenShelf& shelf) { return shelf.snapshot->folder() == folder; });
+    return found != shelves.end() ? &*found : nullptr;
 }
 
 } // namespace
 
-Library::Library(const QString& path) {
-    m_pollTimer.setSingleShot(true);
-    connect(&m_pollTimer, &QTimer::timeout, this, &Library::poll);
-    open(path);
+struct Library::Opening {
+    CataloguePtr rows; ///< Null for a lone file.
+    std::string file;  ///< That lone file, or what was asked for inside the shelf.
+
+    static Result<Opening> of(const std::string& path, Progress& progress) {
+        if (isSourcePath(path) && isFile(path) && !knowledgeBaseAround(path))
+            return Opening{.file = path};
+        const auto folder = locateShelf(path);
+        if (!folder)
+            return Failure(folder.error());
+        const auto snapshot = std::make_shared<const Snapshot>(*folder);
+        return Opening{std::make_shared<const Catalogue>(catalogueOf(snapshot, &progress)),
+                       pathBelow(*folder, realPath(path)).value_or("")};
+    }
+};
+
+Library::Library(const QStringList& paths, const QString& chosenFolder) : m_chosen(chosenFolder.toStdString()) {
+    open(paths);
 }
 
-void Library::open(const QString& path) {
-    m_job.start([file = path.toStdString()](Progress& progress) { return readRows(file, progress); },
-                [this, path](const Result<Opening>& opening) {
-                    if (!opening || !opening->catalogue) {
-                        emit busyChanged();
-                        emit opening ? loneFileOpened(path) : failed(qs(opening.error().message()));
-                        return;
-                    }
-                    publish(opening->catalogue);
-                    // Once the rows are painted, which the analysis would compete with.
-                    QTimer::singleShot(0, this, [this, rows = *opening] { analyse(rows.catalogue, rows.pathInside); });
-                });
-    emit busyChanged();
+Library::~Library() = default;
+
+void Library::open(const QStringList& paths) {
+    request(paths, true);
 }
 
-void Library::analyse(const CataloguePtr& rows, const std::string& pathInside) {
-    if (rows != m_catalogue || m_job.isRunning())
-        return;
-    const auto onBatch = [library = QPointer(this), rows](const Catalogue& partial) {
-        QMetaObject::invokeMethod(QCoreApplication::instance(),
-                                  [library, rows, copy = std::make_shared<const Catalogue>(partial)] {
-                                      if (library && library->m_catalogue == rows)
-                                          emit library->progressed(copy);
-                                  });
-    };
-    m_job.start(
-        [rows, onBatch](Progress& progress) {
-            return std::make_shared<const Catalogue>(analysed(*rows, &progress, onBatch));
+void Library::add(const QStringList& paths) {
+    if (m_opening.isRunning())
+        request(m_requested + paths, m_replaces);
+    else
+        request(paths, false);
+}
+
+void Library::request(const QStringList& paths, bool replaces) {
+    m_requested = paths;
+    m_replaces = replaces;
+    m_opening.start(
+        [paths](Progress& progress) {
+            std::vector<Result<Opening>> openings;
+            for (const QString& path : paths)
+                openings.push_back(Opening::of(path.toStdString(), progress));
+            return openings;
         },
-        [this, pathInside](CataloguePtr whole) {
-            publish(std::move(whole));
-            emit opened(pathInside);
-        });
+        [this](const std::vector<Result<Opening>>& openings) { take(openings); });
     emit busyChanged();
+}
+
+void Library::take(const std::vector<Result<Opening>>& openings) {
+    const auto isShelf = [](const Result<Opening>& opening) { return opening && opening->rows; };
+    if (std::ranges::any_of(openings, isShelf)) {
+        if (m_replaces)
+            m_readers.clear();
+        m_opened = "";
+        for (const Result<Opening>& opening : openings) {
+            if (isShelf(opening))
+                shelve(*opening);
+        }
+        refresh();
+        emit goneChanged();
+    }
+    emit busyChanged();
+    QStringList failures;
+    for (const Result<Opening>& opening : openings) {
+        if (!opening)
+            failures << qs(opening.error().message());
+        else if (!opening->rows)
+            emit loneFileOpened(qs(opening->file));
+    }
+    if (!failures.isEmpty())
+        emit failed(failures.join('\n'));
+}
+
+void Library::shelve(const Opening& opening) {
+    const std::string& folder = opening.rows->snapshot->folder();
+    if (!opening.file.empty()) {
+        m_chosen = folder;
+        m_opened = opening.file;
+    }
+    if (readerOf(folder) != nullptr)
+        return;
+    const ShelfReader* reader = m_readers.emplace_back(std::make_unique<ShelfReader>(opening.rows)).get();
+    connect(reader, &ShelfReader::changed, this, &Library::refresh);
+    connect(reader, &ShelfReader::progressed, this, &Library::combine);
+    connect(reader, &ShelfReader::textChanged, this, &Library::textChanged);
+    connect(reader, &ShelfReader::goneChanged, this, &Library::goneChanged);
+    connect(reader, &ShelfReader::busyChanged, this, &Library::busyChanged);
+}
+
+void Library::close(const std::string& folder) {
+    if (m_readers.size() < 2 ||
+        std::erase_if(m_readers, [&](const auto& each) { return each->folder() == folder; }) == 0)
+        return;
+    m_opened = "";
+    refresh();
+    emit goneChanged();
+    emit busyChanged();
+}
+
+void Library::choose(const std::string& folder) {
+    if (folder == m_chosen || readerOf(folder) == nullptr)
+        return;
+    m_chosen = folder;
+    if (m_opened)
+        m_opened->clear();
+    const std::string led = m_leading;
+    listShelves();
+    if (m_leading != led) {
+        m_isNewReading = true;
+        combine();
+    }
 }
 
 void Library::reload() {
-    if (!m_catalogue || m_gone)
-        return;
-    m_job.start(
-        [old = m_catalogue->snapshot](Progress& progress) {
-            const auto snapshot = std::make_shared<const Snapshot>(old->folder(), old.get());
-            return std::make_shared<const Catalogue>(analysed(catalogueOf(snapshot, &progress), &progress));
-        },
-        [this](CataloguePtr whole) { publish(std::move(whole)); });
-    emit busyChanged();
+    for (const auto& reader : m_readers)
+        reader->reload();
 }
 
 void Library::cancel() {
-    m_job.cancel();
+    m_opening.cancel();
+    for (const auto& reader : m_readers)
+        reader->cancel();
     emit busyChanged();
 }
 
-void Library::publish(CataloguePtr catalogue) {
-    m_catalogue = std::move(catalogue);
-    m_polling.cancel();
-    setGone(false);
-    if (m_catalogue->analysed) {
-        m_job.start(
-            [read = m_catalogue](Progress& progress) { return std::make_shared<const Corpus>(read, &progress); },
-            [this](CorpusPtr corpus) {
-                m_corpus = std::move(corpus);
-                emit textChanged();
-                emit busyChanged();
-            });
+ShelfReader* Library::readerOf(const std::string& folder) const {
+    const auto found = std::ranges::find(m_readers, folder, &ShelfReader::folder);
+    return found != m_readers.end() ? found->get() : nullptr;
+}
+
+const OpenShelf& Library::chosen() const {
+    return *shelfIn(m_shelves, m_chosen);
+}
+
+const OpenShelf& Library::leading() const {
+    return *shelfIn(m_shelves, m_leading);
+}
+
+const CataloguePtr& Library::chosenCatalogue() const {
+    return readerOf(m_chosen)->catalogue();
+}
+
+CorpusPtr Library::corpus(const std::string& folder) const {
+    const ShelfReader* reader = readerOf(folder);
+    return reader != nullptr ? reader->corpus() : nullptr;
+}
+
+Strings Library::gone() const {
+    Strings names;
+    for (std::size_t at = 0; at < m_readers.size(); ++at) {
+        if (m_readers[at]->isGone())
+            names.push_back(m_shelves[at].name);
     }
-    m_pollTimer.start(shortestPause);
-    emit changed();
-    emit busyChanged();
+    return names;
 }
 
-void Library::poll() {
-    if (m_catalogue->snapshot->folder() == demoFolder)
+const Progress* Library::progress() const {
+    if (m_opening.isRunning())
+        return m_opening.progress();
+    const auto busy = std::ranges::find_if(m_readers, [](const auto& reader) { return reader->progress() != nullptr; });
+    return busy != m_readers.end() ? (*busy)->progress() : m_combining.progress();
+}
+
+void Library::refresh() {
+    listShelves();
+    m_isNewReading = true;
+    combine();
+}
+
+void Library::listShelves() {
+    std::vector<SnapshotPtr> snapshots;
+    snapshots.reserve(m_readers.size());
+    for (const auto& reader : m_readers)
+        snapshots.push_back(reader->catalogue()->snapshot);
+    m_shelves = shelvesOf(snapshots);
+    const auto isKnowledgeBase = [this](const std::string& folder) {
+        const OpenShelf* shelf = shelfIn(m_shelves, folder);
+        return shelf != nullptr && shelf->snapshot->isKnowledgeBase();
+    };
+    if (!isKnowledgeBase(m_leading))
+        m_leading = leadingShelf(m_shelves).snapshot->folder();
+    if (readerOf(m_chosen) == nullptr)
+        m_chosen = m_leading;
+    if (isKnowledgeBase(m_chosen) || !isKnowledgeBase(m_leading))
+        m_leading = m_chosen;
+    emit shelvesChanged();
+}
+
+void Library::combine() {
+    if (m_readers.size() == 1) {
+        m_combining.cancel();
+        return publish(m_readers.front()->latest());
+    }
+    std::vector<CataloguePtr> parts;
+    parts.reserve(m_readers.size());
+    for (const auto& reader : m_readers)
+        parts.push_back(reader->latest());
+    m_combining.start([parts, lead = leading().snapshot](
+                          Progress&) { return std::make_shared<const Catalogue>(combined(parts, lead)); },
+                      [this](const CataloguePtr& whole) {
+                          publish(whole);
+                          emit busyChanged();
+                      });
+}
+
+void Library::publish(const CataloguePtr& whole) {
+    if (!std::exchange(m_isNewReading, false)) {
+        emit progressed(whole);
         return;
-    m_polling.start(
-        [snapshot = m_catalogue->snapshot](Progress&) {
-            QElapsedTimer clock;
-            clock.start();
-            const bool gone = !isFolder(snapshot->folder());
-            return Poll{gone, !gone && !snapshot->isCurrent(), static_cast<int>(clock.elapsed())};
-        },
-        [this](const Poll& found) {
-            setGone(found.gone);
-            if (found.changed && !m_job.isRunning())
-                reload();
-            // Whatever the size of the knowledge base, watching it takes at most a twentieth of a core.
-            m_pollTimer.start(std::max(shortestPause, 20 * found.milliseconds));
-        });
-}
-
-void Library::setGone(bool gone) {
-    if (std::exchange(m_gone, gone) != gone)
-        emit goneChanged(gone);
+    }
+    m_catalogue = whole;
+    emit changed();
+    if (whole->analysed && m_opened) {
+        const std::string path = *m_opened;
+        m_opened.reset();
+        emit opened(onShelf(path.empty() || m_shelves.size() == 1 ? "" : chosen().name, path));
+    }
 }
 
 } // namespace kshelf::ui

@@ -1,8 +1,6 @@
 #include "ui/shell/main_window.h"
 
 #include "core/ir/target.h"
-#include "core/kb/links.h"
-#include "core/kb/locate.h"
 #include "core/select/sample_ref.h"
 #include "ui/kernels/detail_pane.h"
 #include "ui/kernels/export_dialog.h"
@@ -12,6 +10,7 @@
 #include "ui/shell/editor.h"
 #include "ui/shell/notices.h"
 #include "ui/shell/palette.h"
+#include "ui/shell/shelf_chooser.h"
 #include "ui/shell/side_bar.h"
 #include "ui/shell/status_bar.h"
 #include "ui/widgets/icons.h"
@@ -31,26 +30,32 @@
 namespace kshelf::ui {
 namespace {
 
-QString droppedPath(const QDropEvent& event) {
-    const QList<QUrl> urls = event.mimeData()->urls();
-    return urls.isEmpty() ? QString() : urls.first().toLocalFile();
+QStringList droppedPaths(const QDropEvent& event) {
+    QStringList paths;
+    for (const QUrl& url : event.mimeData()->urls()) {
+        if (url.isLocalFile())
+            paths << url.toLocalFile();
+    }
+    return paths;
 }
 
 } // namespace
 
-MainWindow::MainWindow(Settings& settings, const QString& path)
-    : m_settings(settings), m_library(path.isEmpty() ? settings.recentFolders().value(0, demoFolder) : path),
-      m_switcher(button(say("Open…"), "switcher", "title")), m_notices(new Notices), m_views(makeViews(settings)),
-      m_sideBar(new SideBar(m_views.all)), m_stack(new QStackedWidget), m_palette(new Palette(this)),
-      m_status(new StatusBar(m_library)) {
+MainWindow::MainWindow(Settings& settings, const QStringList& paths)
+    : m_settings(settings), m_library(libraryFor(settings, paths)),
+      m_switcher(button(say("Open…"), "switcher", "title")), m_chooser(new ShelfChooser(m_library)),
+      m_notices(new Notices), m_views(makeViews(settings)), m_sideBar(new SideBar(m_views.all)),
+      m_stack(new QStackedWidget), m_palette(new Palette(this)), m_status(new StatusBar(m_library)) {
     setWindowTitle("Kernel Shelf");
     setWindowIcon(icon("app"));
     setAcceptDrops(true);
     m_switcher->setIcon(icon("app"));
     m_switcher->setIconSize({20, 20});
-    QHBoxLayout* header = row({row({m_switcher, stretch}), m_palette->field(), stretch}, 8, {6, 2, 12, 6});
+    QHBoxLayout* header =
+        row({row({m_switcher, stretch}), m_palette->field(), row({stretch, m_chooser})}, 8, {6, 2, 12, 6});
     header->setStretch(0, 1);
     header->setStretch(1, 2);
+    header->setStretch(2, 1);
     for (View* view : m_views.all)
         connectView(view);
     QVBoxLayout* body = column({panel("bar", header), m_notices, row({m_sideBar, m_stack}, 0)});
@@ -63,29 +68,7 @@ MainWindow::MainWindow(Settings& settings, const QString& path)
         resize(QSize(1400, 860).boundedTo(screen()->availableSize()));
     showView(m_views.kernels);
 
-    connect(&m_library, &Library::progressed, m_views.kernels, &KernelsView::present);
-    connect(&m_library, &Library::changed, this, &MainWindow::presentLibrary);
-    connect(&m_library, &Library::opened, this, [this](const std::string& inside) {
-        if (const std::string& folder = m_library.catalogue()->snapshot->folder(); folder != demoFolder)
-            m_settings.addRecentFolder(qs(folder));
-        if (m_library.catalogue()->find(inside) != nullptr && !inside.empty())
-            showSample(inside, {}, 0);
-        else if (isPage(inside))
-            showPlace({inside});
-    });
-    connect(&m_library, &Library::loneFileOpened, this, &MainWindow::exportFile);
-    connect(&m_library, &Library::failed, m_notices, &Notices::showFailure);
-    connect(&m_library, &Library::busyChanged, this, [this] {
-        if (!m_library.catalogue() && m_library.progress() == nullptr)
-            m_library.open(demoFolder);
-    });
-    connect(m_notices, &Notices::openRequested, this, &MainWindow::chooseFolder);
-    connect(&m_library, &Library::goneChanged, m_notices, &Notices::showGone);
-    connect(&m_library, &Library::textChanged, this, [this] {
-        m_palette->setCorpus(m_library.corpus());
-        for (View* view : m_views.all)
-            view->presentText(m_library.corpus());
-    });
+    connectLibrary();
     connect(m_sideBar, &SideBar::chosen, this, [this](int index) { showView(m_views.all.at(index)); });
     connect(m_palette, &Palette::placeRequested, this, &MainWindow::showPlace);
     connect(m_palette, &Palette::sampleRequested, this, &MainWindow::showSample);
@@ -120,15 +103,23 @@ void MainWindow::connectView(View* view) {
     connect(view, &View::summaryChanged, this, [this] { m_status->setSummary(currentView()->summary()); });
     connect(view, &View::announced, m_status, &StatusBar::announce);
     connect(view, &View::failed, m_notices, &Notices::showFailure);
-    connect(view, &View::placeRequested, this, &MainWindow::showPlace);
-    connect(view, &View::sampleRequested, this, &MainWindow::showSample);
+    connect(view, &View::placeRequested, this, [this, view](Place place) {
+        place.path = idFrom(view, place.path);
+        showPlace(std::move(place));
+    });
+    connect(view, &View::sampleRequested, this,
+            [this, view](const std::string& path, const std::string& kernel, int line) {
+                showSample(idFrom(view, path), kernel, line);
+            });
     connect(view, &View::editRequested, this, &MainWindow::edit);
     connect(view, &View::selectionRequested, this, [this](const QString& path) {
         m_views.route->load(path);
         showView(m_views.route);
     });
-    connect(view, &View::queryRequested, this, [this](const QString& query) {
-        m_views.kernels->filter(query);
+    connect(view, &View::queryRequested, this, [this, view](const QString& query) {
+        // What the view counted lies on its own shelf.
+        const bool narrows = showsOneShelf(view) && m_library.shelves().size() > 1;
+        m_views.kernels->filter(narrows ? "shelf:" + qs(m_library.chosen().name) + ' ' + query : query);
         showView(m_views.kernels);
     });
     connect(view, &View::exportRequested, this,
@@ -148,24 +139,29 @@ void MainWindow::showView(View* view) {
     m_stack->setCurrentWidget(view);
     m_sideBar->mark(m_stack->currentIndex());
     m_status->setSummary(view->summary());
+    sayWhichShelf(view);
     view->setCurrent(true);
     view->setFocus();
 }
 
-void MainWindow::showPlace(const Place& place) {
+void MainWindow::showPlace(Place place) {
+    if (const auto [shelf, path] = splitShelf(m_library.shelves(), place.path); shelf != nullptr) {
+        place.path = path;
+        m_library.choose(std::string(shelf->snapshot->folder()));
+    }
     const auto open = [this, place] { m_views.pages->open(place); };
-    if (m_library.catalogue())
+    if (m_shownShelf)
         open();
     else // the first reading resets the tabs
         connect(&m_library, &Library::changed, this, open, Qt::SingleShotConnection);
     showView(m_views.pages);
 }
 
-void MainWindow::showSample(const std::string& path, const std::string& kernel, int line) {
+void MainWindow::showSample(const std::string& id, const std::string& kernel, int line) {
     if (currentView() == m_views.route && !m_views.route->shapeText().isEmpty())
         m_views.kernels->setShapeText(m_views.route->shapeText());
-    if (!m_views.kernels->reveal(path, kernel, line))
-        return showPlace({.path = path, .line = line});
+    if (!m_views.kernels->reveal(id, kernel, line))
+        return showPlace({.path = id, .line = line});
     showView(m_views.kernels);
 }
 
@@ -174,14 +170,11 @@ void MainWindow::edit(const QString& path, int line) {
     m_notices->showFailure(started ? QString() : qs(started.error().message()));
 }
 
-QString MainWindow::folder() const {
-    return m_library.catalogue() ? qs(m_library.catalogue()->snapshot->folder()) : QString();
-}
-
 void MainWindow::saveSession() {
     m_settings.set(Settings::geometry, saveGeometry());
     if (folder().isEmpty())
         return;
+    rememberShelves();
     m_settings.setSection("session", {{"folder", folder()}, {"view", currentView()->objectName()}});
     for (const View* view : m_views.all)
         m_settings.setSection(view->objectName(), view->state());
@@ -199,38 +192,11 @@ void MainWindow::restoreSession() {
     }
 }
 
-void MainWindow::open(const QString& path) {
-    m_notices->showFailure({});
-    m_library.open(path);
-}
-
-void MainWindow::chooseFolder() {
-    const QString folder = QFileDialog::getExistingDirectory(
-        this, say("Open a knowledge base, the checkout around it, or any folder of kernels"),
-        m_settings.recentFolders().value(0));
-    if (!folder.isEmpty())
-        open(folder);
-}
-
 void MainWindow::chooseFile() {
     const QString file = QFileDialog::getOpenFileName(this, say("Export a kernel from a file"), {},
                                                       say("Kernel sources (*.py *.asc);;All files (*)"));
     if (!file.isEmpty())
         exportFile(file);
-}
-
-void MainWindow::presentLibrary() {
-    const CataloguePtr& catalogue = m_library.catalogue();
-    const QString name = qs(printable(shorten(catalogue->snapshot->name(), 48)));
-    setWindowTitle(name + " – Kernel Shelf");
-    m_switcher->setText(' ' + withoutMnemonics(name));
-    m_switcher->setToolTip(
-        plainToolTip(catalogue->snapshot->folder() == demoFolder ? QString() : qs(catalogue->snapshot->folder())));
-    m_notices->present(*catalogue);
-    for (View* view : m_views.all)
-        view->present(catalogue);
-    if (!std::exchange(m_restored, true))
-        restoreSession();
 }
 
 void MainWindow::exportFile(const QString& path) {
@@ -261,7 +227,7 @@ void MainWindow::offerExport(const Sample& sample, const QString& kernelReferenc
 }
 
 void MainWindow::dragEnterEvent(QDragEnterEvent* event) {
-    if (!droppedPath(*event).isEmpty()) {
+    if (!droppedPaths(*event).isEmpty()) {
         event->setDropAction(Qt::CopyAction); // a move would let the file manager delete it
         event->accept();
     }
@@ -270,7 +236,7 @@ void MainWindow::dragEnterEvent(QDragEnterEvent* event) {
 void MainWindow::dropEvent(QDropEvent* event) {
     event->setDropAction(Qt::CopyAction);
     event->accept();
-    open(droppedPath(*event));
+    open(droppedPaths(*event));
 }
 
 bool MainWindow::eventFilter(QObject* watched, QEvent* event) {

@@ -8,6 +8,7 @@
 
 #include <QMainWindow>
 
+class QMenu;
 class QPushButton;
 class QStackedWidget;
 
@@ -17,18 +18,21 @@ class Palette;
 class SideBar;
 class Notices;
 class Settings;
+class ShelfChooser;
 class StatusBar;
 
-/// The shell: it opens knowledge bases and is the only place where views meet.
+/// The shell: it opens shelves and is the only place where views meet.
 class MainWindow final : public QMainWindow {
     Q_OBJECT
 
 public:
-    /// Opens `path`; if that is empty, the last knowledge base; and if there is none or it fails, the demo.
-    MainWindow(Settings& settings, const QString& path);
+    /// Opens `paths`; without any, the last shelves; and if there are none or all fail, the demo.
+    MainWindow(Settings& settings, const QStringList& paths);
 
-    /// Empty until something is open.
+    /// Of the shelf that Pages and Review are about. Empty until something is open.
     QString folder() const;
+    /// Of every open shelf.
+    QStringList folders() const;
     /// Stores what the next start on the same knowledge base comes back to.
     void saveSession();
     Library& library() { return m_library; }
@@ -42,17 +46,33 @@ protected:
 private:
     void addMenus();
     void fillRecentMenu(QMenu* menu);
-    void open(const QString& path);
+    void fillAddingMenu(QMenu* menu);
+    void fillClosingMenu();
+    void listShelves(QMenu* menu);
+
+    static Library libraryFor(const Settings& settings, QStringList paths);
+    void connectLibrary();
+    void rememberShelves();
+    void open(const QStringList& paths);
+    void add(const QString& path);
     void chooseFolder();
+    void chooseFurtherFolder();
+    bool showsOneShelf(const View* view) const;
+    void sayWhichShelf(const View* view);
+    /// `SHELF:PATH` among several shelves. A view's bare path lies on the shelf that the view is about.
+    std::string idFrom(const View* view, const std::string& path) const;
+    void presentShelves();
+    void presentCatalogue();
+    void presentText();
+
     void chooseFile();
-    void presentLibrary();
     void loadPlatform();
     void restoreSession();
     void connectView(View* view);
     View* currentView() const;
     void showView(View* view);
-    void showPlace(const Place& place);
-    void showSample(const std::string& path, const std::string& kernel, int line);
+    void showPlace(Place place);
+    void showSample(const std::string& id, const std::string& kernel, int line);
     void edit(const QString& path, int line);
     void exportFile(const QString& path);
     void offerExport(const Sample& sample, const QString& kernelReference, const QString& op = {},
@@ -60,10 +80,14 @@ private:
 
     Settings& m_settings;
     Library m_library;
+    CataloguePtr m_shownShelf; ///< In Pages and Review.
+    CorpusPtr m_shownText;
     Job m_readingFile;
     Job m_readingPlatform;
     std::shared_ptr<const ir::Target> m_platform;
     QPushButton* m_switcher;
+    ShelfChooser* m_chooser;
+    QMenu* m_closing = nullptr;
     Notices* m_notices;
     Views m_views;
     SideBar* m_sideBar;

@@ -16,6 +16,10 @@
 namespace kshelf::ui {
 namespace {
 
+QString menuText(const std::string& text) {
+    return withoutMnemonics(qs(printable(text)));
+}
+
 void addThemeMenu(QMenu* parent, Settings& settings) {
     QMenu* menu = parent->addMenu(say("&Theme"));
     auto* group = new QActionGroup(menu);
@@ -55,6 +59,14 @@ void MainWindow::addMenus() {
         recent->clear();
         fillRecentMenu(recent);
     });
+    QMenu* adding = file->addMenu(say("&Add a Shelf"));
+    adding->setObjectName("addShelfMenu");
+    adding->addAction(say("&Folder…"), QKeySequence("Ctrl+Shift+O"), this, &MainWindow::chooseFurtherFolder)
+        ->setObjectName("addShelf");
+    connect(adding, &QMenu::aboutToShow, this, [this, adding] { fillAddingMenu(adding); });
+    m_closing = file->addMenu(say("Close a S&helf"));
+    m_closing->setObjectName("closeShelfMenu");
+    m_closing->setEnabled(false);
     file->addAction(say("Re&load"), QKeySequence::Refresh, &m_library, &Library::reload);
     file->addSeparator();
     addCommands(file, View::Menu::File, m_views);
@@ -88,20 +100,59 @@ void MainWindow::addMenus() {
     });
 
     auto* switching = new QMenu(m_switcher);
+    switching->setObjectName("shelvesMenu");
     m_switcher->setMenu(switching);
-    connect(switching, &QMenu::aboutToShow, this, [this, switching, opening] {
+    connect(switching, &QMenu::aboutToShow, this, [this, switching, adding, opening, recent] {
         switching->clear();
-        switching->addAction(opening);
+        listShelves(switching);
+        switching->addActions({adding->menuAction(), m_closing->menuAction()});
         switching->addSeparator();
-        fillRecentMenu(switching);
+        switching->addActions({opening, recent->menuAction()});
     });
+}
+
+void MainWindow::listShelves(QMenu* menu) {
+    for (const OpenShelf& shelf : m_library.shelves()) {
+        const std::string& folder = shelf.snapshot->folder();
+        const QString kind = shelf.snapshot->isKnowledgeBase() ? say("knowledge base") : say("plain folder");
+        QAction* action =
+            menu->addAction(menuText(shelf.name) + '\t' + kind, this, [this, folder] { m_library.choose(folder); });
+        action->setObjectName("shelf:" + qs(shelf.name));
+        action->setToolTip(plainToolTip(folder == demoFolder ? QString() : qs(folder)));
+        action->setCheckable(true);
+        action->setChecked(&shelf == &m_library.chosen());
+    }
+    menu->setToolTipsVisible(true);
+    menu->addSeparator();
+}
+
+void MainWindow::fillAddingMenu(QMenu* menu) {
+    qDeleteAll(menu->actions().mid(1));
+    menu->addSeparator();
+    for (const QString& folder : m_settings.recentFolders()) {
+        if (!folders().contains(folder))
+            menu->addAction(menuText(folder.toStdString()), this, [this, folder] { add(folder); });
+    }
+}
+
+void MainWindow::fillClosingMenu() {
+    m_closing->clear();
+    m_closing->setEnabled(m_library.shelves().size() > 1);
+    for (const OpenShelf& shelf : m_closing->isEnabled() ? m_library.shelves() : Shelves()) {
+        QAction* action = m_closing->addAction(menuText(shelf.name));
+        action->setObjectName("closeShelf:" + qs(shelf.name));
+        // Queued, because closing a shelf deletes this action.
+        connect(
+            action, &QAction::triggered, this, [this, folder = shelf.snapshot->folder()] { m_library.close(folder); },
+            Qt::QueuedConnection);
+    }
 }
 
 void MainWindow::fillRecentMenu(QMenu* menu) {
     const QStringList folders = m_settings.recentFolders();
     for (const QString& folder : folders)
-        menu->addAction(withoutMnemonics(qs(printable(folder.toStdString()))), this, [this, folder] { open(folder); });
-    menu->addAction(say("Demo knowledge base"), this, [this] { open(demoFolder); });
+        menu->addAction(menuText(folder.toStdString()), this, [this, folder] { open({folder}); });
+    menu->addAction(say("Demo knowledge base"), this, [this] { open({demoFolder}); });
     if (folders.isEmpty())
         return;
     menu->addSeparator();

@@ -6,6 +6,10 @@
 #include "ui/widgets/say.h"
 #include "ui/widgets/sheet.h"
 
+#include <boost/algorithm/string/join.hpp>
+
+#include <algorithm>
+
 namespace kshelf::ui {
 namespace {
 
@@ -17,7 +21,8 @@ QString describe(const Finding& finding) {
 
 Notices::Notices()
     : m_problemText(new TextBlock({}, Face::Small)), m_failureText(new TextBlock({}, Face::Small)),
-      m_details(button(say("Show all"), "showProblems", "link")), m_problemList(new Sheet({24, 4, 0, 4})) {
+      m_goneText(new TextBlock({}, Face::Small)), m_details(button(say("Show all"), "showProblems", "link")),
+      m_problemList(new Sheet({24, 4, 0, 4})) {
     QPushButton* open = button(say("Open the real one…"), "openReal", "link");
     QPushButton* elsewhere = button(say("Open another…"), "openElsewhere", "link");
     QPushButton* dismiss = button(say("Dismiss"), "dismissFailure", "link");
@@ -28,12 +33,7 @@ Notices::Notices()
     m_problems = banner("problemBanner", Tone::Warning, "stale", m_problemText, m_details, m_problemList);
     m_failure = banner("failureBanner", Tone::Bad, "stale", m_failureText, dismiss);
     QPushButton* another = button(say("Open another…"), "openAnother", "link");
-    m_gone = banner(
-        "goneBanner", Tone::Bad, "stale",
-        new TextBlock(
-            say("The folder is gone. What you see is its last reading, which may no longer hold. It is read again as soon as it is back."),
-            Face::Small),
-        another);
+    m_gone = banner("goneBanner", Tone::Bad, "stale", m_goneText, another);
     connect(another, &QPushButton::clicked, this, &Notices::openRequested);
     m_details->setCheckable(true);
     m_problemList->setAccessibleName(say("Problems"));
@@ -53,16 +53,19 @@ Notices::Notices()
 void Notices::present(const Catalogue& catalogue) {
     constexpr std::size_t mostListed = 200;
     const Findings& findings = catalogue.findings;
-    m_demo->setVisible(catalogue.snapshot->isDemo());
-    m_plain->setVisible(!catalogue.snapshot->isKnowledgeBase());
+    m_demo->setVisible(
+        std::ranges::any_of(catalogue.shelves, [](const OpenShelf& shelf) { return shelf.snapshot->isDemo(); }));
+    m_plain->setVisible(!catalogue.snapshot->isKnowledgeBase() && !catalogue.hasSeveralShelves());
     m_problems->setVisible(!findings.empty());
     m_details->setVisible(findings.size() > 1);
     if (findings.size() <= 1)
         m_details->setChecked(false);
     if (findings.empty())
         return;
-    m_problemText->setText(findings.size() == 1
-                               ? describe(findings.front())
+    m_problemText->setText(findings.size() == 1 ? describe(findings.front())
+                           : catalogue.hasSeveralShelves() || !catalogue.snapshot->isKnowledgeBase()
+                               ? say("{} files or rows could not be read; the rest works. The first: {}",
+                                     findings.size(), describe(findings.front()))
                                : say("{} problems in reading this knowledge base; the rest of it works. The first: {}",
                                      findings.size(), describe(findings.front())));
     QStringList lines;
@@ -72,8 +75,11 @@ void Notices::present(const Catalogue& catalogue) {
                            true);
 }
 
-void Notices::showGone(bool gone) {
-    m_gone->setVisible(gone);
+void Notices::showGone(const Strings& shelves, bool amongShelves) {
+    const QString words = say(
+        "The folder is gone. What you see is its last reading, which may no longer hold. It is read again as soon as it is back.");
+    m_goneText->setText(amongShelves ? qs(boost::join(shelves, ", ")) + ": " + words : words);
+    m_gone->setVisible(!shelves.empty());
 }
 
 void Notices::showFailure(const QString& message) {

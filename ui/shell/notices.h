@@ -1,5 +1,7 @@
 #pragma once
 
+#include "core/base/text.h"
+
 #include <QWidget>
 
 class QFrame;
@@ -25,7 +27,8 @@ public:
     /// An empty message takes the banner away.
     void showFailure(const QString& message);
 
-    void showGone(bool gone);
+    /// The shelves whose folders have vanished. They are named if others are open.
+    void showGone(const Strings& shelves, bool amongShelves);
 
 signals:
     void openRequested();
@@ -33,6 +36,7 @@ signals:
 private:
     TextBlock* m_problemText;
     TextBlock* m_failureText;
+    TextBlock* m_goneText;
     QPushButton* m_details;
     Sheet* m_problemList;
     QFrame* m_demo;

@@ -1,5 +1,6 @@
 #include "ui/shell/palette.h"
 
+#include "core/read/shelf_search.h"
 #include "ui/widgets/empty_state.h"
 #include "ui/widgets/item_list.h"
 #include "ui/widgets/parts.h"
@@ -55,14 +56,16 @@ Palette::Palette(QWidget* window)
     m_popup->hide();
     connect(m_field, &QLineEdit::textEdited, this, &Palette::refresh);
     connect(m_field, &QLineEdit::returnPressed, this, [this] {
-        m_openWhenFound = m_job.isRunning() || !m_corpus;
+        m_openWhenFound = m_job.isRunning() || m_texts.empty();
         if (!m_openWhenFound)
             m_list->openCurrent();
     });
 }
 
-void Palette::setCorpus(CorpusPtr corpus) {
-    m_corpus = std::move(corpus);
+void Palette::setTexts(Texts texts) {
+    if (texts == m_texts)
+        return;
+    m_texts = std::move(texts);
     if (m_popup->isVisible())
         refresh();
 }
@@ -85,13 +88,18 @@ void Palette::end() {
 }
 
 void Palette::refresh() {
-    if (!m_corpus)
+    if (m_texts.empty()) {
+        m_job.cancel();
         return present({});
+    }
     m_job.start(
-        [corpus = m_corpus, text = m_field->text().toStdString()](Progress&) {
-            return search(corpus->index(), SearchQuery(text, corpus->index().terms()), usualResultCount);
+        [texts = m_texts, text = m_field->text().toStdString()](Progress&) {
+            std::vector<SearchedShelf> shelves;
+            for (const auto& [name, corpus] : texts)
+                shelves.push_back({name, &corpus->index()});
+            return search(shelves, text, usualResultCount);
         },
-        [this, keptAlive = m_corpus](const SearchResults& results) {
+        [this](const SearchResults& results) {
             present(results);
             if (std::exchange(m_openWhenFound, false))
                 m_list->openCurrent();
@@ -113,7 +121,7 @@ void Palette::present(const SearchResults& results) {
     std::vector<ListItem> items;
     for (auto& entry : ranked)
         items.push_back(std::move(entry.second));
-    m_empty->explain(m_corpus ? say("Nothing was found") : say("The pages are still being read"),
+    m_empty->explain(!m_texts.empty() ? say("Nothing was found") : say("The pages are still being read"),
                      say("Try fewer words, a call such as `pl.matmul`, or a Chinese term."));
     m_empty->setVisible(items.empty());
     m_cutShort->setVisible(results.isCutShort);
@@ -132,9 +140,12 @@ ListItem Palette::itemOf(const SearchResult& result) {
     const bool isKernel = result.kind == SearchResult::Kind::Kernel;
     if (isKernel)
         item.mark = markOf(result.state);
-    else
-        item.note = qs(placeOf(result.path, result.kind == SearchResult::Kind::Text ? result.line : 0));
-    item.open = [this, place = result.opens, kernel = result.kernel, isSample = result.isSample] {
+    item.note = qs(isKernel ? result.shelf
+                            : placeOf(onShelf(result.shelf, result.path),
+                                      result.kind == SearchResult::Kind::Text ? result.line : 0));
+    Place opens = result.opens;
+    opens.path = onShelf(result.shelf, opens.path);
+    item.open = [this, place = std::move(opens), kernel = result.kernel, isSample = result.isSample] {
         end();
         emit isSample ? sampleRequested(place.path, kernel, place.line) : placeRequested(place);
     };

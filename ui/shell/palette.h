@@ -19,11 +19,14 @@ class Palette final : public QObject {
     Q_OBJECT
 
 public:
+    /// Each shelf's text, under its name; the name is empty if it is the only shelf.
+    using Texts = std::vector<std::pair<std::string, CorpusPtr>>;
+
     /// The commands are those of the window's menus.
     explicit Palette(QWidget* window);
 
     QWidget* field() const { return m_field; }
-    void setCorpus(CorpusPtr corpus);
+    void setTexts(Texts texts);
     void begin();
 
 signals:
@@ -48,7 +51,7 @@ private:
     QWidget* m_cutShort;
     QWidget* m_popup;
     QPointer<QWidget> m_focusBefore;
-    CorpusPtr m_corpus;
+    Texts m_texts;
     bool m_openWhenFound = false;
     Job m_job;
 };

@@ -9,8 +9,8 @@
 namespace kshelf::ui {
 
 Views makeViews(Settings& settings) {
-    Views views{new KernelsView, new PagesView(settings), new RouteView(settings)};
-    views.all = {views.kernels, views.pages, views.route, new ReviewView, new WorkspaceView(settings)};
+    Views views{new KernelsView, new PagesView(settings), new RouteView(settings), new ReviewView};
+    views.all = {views.kernels, views.pages, views.route, views.review, new WorkspaceView(settings)};
     return views;
 }
 

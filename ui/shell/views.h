@@ -14,6 +14,7 @@ struct Views {
     KernelsView* kernels = nullptr;
     PagesView* pages = nullptr;
     RouteView* route = nullptr;
+    View* review = nullptr;
     std::vector<View*> all; ///< In the side bar's order.
 };
 
