@@ -11,7 +11,7 @@
 namespace kshelf {
 namespace {
 
-constexpr std::array facetNames{"topology", "dtype", "state", "dialect", "calls", "shape"};
+constexpr std::array facetNames{"topology", "dtype", "state", "dialect", "calls", "shape", "shelf"};
 
 std::string usualSpelling(std::optional<Facet> facet, std::string_view value) {
     if (facet == Facet::Dialect)
@@ -40,7 +40,7 @@ const char* facetName(Facet facet) {
 Query::Query(std::string_view text) {
     // The full-width forms are what a Chinese input method types.
     static const Regex term(
-        R"((?i)(-?)(?:(topology|dtype|state|dialect|calls|shape)[:：])?+(?:["“]([^"“”]*)["”]?|([^\s"“”]*)))");
+        R"((?i)(-?)(?:(topology|dtype|state|dialect|calls|shape|shelf)[:：])?+(?:["“]([^"“”]*)["”]?|([^\s"“”]*)))");
     static const Regex item(R"([^,，]+)");
     for (const Strings& match : term.all(text)) {
         const std::optional<Facet> facet = facetNamed(lower(match[2]));

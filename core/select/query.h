@@ -7,10 +7,10 @@
 
 namespace kshelf {
 
-enum class Facet { Topology, Dtype, State, Dialect, Calls, Shape };
+enum class Facet { Topology, Dtype, State, Dialect, Calls, Shape, Shelf };
 
 /// Those whose values can be listed and counted.
-inline constexpr std::array allFacets{Facet::Topology, Facet::Dtype, Facet::State, Facet::Dialect};
+inline constexpr std::array allFacets{Facet::Topology, Facet::Dtype, Facet::State, Facet::Dialect, Facet::Shelf};
 
 /// As in a query: "topology".
 const char* facetName(Facet facet);

@@ -16,6 +16,8 @@ namespace {
 bool hasValue(const Sample& sample, const KernelEvidence* kernel, Facet facet, const std::string& value) {
     if (facet == Facet::Dtype)
         return contains(sample.dtypes, value);
+    if (facet == Facet::Shelf)
+        return sample.shelf == value;
     if (facet == Facet::State)
         return sample.analysed && value == stateName(kernel != nullptr ? kernel->state : sample.evidence.state);
     if (facet == Facet::Dialect)
@@ -159,6 +161,9 @@ std::vector<FacetValue> possibleValues(const Catalogue& catalogue, Facet facet) 
     } else if (facet == Facet::Dtype) {
         for (const std::string& dtype : catalogue.dtypes())
             values.push_back({.value = dtype});
+    } else if (facet == Facet::Shelf) {
+        for (const OpenShelf& shelf : catalogue.shelves)
+            values.push_back({.value = shelf.name, .note = shelf.snapshot->folder()});
     } else if (facet == Facet::Dialect) {
         for (const std::string& dialect : dialectNames())
             values.push_back({.value = dialect});
@@ -181,6 +186,8 @@ std::optional<Error> faultOfValue(Facet facet, const std::string& value, const C
         valid.push_back(lower(possible.value));
     if (contains(valid, value) || (facet == Facet::Dtype && !knownDtype(value).empty()))
         return std::nullopt;
+    if (facet == Facet::Shelf)
+        return Error{.cause = phrase("no shelf \"{}\" is open; these are: {}", value, boost::join(valid, ", "))};
     return Error{.cause = phrase("there is no {} \"{}\"; this knowledge base has: {}", facetName(facet), value,
                                  valid.empty() ? phrase("none") : boost::join(valid, ", "))};
 }

@@ -98,6 +98,29 @@ private slots:
                   "team:row_softmax_impl::team_softmax");
     }
 
+    void listAndRouteNameEachRowsShelf() {
+        const TwoShelves shelves;
+        const auto shelvesIn = [&](Strings words, const char* list) {
+            words.insert(words.end(), {"--format", "json"});
+            const Json json = shelves.call(words).json();
+            Strings names;
+            for (const Json& row : json.at(list))
+                appendOnce(names, stringOf(row, "shelf"));
+            return names;
+        };
+        for (const char* list : {"samples", "kernels"}) {
+            CHECK_TEXT(shelvesIn({"list"}, list), "kb | team");
+            CHECK_TEXT(shelvesIn({"list", "shelf:team"}, list), "team");
+            CHECK_TEXT(shelvesIn({"list", "-shelf:team"}, list), "kb");
+            CHECK_TEXT(shelvesIn({"route", "--topology", "row-reduction"}, list), "kb | team");
+        }
+        CHECK_HAS(shelves.call({"list"}).out, std::string("team:") + demo::softmax);
+        CHECK_LACKS(shelves.call({"list"}, {"kb"}).out, "kb:");
+        const Run unknown = shelves.call({"list", "shelf:other"});
+        QCOMPARE(unknown.exit, 2);
+        CHECK_HAS(unknown.err, "these are: kb, team");
+    }
+
     void searchCoversEveryShelf() {
         const TwoShelves shelves;
         CHECK_HAS(shelves.call({"search", "team_softmax"}).out, std::string("team:") + demo::softmax);

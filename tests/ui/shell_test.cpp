@@ -193,6 +193,20 @@ private slots:
         QVERIFY(!desk.find<QMenu>("closeShelfMenu")->isEnabled());
     }
 
+    void theShelfFilterPicksAmongEqualPaths() {
+        Desk desk;
+        openThreeShelves(desk);
+        desk.click("shelf:team");
+        CHECK_HAS(desk.find<QLineEdit>("query")->text(), "shelf:team");
+        TRY_HAS(desk.wordsIn("summary"), "1 of ");
+        desk.click("exportButton");
+        TRY_HAS(desk.wordsIn("exportBriefing"), "Unindexed");
+        Desk::press(Qt::Key_Escape);
+        desk.find<QAction>("closeShelf:kb")->trigger();
+        QTRY_COMPARE(desk.window().library().catalogue()->shelves.size(), 2U);
+        CHECK_HAS(desk.find<QLineEdit>("query")->text(), "shelf:team");
+    }
+
     void aShelfThatFailsCostsNoOther() {
         Desk desk;
         desk.start(Strings{desk.path("gone"), desk.path("kb")});

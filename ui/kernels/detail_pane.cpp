@@ -66,7 +66,7 @@ void DetailPane::present(const Sample* sample, const std::string& kernel) {
     m_chooser->present(*sample, sameFile && kernel.empty() ? m_chooser->currentText() : qs(kernel));
     m_sample = *sample;
     m_title->setText(qs(sample->technique));
-    m_path->setText(qs(sample->path()));
+    m_path->setText(qs(sample->id()));
     m_count->setText(say("{} kernels", sample->kernels.size()));
     m_count->setVisible(sample->kernels.size() > 1);
     presentKernel(sameFile);

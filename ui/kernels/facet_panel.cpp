@@ -80,6 +80,7 @@ bool hasDialect(const Catalogue& catalogue, std::string_view dialect, bool wante
 QString titleOf(Facet facet) {
     return facet == Facet::Topology ? say("Topology")
            : facet == Facet::Dtype  ? say("Dtype")
+           : facet == Facet::Shelf  ? say("Shelf")
            : facet == Facet::State  ? say("State")
                                     : say("Dialect");
 }
@@ -96,6 +97,8 @@ std::string labelOf(Facet facet, const std::string& value) {
 /// Dialects and the two unusual states get a box only where they occur. A plain folder has no other state.
 bool deservesBox(Facet facet, const FacetValue& value, const Catalogue& catalogue, const Query& query) {
     const bool indexed = catalogue.snapshot->isKnowledgeBase();
+    if (facet == Facet::Shelf)
+        return catalogue.hasSeveralShelves();
     if (facet == Facet::Dialect)
         return query.has(facet, value.value) ||
                (hasDialect(catalogue, value.value, true) && (!indexed || hasDialect(catalogue, "pypto", false)));
@@ -140,8 +143,8 @@ void FacetPanel::present(const Catalogue& catalogue, const Query& query) {
 
 void FacetPanel::addBoxes() {
     m_boxes.assign(m_keys.size(), nullptr);
-    for (const Facet facet : {Facet::Dialect, Facet::Topology, Facet::Dtype, Facet::State}) {
-        const bool expected = m_indexed && facet != Facet::Dialect;
+    for (const Facet facet : {Facet::Shelf, Facet::Dialect, Facet::Topology, Facet::Dtype, Facet::State}) {
+        const bool expected = m_indexed && facet != Facet::Dialect && facet != Facet::Shelf;
         if (!expected && std::ranges::none_of(m_keys, [&](const Key& key) { return key.first == facet; }))
             continue;
         QVBoxLayout* group = section({}, 0);

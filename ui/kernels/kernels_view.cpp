@@ -103,7 +103,12 @@ void KernelsView::setPlatform(const std::shared_ptr<const ir::Target>& platform)
 void KernelsView::present(CataloguePtr catalogue) {
     // The model points into the old catalogue until it is reset.
     const CataloguePtr old = std::exchange(m_catalogue, std::move(catalogue));
-    if (!old || old->snapshot->folder() != m_catalogue->snapshot->folder()) {
+    const auto staysOpen = [this](const OpenShelf& was) {
+        return std::ranges::any_of(m_catalogue->shelves, [&](const OpenShelf& now) {
+            return now.snapshot->folder() == was.snapshot->folder();
+        });
+    };
+    if (!old || std::ranges::none_of(old->shelves, staysOpen)) {
         m_matches.clear();
         m_list->present({}, false);
         m_list->choose({});

@@ -117,7 +117,7 @@ void MainWindow::listShelves(QMenu* menu) {
         const QString kind = shelf.snapshot->isKnowledgeBase() ? say("knowledge base") : say("plain folder");
         QAction* action =
             menu->addAction(menuText(shelf.name) + '\t' + kind, this, [this, folder] { m_library.choose(folder); });
-        action->setObjectName("shelf:" + qs(shelf.name));
+        action->setObjectName("chooseShelf:" + qs(shelf.name));
         action->setToolTip(plainToolTip(folder == demoFolder ? QString() : qs(folder)));
         action->setCheckable(true);
         action->setChecked(&shelf == &m_library.chosen());
