@@ -22,10 +22,10 @@ double sumOf(std::span<double> values) {
 
 long long sumOf(std::span<long long> values) {
     // Without a sign, since a sum of 64 bits may wrap.
-    std::uint64_t sum = 0;
+    std::uint64_t total = 0;
     for (const long long value : values)
-        sum += value;
-    return static_cast<long long>(sum);
+        total += value;
+    return static_cast<long long>(total);
 }
 
 /// The first of the largest or the smallest, or the first NaN.
