@@ -4,7 +4,7 @@ namespace kshelf::integrity {
 
 IntegrityCheck artifactCitation() {
     return {{.name = "artifact-citation",
-             .summary = phrase("A page cites a `custom/...` or `tools/...` path that is nowhere."),
+             .summary = phrase("A page cites a path in the `custom` or `tools` folder that does not exist."),
              .reason =
                  phrase("Evidence that cannot be opened cannot be checked, and the work behind it will be done again."),
              .remedy = phrase("Restore the file, say on branch `NAME` in the same paragraph, or drop the citation.")},
