@@ -11,7 +11,7 @@ function(kshelf_install_program program package)
     install(FILES ${files}/THIRD-PARTY.md DESTINATION ${notes} COMPONENT ${package})
     # These are compiled in, so their licences travel with the program. Debian keeps each beside its package.
     install(FILES ${python_grammar_licence} RENAME LICENSE.tree-sitter-python DESTINATION ${notes} COMPONENT ${package})
-    foreach(library libboost1.74 libcli11 libdtl libexpected nlohmann-json3)
+    foreach(library libboost1.74 libcli11 libdtl libeigen3 libexpected nlohmann-json3)
         install(FILES /usr/share/doc/${library}-dev/copyright RENAME LICENSE.${library} DESTINATION ${notes}
             COMPONENT ${package} OPTIONAL)
     endforeach()
