@@ -9,7 +9,7 @@ set_source_files_properties(base/version.cpp PROPERTIES COMPILE_DEFINITIONS KSHE
 kshelf_precompile(kshelf_core <QString>)
 kshelf_unite_folders(kshelf_core)
 
-# The dry run's loops over elements vectorise only with these. No multiply and add is fused, so every CPU rounds alike.
+# The dry run's loops over elements vectorise only with these. The last keeps rounding alike on every CPU, outside Eigen.
 if(NOT MSVC)
     list(FILTER sources INCLUDE REGEX "/run/(model/(array|dtype)|operations/tile/.*)\\.cpp$")
     set_source_files_properties(${sources} PROPERTIES SKIP_PRECOMPILE_HEADERS ON

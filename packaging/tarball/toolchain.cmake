@@ -17,7 +17,7 @@ endforeach()
 set(ENV{PKG_CONFIG_SYSROOT_DIR} ${KSHELF_TOOLS}/debian)
 set(ENV{PKG_CONFIG_LIBDIR} ${KSHELF_TOOLS}/debian/usr/lib/${KSHELF_ARCH}-linux-gnu/pkgconfig)
 
-# Arm's `char` is unsigned and its compilers fuse a multiply and an add; these make it compute as x86-64 does.
+# Arm's `char` is unsigned and its compilers fuse a multiply and an add; these make our code compute as on x86-64.
 # Warnings are the ordinary build's job, with the compiler that the project is developed with.
 set(flags "-fsigned-char -ffp-contract=off -w -fPIC -ffunction-sections -fdata-sections")
 string(APPEND flags " -isystem ${KSHELF_TOOLS}/debian/usr/include/${KSHELF_ARCH}-linux-gnu")
