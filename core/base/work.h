@@ -14,6 +14,7 @@ struct Progress {
 };
 
 /// Calls `step(0)` to `step(count - 1)` on all cores. After a cancellation the remaining steps are skipped.
+/// A loop inside a step stays on that step's thread.
 void forEachInParallel(std::size_t count, const std::function<void(std::size_t)>& step, Progress* progress = nullptr);
 
 } // namespace kshelf
