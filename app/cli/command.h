@@ -44,8 +44,9 @@ struct Command {
     std::string details; ///< Shown after the options.
     std::vector<Option> options;
     Strings formats{"text", "json"};
-    bool takesQuery = false; ///< Its arguments may start with a dash.
-    bool passesOn = false;   ///< The words after `--` are for another program, and are given under that name.
+    bool takesShelves = false; ///< `--kb` may be repeated.
+    bool takesQuery = false;   ///< Its arguments may start with a dash.
+    bool passesOn = false;     ///< The words after `--` are for another program, and are given under that name.
     std::function<Result<Exit>(const Arguments&, Console&)> run;
 };
 

@@ -2,6 +2,7 @@
 #include "app/cli/fit_output.h"
 #include "app/cli/inputs.h"
 #include "app/cli/json_output.h"
+#include "app/cli/platform_option.h"
 #include "core/select/ranking.h"
 #include "core/select/sample_ref.h"
 
@@ -79,11 +80,12 @@ Result<Exit> list(const Arguments& arguments, Console& console) {
     if (const auto unknown = unknownValueIn(query, catalogue))
         return Failure(*unknown);
     const auto shape = readShape(arguments.one("--shape").value_or(query.shape()));
-    if (!shape)
-        return Failure(shape.error());
+    const auto platform = shape ? givenPlatform(arguments) : Failure(shape.error());
+    if (!platform)
+        return Failure(platform.error());
     const auto samples = select(catalogue, query);
     const auto kernels = fitSubjectsOf(samples);
-    const KnownFits fits = fitsOf(kernels, *shape);
+    const KnownFits fits = fitsOf(kernels, *shape, platform->get());
     if (arguments.format() == "json") {
         console.document(formatJson(listJson(catalogue, samples, fits)));
         return Exit::Done;
@@ -125,7 +127,9 @@ Command listCommand() {
                   .help = "validated, stale, unproven, study, unindexed, or excluded (hidden unless asked for)",
                   .repeats = true},
                  {.name = "--dialect", .value = "DIALECT", .help = "pypto, pyasc, triton or ascendc", .repeats = true},
-                 shapeOption()},
+                 shapeOption(),
+                 platformOption()},
+            .takesShelves = true,
             .takesQuery = true,
             .run = list};
 }

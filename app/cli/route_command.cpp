@@ -3,6 +3,7 @@
 #include "app/cli/fit_output.h"
 #include "app/cli/inputs.h"
 #include "app/cli/json_output.h"
+#include "app/cli/platform_option.h"
 #include "core/base/files.h"
 #include "core/deliver/selection_file.h"
 #include "core/select/sample_ref.h"
@@ -200,6 +201,9 @@ Result<Exit> routeRequest(const Arguments& arguments, Console& console) {
     const auto shelves = openShelves(arguments, console);
     if (!shelves)
         return Failure(shelves.error());
+    const auto platform = givenPlatform(arguments);
+    if (!platform)
+        return Failure(platform.error());
     const Snapshot& snapshot = *leadingShelf(*shelves).snapshot;
     const auto revision = revise(arguments, snapshot);
     if (!revision)
@@ -211,7 +215,7 @@ Result<Exit> routeRequest(const Arguments& arguments, Console& console) {
     const Catalogue catalogue = analysed(*shelves);
     const Routing routing = routeOf(snapshot, selection.request);
     const RoutedKernels nearest = kernelsFor(catalogue, selection.request);
-    const RoutedKernels kernels = ranked(nearest, fitsOf(fitSubjectsOf(nearest), *shape));
+    const RoutedKernels kernels = ranked(nearest, fitsOf(fitSubjectsOf(nearest), *shape, platform->get()));
     for (const std::string& warning : routing.warnings)
         console.warning(warning);
     std::string written;
@@ -249,12 +253,14 @@ Command routeCommand() {
               .repeats = true},
              {"--target", "NAME", "The target (default: a5)"},
              shapeOption(),
+             platformOption(),
              {.name = "--gate", .value = "PATH=on|off", .help = "Overrule a target gate", .repeats = true},
              {.name = "--pattern", .value = "PATH=REASON", .help = "Keep a candidate pattern", .repeats = true},
              {.name = "--drop-pattern", .value = "PATH", .help = "Stop keeping one", .repeats = true},
              {"--op", "OP", "The operator's name"},
              {"--class", "CLASS", "Its class, if it has a selection for each"},
              {"--to", "WORKSPACE", "The project that holds custom/"}},
+        .takesShelves = true,
         .run = routeRequest};
 }
 

@@ -77,6 +77,13 @@ void printAccount(const run::Session& session, const run::Request& request, Cons
     console.line({});
 }
 
+void printBrokenConditions(const run::Session& session, Console& console) {
+    for (const ShapeCondition& condition : session.brokenConditions)
+        console.line({{"Past a limit: ", Colour::Yellow},
+                      fmt::format("{}. {} (line {})", describeCondition(*session.function, condition),
+                                  explainCondition(condition), condition.line)});
+}
+
 Json sessionTensorJson(const SessionTensor& tensor) {
     return {{"name", tensor.name},
             {"dtype", run::nameOf(tensor.dtype)},
@@ -104,6 +111,11 @@ Json sessionJson(const run::Session& session, const run::Request& request) {
     const auto pipeJson = [](const auto& each) {
         return Json{{"pipe", ir::pipeName(each.first)}, {"count", each.second}};
     };
+    const auto conditionJson = [&](const ShapeCondition& each) {
+        return Json{{"condition", describeCondition(*session.function, each)},
+                    {"reason", explainCondition(each)},
+                    {"line", each.line}};
+    };
     return {{"verdict", run::verdictName(report.verdict())},
             {"path", request.path},
             {"kernel", session.function->name},
@@ -114,6 +126,7 @@ Json sessionJson(const run::Session& session, const run::Request& request) {
             {"outputs", outputs},
             {"bytes", listOf(report.bytes, trafficJson)},
             {"operations", listOf(report.operations, pipeJson)},
+            {"broken_conditions", listOf(session.brokenConditions, conditionJson)},
             {"printed", report.printed}};
 }
 
@@ -126,6 +139,8 @@ Exit printSession(const run::Session& session, const run::Request& request, cons
     if (isText)
         printAccount(session, request, console);
     printOutcomes(session.outcomes(), folder, arguments, console, sessionJson(session, request));
+    if (isText)
+        printBrokenConditions(session, console);
     constexpr std::array colours{Colour::Green, Colour::Red, Colour::Yellow};
     if (isText)
         console.line({"Verdict: ",

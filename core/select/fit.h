@@ -2,6 +2,7 @@
 #pragma once
 
 #include "core/base/work.h"
+#include "core/ir/target.h"
 #include "core/kb/source_file.h"
 
 namespace kshelf {
@@ -20,7 +21,8 @@ struct ShapeFit {
 
 /// `shape` is that of the kernel's first input. It takes as long as a dry run without arithmetic, and any number of
 /// threads may call it at once. If `progress` is cancelled, the result means nothing.
+/// Without a `platform`, the built-in capacities apply.
 ShapeFit fitOf(const SourceFile& source, const Kernel& kernel, const std::vector<long long>& shape,
-               Progress* progress = nullptr);
+               const ir::Target* platform = nullptr, Progress* progress = nullptr);
 
 } // namespace kshelf

@@ -50,10 +50,11 @@ int fitRank(const std::optional<ShapeFit>& fit) {
     return fit ? static_cast<int>(fit->fit) : static_cast<int>(Fit::Unknown) + 1;
 }
 
-KnownFits fitsOf(const std::vector<FitSubject>& subjects, const Extents& shape) {
+KnownFits fitsOf(const std::vector<FitSubject>& subjects, const Extents& shape, const ir::Target* platform) {
     std::vector<ShapeFit> found(shape.empty() ? 0 : subjects.size());
-    forEachInParallel(found.size(),
-                      [&](std::size_t at) { found[at] = fitOf(*subjects[at].source, *subjects[at].kernel, shape); });
+    forEachInParallel(found.size(), [&](std::size_t at) {
+        found[at] = fitOf(*subjects[at].source, *subjects[at].kernel, shape, platform);
+    });
     KnownFits fits;
     for (std::size_t at = 0; at < found.size(); ++at)
         fits.emplace(subjects[at].key, std::move(found[at]));

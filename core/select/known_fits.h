@@ -35,9 +35,9 @@ std::optional<ShapeFit> knownFitOf(const KnownFits& fits, const Sample& sample, 
 int fitRank(const std::optional<ShapeFit>& fit);
 
 /// Works them out on all cores. None for an empty shape.
-KnownFits fitsOf(const std::vector<FitSubject>& subjects, const Extents& shape);
+KnownFits fitsOf(const std::vector<FitSubject>& subjects, const Extents& shape, const ir::Target* platform = nullptr);
 
-/// "At 64x512: 3 fit, 1 with caution, 2 fail", and how many are not known yet.
+/// "Kernels at 64x512: 3 fit, 1 with caution, 2 fail", and how many are not known yet.
 std::string summariseFits(const std::vector<FitSubject>& subjects, const KnownFits& fits, const Extents& shape);
 
 } // namespace kshelf

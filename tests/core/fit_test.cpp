@@ -1,5 +1,5 @@
+#include "core/run/session/form.h"
 #include "core/run/session/session.h"
-#include "core/run/session/shape_request.h"
 #include "core/select/fit.h"
 #include "tests/support/check.h"
 #include "tests/support/shelf.h"
@@ -72,7 +72,7 @@ std::string fitText(const std::string& source, const run::Shape& shape) {
 run::Report reportOf(const std::string& source, const run::Shape& shape, bool needsValues) {
     const SourceFile file("means.py", DecodedText{source});
     const Kernel& kernel = file.code()->definitions.back();
-    run::Request request = run::requestForShape(*file.code(), kernel, *file.anatomyOf(kernel), shape).request;
+    run::Request request = run::fillForm(*file.code(), kernel, {}, {}, shape).value().request;
     request.needsValues = needsValues;
     return run::runSession(*file.code(), kernel, request).value().report;
 }
@@ -114,6 +114,41 @@ private slots:
                   "fits: A dry run on one core finds no fault. It was given `scale` = 1.");
         CHECK_HAS(fitText(edited("pl.row_sum(", "pl.row_summ("), {16, 128}), "unknown: The model lacks `row_summ`");
         CHECK_HAS(fitText("import triton\n@triton.jit\ndef k(x):\n    pass\n", {16, 128}), "unknown: Only a PyPTO-Pro");
+    }
+
+    void aCoreCountThatIsNotKnownIsNotBlamedOnTheShape() {
+        const std::string oneTileEach =
+            edited("pl.range((rows + 7) // 8)", "pl.range(pl.get_block_idx(), pl.get_block_idx() + 1)");
+        CHECK_HAS(fitText(oneTileEach, {8, 128}), "fits");
+        CHECK_HAS(fitText(oneTileEach, {16, 128}), "unknown: It depends on the number of cores. On 1: Rows 8 to 15");
+        CHECK_HAS(fitText(oneTileEach, {16, 129}), "fails: A valid shape of 8x129");
+    }
+
+    void aRandomDivisorOfZeroIsNotBlamedOnTheShape() {
+        std::string divides = edited("vf.add(", "vf.div(");
+        divides = edited("pl.row_expand_sub(b, twice, total)", "pl.add(b, twice, twice)", divides);
+        divides = edited("pl.row_sum(total, twice, b)\n            pl.div(total, total, cols)", "pass", divides);
+        CHECK_HAS(fitText(divides, {8, 128}), "fits");
+        boost::replace_all(divides, "FP32", "INT32");
+        CHECK_HAS(fitText(divides, {8, 128}), "unknown: It depends on the integers");
+    }
+
+    void thePlatformGivesTheCapacities() {
+        const Shelf shelf;
+        shelf.write("small.ini", "[AICoreSpec]\nub_size=16384\n");
+        const ir::Target small = ir::readTarget(shelf.path("small.ini")).value();
+        const SourceFile file("means.py", DecodedText{rowMeans});
+        QCOMPARE(fitOf(file, file.code()->definitions.back(), {16, 128}, &small).fit, Fit::Fails);
+    }
+
+    /// Each dry run fills its tensors in a parallel loop of its own.
+    void fitsAreWorkedOutOnEveryThreadAtOnce() {
+        const SourceFile file("means.py", DecodedText{rowMeans});
+        std::vector<Fit> fits(256, Fit::Unknown);
+        forEachInParallel(fits.size(), [&](std::size_t at) {
+            fits[at] = fitOf(file, file.code()->definitions.back(), {16, 128}).fit;
+        });
+        QCOMPARE(std::ranges::count(fits, Fit::Fits), 256);
     }
 
     void anOpenOperandIsChosenAndNamed() {

@@ -101,7 +101,8 @@ private slots:
         CHECK_TEXT(samples.at(0).kernel->name, "rms_norm_kernel");
         CHECK_HAS(samples[0].gaps, "another target");
         CHECK_HAS(samples.at(1).gaps, "another dtype");
-        CHECK_HAS(samples.back().gaps, "study only");
+        CHECK_HAS(samples.at(samples.size() - 2).gaps, "study only");
+        CHECK_HAS(samples.back().gaps, "unproven");
         CHECK_TEXT(describeCoverage(samples), "No validated sample covers this request.");
         project.edit("kb/examples/samples/norms/rms_norm_impl.py", "on DemoChip1", "on a5");
         QVERIFY(isCovered(kernelsFor(project.catalogue("kb"), request)));
@@ -116,7 +117,7 @@ private slots:
         const RoutedKernels nearest = kernelsFor(catalogue, request);
         QVERIFY(bySample(nearest).size() < nearest.size());
         const auto at = [&](const Extents& shape) { return ranked(nearest, fitsOf(fitSubjectsOf(nearest), shape)); };
-        QVERIFY(isCovered(at({70, 200}), {70, 200}));
+        QVERIFY(isCovered(at({70, 1024}), {70, 1024}));
         QVERIFY(!isCovered(at({8, 8192}), {8, 8192}));
         CHECK_TEXT(at({8, 8192}).front().kernel->name, "long_row_l2_norm_kernel");
     }

@@ -1,5 +1,7 @@
 #include "ui/widgets/fit_finder.h"
 
+#include <QGuiApplication>
+
 #include <set>
 
 namespace kshelf::ui {
@@ -11,7 +13,13 @@ FitFinder::FitFinder() {
     m_announcement.setInterval(100ms);
     m_announcement.setSingleShot(true);
     connect(&m_typingPause, &QTimer::timeout, this, &FitFinder::startWaiting);
-    connect(&m_announcement, &QTimer::timeout, this, &FitFinder::progressed);
+    connect(&m_announcement, &QTimer::timeout, this, [this] {
+        // Rows that move between a press and its release would lose the click.
+        if (QGuiApplication::mouseButtons() != Qt::NoButton)
+            m_announcement.start();
+        else
+            emit progressed();
+    });
 }
 
 FitFinder::~FitFinder() {
@@ -39,17 +47,24 @@ void FitFinder::find(const std::vector<FitSubject>& subjects, const Extents& sha
     startWaiting();
 }
 
+void FitFinder::setPlatform(std::shared_ptr<const ir::Target> platform) {
+    m_platform = std::move(platform);
+    find({}, {});
+    m_known.clear();
+    m_announcement.start();
+}
+
 void FitFinder::startWaiting() {
     for (; !m_typingPause.isActive() && !m_waiting.empty() && std::ssize(m_running) < m_pool.maxThreadCount();
          m_waiting.pop_front()) {
         const auto progress = m_running[m_waiting.front().key] = std::make_shared<Progress>();
-        m_pool.start([this, progress, subject = m_waiting.front(), shape = m_shape] {
+        m_pool.start([this, progress, subject = m_waiting.front(), shape = m_shape, platform = m_platform] {
             if (progress->cancelled)
                 return;
             QMetaObject::invokeMethod(
                 this,
                 [this, progress, key = subject.key,
-                 fit = fitOf(*subject.source, *subject.kernel, shape, progress.get())] {
+                 fit = fitOf(*subject.source, *subject.kernel, shape, platform.get(), progress.get())] {
                     if (!progress->cancelled)
                         finish(key, fit);
                 },

@@ -20,6 +20,8 @@ public:
 
     /// Asks for these, the first soonest, and cancels all other work. An empty shape asks for nothing.
     void find(const std::vector<FitSubject>& subjects, const Extents& shape);
+    /// Null for the built-in capacities. What was known is forgotten.
+    void setPlatform(std::shared_ptr<const ir::Target> platform);
     const KnownFits& known(const Extents& shape) { return m_known[shape]; }
 
 signals:
@@ -30,6 +32,7 @@ private:
     void startWaiting();
     void finish(const std::string& key, ShapeFit fit);
 
+    std::shared_ptr<const ir::Target> m_platform;
     Extents m_shape;
     std::map<Extents, KnownFits> m_known;
     std::deque<FitSubject> m_waiting;

@@ -20,7 +20,7 @@ struct Comparison {
     long long outside = 0;           ///< How many elements are outside the tolerance.
     double largestError = 0;         ///< Infinite where only one of the two is finite.
     std::string mismatch;            ///< The worst element, and where the bad ones lie. Empty if the output passes.
-    std::vector<ElementRange> wrong; ///< Those outside the tolerance. Likewise.
+    std::vector<ElementRange> wrong; ///< Those outside the tolerance. Empty if the output passes.
 };
 
 /// The two have one shape, and are both floats or both integers. `output` says which core wrote what.

@@ -5,7 +5,6 @@
 #include "core/kernel/kernel_file.h"
 #include "core/run/session/given_values.h"
 #include "core/run/session/own_launch.h"
-#include "core/run/session/shape_request.h"
 #include "core/run/session/tensor_plan.h"
 #include "core/run/specialise.h"
 
@@ -38,7 +37,7 @@ class FormFiller final {
 public:
     FormFiller(const Anatomy& anatomy, std::vector<ir::TestedLaunch> launches, const FormEntries& entries)
         : m_anatomy(anatomy), m_function(*anatomy.function), m_launches(std::move(launches)), m_entries(entries),
-          m_shapes(m_function.parameters.size()), m_inputs(m_shapes.size()) {
+          m_shapes(m_function.parameters.size()), m_bases(m_shapes.size()), m_inputs(m_shapes.size()) {
         for (std::size_t index = 0; index < m_shapes.size(); ++index) {
             if (m_function.parameters[index].isMemory())
                 m_tensors.push_back(index);
@@ -47,6 +46,7 @@ public:
 
     Form fill(const ir::Overrides& overrides, const Shape& firstShape) && {
         m_form.request.overrides = overrides;
+        m_mayChoose = !firstShape.empty();
         for (const std::size_t index : m_tensors)
             addFiles(index);
         addShapes(firstShape);
@@ -58,6 +58,7 @@ public:
             addSetting(setting);
         addLaunch();
         checkFiles();
+        m_form.shapes = m_shapes;
         std::ranges::stable_sort(m_form.fields, {}, [](const FormField& field) { return field.key.kind; });
         return std::move(m_form);
     }
@@ -131,11 +132,41 @@ private:
         const auto isKnown = [](const std::optional<Shape>& shape) { return shape.has_value(); };
         const bool isAnyGiven = std::ranges::any_of(m_shapes, isKnown);
         const auto isAsTested = [&](std::size_t index) { return !m_shapes[index] || m_shapes[index] == usual[index]; };
-        if (isAnyGiven && !std::ranges::all_of(m_tensors, isAsTested))
+        const bool isOtherShape = isAnyGiven && !std::ranges::all_of(m_tensors, isAsTested);
+        if (isOtherShape) {
             borrowShapes(m_anatomy, m_shapes);
+            for (const std::size_t index : m_tensors)
+                chooseInputShape(index, usual[index]);
+        }
         const KnownShapes before = m_shapes;
         adoptShapes(m_anatomy, usual, m_shapes);
-        m_form.launchLine = m_shapes != before ? m_launch->line : 0;
+        if (m_shapes != before)
+            m_form.launchLine = m_launch->line;
+        borrowShapes(m_anatomy, m_shapes);
+        for (const std::size_t index : m_tensors) {
+            if (isOtherShape && !before[index])
+                m_bases[index] = Basis::Guessed;
+        }
+    }
+
+    /// An output's size is never chosen: it follows from the inputs, in a way that is not known.
+    void chooseInputShape(std::size_t index, const std::optional<Shape>& usual) {
+        if (m_shapes[index] || hasOpenRank(m_function.parameters[index]) ||
+            m_anatomy.uses[index].direction != Direction::In)
+            return;
+        Shape shape = partialShape(m_anatomy, m_shapes, index);
+        const bool isUsual = usual && usual->size() == shape.size();
+        for (std::size_t axis = 0; axis < shape.size(); ++axis) {
+            const Axis& walk = m_anatomy.shapes.axes[index][axis];
+            if (shape[axis] == 0 && (walk.group == 0 || !(isUsual || m_mayChoose)))
+                return;
+            if (shape[axis] == 0)
+                shape[axis] = isUsual ? (*usual)[axis] : walk.step;
+        }
+        if (isUsual)
+            m_form.launchLine = m_launch->line;
+        m_shapes[index] = std::move(shape);
+        m_bases[index] = Basis::Chosen;
         borrowShapes(m_anatomy, m_shapes);
     }
 
@@ -152,6 +183,7 @@ private:
         for (auto& [index, field] : fields) {
             if (valueOf(field).empty() && m_shapes[index])
                 field.derived = shapeText(*m_shapes[index]);
+            field.basis = m_bases[index];
             // A shape that is open may follow from one that is wrong, once that is mended.
             if (valueOf(field).empty() && areGivenRight)
                 field.fault = phrase("`{}` needs a shape, in the form {}.", field.key.name, field.pattern);
@@ -186,14 +218,19 @@ private:
         require({.key = {FieldKind::ElementType, parameter.name},
                  .about = phrase("dtype"),
                  .choices = everyDtype(),
-                 .derived = passed.empty() ? parameter.dtype : passed},
+                 .derived = passed.empty() ? parameter.dtype : passed,
+                 .basis = passed.empty() ? Basis::Follows : Basis::Chosen},
                 m_form.request.dtypes, [](const std::string&) { return std::string(); });
     }
 
     void addArguments(const ir::Parameter& parameter) {
         if (!parameter.isMemory() && parameter.kind != ir::Parameter::Kind::Tiling) {
-            require({.key = {FieldKind::Value, parameter.name}, .about = parameter.dtype}, m_form.request.values,
-                    [&](const std::string& text) {
+            const auto dtype = dtypeCalled(parameter.dtype);
+            require({.key = {FieldKind::Value, parameter.name},
+                     .about = parameter.dtype,
+                     .derived = m_mayChoose && dtype && isFloat(*dtype) ? "1" : "",
+                     .basis = Basis::Chosen},
+                    m_form.request.values, [&](const std::string& text) {
                         return causeOf(operandFor(m_function, parameter, {{parameter.name, text}}));
                     });
         }
@@ -218,6 +255,8 @@ private:
                         .derived = setting.value};
         if (const auto given = m_form.request.overrides.find(setting.name); given != m_form.request.overrides.end())
             field.derived = given->second;
+        if (field.derived.empty())
+            field.basis = Basis::Chosen;
         for (const std::size_t index : m_tensors) {
             if (field.derived.empty() && datatypeNameOf(m_function, m_function.parameters[index]) == setting.name)
                 field.derived = passedDtype(index);
@@ -231,6 +270,8 @@ private:
     void addLaunch() {
         const ir::TestedLaunch* const own = launchForCores(m_launches, m_shapes);
         FormField cores{.key = {FieldKind::Cores, {}}, .derived = std::to_string(own != nullptr ? *own->cores : 1)};
+        if (own == nullptr || !hasShapes(*own, m_shapes))
+            cores.basis = Basis::Guessed;
         m_form.request.cores = wholeNumberIn<long long>(valueOf(cores));
         if (m_form.request.cores < 1)
             cores.fault = phrase("The cores must be a whole number from 1 up, not `{}`.", valueOf(cores));
@@ -262,7 +303,9 @@ private:
     const FormEntries& m_entries;
     std::vector<std::size_t> m_tensors; ///< The parameters that are tensors or pointers.
     KnownShapes m_shapes;
+    std::vector<Basis> m_bases; ///< Of each shape.
     std::vector<std::optional<Npy>> m_inputs;
+    bool m_mayChoose = false;
     Form m_form;
 };
 
@@ -270,6 +313,14 @@ private:
 
 bool Form::hasFaults() const {
     return std::ranges::any_of(fields, [](const FormField& field) { return !field.fault.empty(); });
+}
+
+std::optional<std::size_t> firstInputOf(const Anatomy& anatomy) {
+    for (std::size_t index = 0; index < anatomy.uses.size(); ++index) {
+        if (anatomy.function->parameters[index].isMemory() && anatomy.uses[index].direction != Direction::Out)
+            return index;
+    }
+    return std::nullopt;
 }
 
 Result<Form> fillForm(const KernelFile& file, const Kernel& kernel, const ir::Overrides& overrides,

@@ -4,6 +4,7 @@
 #include "core/ir/buffers.h"
 #include "core/ir/queries.h"
 #include "core/kernel/kernel_file.h"
+#include "core/run/session/broken_conditions.h"
 #include "core/run/session/given_values.h"
 #include "core/run/session/own_launch.h"
 #include "core/run/session/random_values.h"
@@ -20,10 +21,7 @@ using Plans = std::vector<TensorPlan>;
 constexpr std::string_view mismatchRule = "result-mismatch";
 constexpr std::string_view notModelledRule = "not-modelled";
 
-void takeOwnCores(const KernelFile& file, const Kernel& kernel, const Plans& plans, Session& session) {
-    KnownShapes shapes(session.function->parameters.size());
-    for (const TensorPlan& plan : plans)
-        shapes[plan.parameter] = plan.shape;
+void takeOwnCores(const KernelFile& file, const Kernel& kernel, const KnownShapes& shapes, Session& session) {
     const auto launches = ir::ownLaunchesOf(file, kernel);
     if (const ir::TestedLaunch* launch = launchForCores(launches, shapes)) {
         session.cores = *launch->cores;
@@ -160,14 +158,17 @@ Result<Prepared> prepare(const KernelFile& file, const Kernel& kernel, const Req
         return Failure(function.error());
 
     Session session{.function = *function, .cores = request.cores.value_or(1)};
-    if (!request.cores)
-        takeOwnCores(file, kernel, *plans, session);
     const Anatomy anatomy(*function);
+    KnownShapes shapes(anatomy.uses.size());
     for (const TensorPlan& plan : *plans) {
+        shapes[plan.parameter] = plan.shape;
         const ParameterUse& use = anatomy.uses[plan.parameter];
         session.tensors.push_back({plan.parameter, (*function)->parameters[plan.parameter].name, plan.dtype, plan.shape,
                                    use, fillingOf(plan, use)});
     }
+    if (!request.cores)
+        takeOwnCores(file, kernel, shapes, session);
+    session.brokenConditions = brokenConditionsOf(anatomy, shapes);
     Launch launch{.path = request.path,
                   .arguments = std::move(*arguments),
                   .blocks = session.cores,

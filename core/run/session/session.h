@@ -34,7 +34,8 @@ struct Session {
     long long cores = 1;
     int launchLine = 0; ///< Of the file's own launch, if that gave `cores`.
     std::vector<SessionTensor> tensors;
-    Report report; ///< Its findings include those of the comparisons.
+    Report report;                                ///< Its findings include those of the comparisons.
+    std::vector<ShapeCondition> brokenConditions; ///< They change no verdict.
 
     /// All of the kernel ran, so the tensors hold what it computes.
     bool hasResults() const;

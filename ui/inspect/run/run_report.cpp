@@ -122,7 +122,7 @@ void RunReport::addFindings() {
 }
 
 void RunReport::addBrokenConditions() {
-    const auto& conditions = m_result->brokenConditions;
+    const auto& conditions = m_result->session.brokenConditions;
     QVBoxLayout* list = conditions.empty() ? nullptr : addSection(say("Limits that these shapes break"));
     for (const ShapeCondition& condition : conditions) {
         const QString words = qs(describeCondition(*m_result->session.function, condition));

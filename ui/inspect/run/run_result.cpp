@@ -1,12 +1,8 @@
 #include "ui/inspect/run/run_result.h"
 
-#include "core/run/session/broken_conditions.h"
-
 namespace kshelf::ui {
 
-RunResult::RunResult(run::Session finished)
-    : session(std::move(finished)), timeline(run::timelineOf(session.report)),
-      brokenConditions(run::brokenConditionsOf(session)) {
+RunResult::RunResult(run::Session finished) : session(std::move(finished)), timeline(run::timelineOf(session.report)) {
     for (std::size_t index = 0; index < session.tensors.size(); ++index) {
         run::SessionTensor& tensor = session.tensors[index];
         tensor.values.reset();

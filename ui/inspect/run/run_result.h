@@ -17,7 +17,6 @@ struct RunResult {
 
     run::Session session; ///< Without the tensors' values.
     run::Timeline timeline;
-    std::vector<ShapeCondition> brokenConditions;
     std::map<std::size_t, run::OutputMap> maps; ///< Of each whole output, by its place in `session.tensors`.
 };
 

@@ -37,7 +37,7 @@ double besselI(int order, double x) {
 }
 
 double logGamma(double x) {
-    // `std::lgamma` writes a global, and cores run on threads.
+    // `std::lgamma` writes a global, and several dry runs may go on at once.
     if (std::isinf(x) || (x <= 0 && x == std::floor(x)))
         return std::numeric_limits<double>::infinity();
     return std::isnan(x) ? x : math::lgamma(x, quietly);
