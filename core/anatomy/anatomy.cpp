@@ -140,6 +140,8 @@ Anatomy::Anatomy(std::shared_ptr<const ir::Function> lowered)
         if (statement.kind != ir::Statement::Kind::Operation)
             return;
         const ir::Operation& operation = function->operations[statement.index];
+        if (!operation.partOf.empty())
+            note(std::string(operation.partOf));
         note(spellingOf(operation));
         if (operation.info == nullptr)
             isComplete = false;

@@ -96,7 +96,8 @@ struct OperationInfo;
 /// One call of the DSL. `x[i]` is a `getval`, and `x[i] = v` a `setval`.
 /// Scalar `min` and `max`, `range`, sections, structs and a group's `next()` are folded away, and are none.
 struct Operation {
-    std::string_view name; ///< "load", "vf.add", "system.sync_src".
+    std::string_view name;   ///< "load", "vf.add", "system.sync_src".
+    std::string_view partOf; ///< "gemm", if the source calls that and the compiler expands it into this and more.
     std::vector<Argument> arguments;
     bool hasAllArguments = true; ///< False if a `*` or `**` argument did not fold.
     Span span;

@@ -259,6 +259,7 @@ private slots:
                        "    return pl.make_tile_group(type=kind, addrs=0, depth=1).current()"));
         CHECK_TEXT(flowsIn(anatomy), "L0A>L0C | L0B>L0C | L1>L0A | L1>L0B");
         CHECK_TEXT(anatomy.function->tiles.at(1).name, "c");
+        QVERIFY(contains(anatomy.operations, "gemm") && contains(anatomy.operations, "matmul"));
     }
 
     void anOperationThatTheTableLacksIsGivenNoRole() {

@@ -30,9 +30,7 @@ void checkApiVersion(const KernelSubject& subject, Outcome& outcome) {
         if (operation.info == nullptr)
             continue;
         ++outcome.examined;
-        // What a `gemm` was expanded into still has its name in the source.
-        if (const OperationInfo* written = findOperation(subject.function.textOf(operation.nameSpan));
-            written != nullptr && written->name.starts_with("gemm")) {
+        if (const OperationInfo* written = findOperation(operation.partOf)) {
             note(written->only, operation.nameSpan, written->name);
             continue;
         }

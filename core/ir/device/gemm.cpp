@@ -135,6 +135,7 @@ private:
     Value issue(std::string_view name, const Values& positional, std::vector<Argument> keywords = {}) const {
         const Span callee = m_arguments.calleeSpan;
         Operation operation{.name = name,
+                            .partOf = m_isScaled ? "gemm_mx" : "gemm",
                             .span = m_arguments.span,
                             .nameSpan = {callee.begin + (m_kernel.textOf(callee).rfind('.') + 1), callee.end}};
         for (const Value value : positional)
