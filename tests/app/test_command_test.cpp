@@ -40,14 +40,14 @@ private slots:
         const Run ran = testIn(shelf, {"launches.py", "--format", "json", "--", "--strict-markers"});
         QCOMPARE(ran.exit, 1);
         const Json tests = ran.json().at("tests");
-        QCOMPARE(tests.size(), 21U);
+        QCOMPARE(tests.size(), 22U);
         Strings failures;
         for (const Json& test : tests) {
             const bool mustFail = stringOf(test, "id").find("::test_fails") != std::string::npos;
             const bool mustSkip = stringOf(test, "id").find("::test_skipped") != std::string::npos;
             const char* const outcome = mustSkip ? "skipped" : "passed";
             QVERIFY2(stringOf(test, "outcome") == (mustFail ? "failed" : outcome), test.dump(1).c_str());
-            if (mustFail) {
+            if (mustFail && !test.at("launches").empty()) {
                 const Json& launch = test.at("launches").at(0);
                 failures.push_back(stringOf(launch, "verdict") + ' ' + stringOf(launch.at("findings").at(0), "rule"));
             }

@@ -24,6 +24,8 @@ def pytest_runtest_makereport(item: pytest.Item, call: pytest.CallInfo[None]) ->
     # On the report, they also reach the summary from the workers of pytest-xdist.
     report.dry_runs = launch.take_history()
     profile = profiles.take_looked_in()
+    if call.when == "teardown":
+        profiles.forget()
     if profile is None or not report.failed or call.excinfo is None:
         return
     reason = f"It needs a device's profile in {launch.shown(profile)}, and a dry run writes none."

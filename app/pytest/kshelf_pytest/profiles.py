@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import functools
 import os
 import sys
 from typing import Any
@@ -16,9 +17,13 @@ _looked_in: list[str] = []
 
 def ask_for(path: Any) -> None:
     """The test has told the profiler to write that file or folder."""
-    if not _asked_for:
-        sys.addaudithook(_notice)
+    _listen()
     _asked_for.append(os.path.abspath(path))
+
+
+def forget() -> None:
+    """The test has ended, so a file that the next one misses is no profile."""
+    _asked_for.clear()
 
 
 def take_looked_in() -> str | None:
@@ -28,10 +33,20 @@ def take_looked_in() -> str | None:
     return found
 
 
+@functools.lru_cache(maxsize=None)
+def _listen() -> None:
+    sys.addaudithook(_notice)
+
+
+def _is_part_of(path: str, profile: str) -> bool:
+    # A folder that holds the working folder has the test's own data too.
+    return f"{path}{os.sep}".startswith(profile + os.sep) and not f"{os.getcwd()}{os.sep}".startswith(profile + os.sep)
+
+
 def _notice(event: str, arguments: tuple[Any, ...]) -> None:
     if (event != "open" and event not in SEARCHES) or not isinstance(arguments[0], (str, os.PathLike)):
         return
     path = os.path.abspath(arguments[0])
     if event == "open" and (not str(path).endswith((".csv", ".json")) or os.path.exists(path)):
         return
-    _looked_in.extend(each for each in _asked_for if f"{path}{os.sep}".startswith(each + os.sep))
+    _looked_in.extend(each for each in _asked_for if _is_part_of(str(path), each))
