@@ -90,6 +90,7 @@ Command diffCommand() {
             .options = {{.name = "LEFT", .help = "SAMPLE or SAMPLE::NAME", .required = true},
                         {.name = "RIGHT", .help = "Likewise", .required = true},
                         platformOption()},
+            .takesShelves = true,
             .run = compareTwo};
 }
 

@@ -219,6 +219,7 @@ Command exportCommand() {
                       "For an Ascend C scaffold: dav-2201, dav-3510 or dav-2002, in place of what the code shows"},
                      {"--kernel-type", "TYPE", "For an Ascend C entry marked only __aicore__: vector, cube or mix"},
                      platformOption()},
+         .takesShelves = true,
          .run = exportKernel});
 }
 

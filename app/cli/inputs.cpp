@@ -19,8 +19,6 @@ std::optional<std::string> namedKnowledgeBase(const Arguments& arguments) {
 }
 
 Result<std::string> folderFor(const Arguments& arguments, Console& console) {
-    if (arguments.all("--kb").size() > 1)
-        return badInput("this command is about one knowledge base: give --kb once");
     if (const auto named = namedKnowledgeBase(arguments)) {
         auto folder = locateShelf(*named);
         if (!folder && !arguments.has("--kb"))
@@ -107,8 +105,7 @@ Result<Sample> resolveSample(const std::string& name, const Arguments& arguments
         return shelf.snapshot->has(joinPath("", name));
     });
     auto sample = shelved || (!shelves.empty() && !onDisk && !plainlyOnDisk) ? findSample(shelves, name)
-                  : shelves.size() == 1 ? openSample(name, shelves.front().snapshot)
-                                        : openSample(name, shelves);
+                                                                             : openSample(name, shelves);
     if (sample && sample->isDemo() && std::ranges::count(shelves, sample->snapshot, &OpenShelf::snapshot) == 0)
         announceDemo(console);
     if (!sample)

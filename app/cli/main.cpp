@@ -31,11 +31,11 @@ void declare(CLI::App& program, const Command& command) {
             declared->take_all();
     }
     parser
-        ->add_option(
-            "--kb", CLI::callback_t(),
-            "The knowledge base: its folder, a file in it, or a checkout that holds it. Repeat it to open several shelves")
+        ->add_option("--kb", CLI::callback_t(),
+                     std::string("The knowledge base: its folder, a file in it, or a checkout that holds it") +
+                         (command.takesShelves ? ". Repeat it to open several shelves" : ""))
         ->type_name("PATH")
-        ->take_all();
+        ->multi_option_policy(command.takesShelves ? CLI::MultiOptionPolicy::TakeAll : CLI::MultiOptionPolicy::Throw);
     parser->add_option("--format", CLI::callback_t(), "How to print results (default: text)")
         ->check(CLI::IsMember(command.formats));
 }

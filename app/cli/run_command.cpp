@@ -99,6 +99,7 @@ Command runCommand() {
                     "  kshelf run row_softmax_impl --shape logits=64x512 --retype fp32=bf16 --cast",
          .options = options,
          .formats = findingFormats,
+         .takesShelves = true,
          .run = runSample});
 }
 

@@ -95,6 +95,7 @@ Command searchCommand() {
                      .required = true,
                      .repeats = true},
                     {"--limit", "N", "The most results to print (default: " + std::to_string(usualResultCount) + ')'}},
+        .takesShelves = true,
         .takesQuery = true,
         .run = searchAll};
 }

@@ -210,6 +210,7 @@ Command showCommand() {
                      platformOption(),
                      {.name = "--ir",
                       .help = "Print the kernels' IR, from which the anatomy and the kernel rules are derived"}},
+         .takesShelves = true,
          .run = show});
 }
 

@@ -24,7 +24,7 @@ Json operatorJson(const OperatorStatus& op) {
                            {"diff", each.diff.empty() ? Json() : Json(each.diff)}});
     Json selections = Json::array();
     for (const SelectionStatus& each : op.selections) {
-        const char* usage = each.usageHolds ? "ok" : "fail";
+        const char* usage = !each.usageHolds ? "fail" : each.checked ? "ok" : "unknown";
         selections.push_back({{"path", each.path},
                               {"valid", each.checked ? Json(each.valid) : Json()},
                               {"complete", each.checked ? Json(each.complete) : Json()},
@@ -91,6 +91,7 @@ Command statusCommand() {
                     profileOption(),
                     platformOption()},
         .formats = findingFormats,
+        .takesShelves = true,
         .run = showStatus};
 }
 

@@ -29,6 +29,10 @@ Strings shelfNames(const std::string& folder) {
     return names;
 }
 
+bool mayNameOneShelf(const std::string& first, const std::string& second) {
+    return ('-' + first).ends_with('-' + second) || ('-' + second).ends_with('-' + first);
+}
+
 Shelves shelvesOf(const std::vector<SnapshotPtr>& snapshots) {
     std::multiset<std::string> wanted;
     for (const SnapshotPtr& snapshot : snapshots)

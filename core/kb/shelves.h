@@ -18,6 +18,9 @@ std::string shelfName(const std::string& folder);
 /// All that it may be called: that name, and then with each further folder above it in front.
 Strings shelfNames(const std::string& folder);
 
+/// Whether both can be among one folder's names, as `ops` and `a-ops` can.
+bool mayNameOneShelf(const std::string& first, const std::string& second);
+
 /// In the same order. Each gets the first of its names that no other could have.
 Shelves shelvesOf(const std::vector<SnapshotPtr>& snapshots);
 

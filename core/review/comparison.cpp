@@ -106,8 +106,7 @@ const Anatomy* ComparedKernel::anatomy() const {
 }
 
 std::string ComparedKernel::label() const {
-    return (sample.amongShelves ? sample.shelf + ':' : "") + fs::path(sample.path()).stem().string() +
-           "::" + referenceTo(kernel, sample);
+    return sample.idOf(fs::path(sample.path()).stem().string()) + "::" + referenceTo(kernel, sample);
 }
 
 Comparison compareKernels(const ComparedKernel& left, const ComparedKernel& right, const ir::Target* platform) {

@@ -72,7 +72,7 @@ Strings Catalogue::dtypes() const {
 const Sample* Catalogue::find(std::string_view id) const {
     const auto found = std::ranges::find_if(samples, [&](const Sample& sample) {
         return id.ends_with(sample.path()) &&
-               (id == sample.path() ? sample.snapshot == snapshot : id == sample.shelf + ':' + sample.path());
+               (id == sample.path() ? sample.snapshot == snapshot : id == onShelf(sample.shelf, sample.path()));
     });
     return found != samples.end() ? &*found : nullptr;
 }

@@ -1,6 +1,7 @@
 #pragma once
 
 #include "core/evidence/evidence.h"
+#include "core/kb/shelves.h"
 #include "core/select/topology_match.h"
 
 namespace kshelf {
@@ -29,7 +30,9 @@ struct Sample {
     /// Relative to its shelf. Two shelves may hold the same path: tell samples apart by `id`.
     const std::string& path() const { return source->path(); }
     /// The path, or `SHELF:PATH` among several shelves. `Catalogue::find` and the command line take it.
-    std::string id() const { return amongShelves ? shelf + ':' + path() : path(); }
+    std::string id() const { return idOf(path()); }
+    /// The same for another file of its shelf.
+    std::string idOf(const std::string& file) const { return onShelf(amongShelves ? shelf : "", file); }
     bool isDemo() const { return snapshot && snapshot->isDemo(); }
     Strings kernelNames() const;
     /// Of its kernels.

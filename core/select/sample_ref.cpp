@@ -63,7 +63,7 @@ Places placesWhere(const Shelves& shelves, Test test) {
 std::string placeList(const Places& places, const Shelves& shelves) {
     Strings ids;
     for (const auto& [shelf, path] : places)
-        ids.push_back(shelves.size() > 1 ? shelf->name + ':' + path : path);
+        ids.push_back(onShelf(shelves.size() > 1 ? shelf->name : "", path));
     return boost::join(ids, "\n  ");
 }
 
@@ -144,17 +144,13 @@ Result<Sample> openSample(const std::string& diskPath, const Shelves& shelves) {
         if (pathBelow(folder, real) && (innermost == nullptr || folder.size() > innermost->snapshot->folder().size()))
             innermost = &shelf;
     }
-    if (innermost == nullptr)
-        return openSample(diskPath, nullptr);
-    return sampleOn(*innermost, pathBelow(innermost->snapshot->folder(), real).value_or(""), shelves);
-}
-
-Result<Sample> openSample(const std::string& diskPath, const SnapshotPtr& opened) {
-    const std::string real = realPath(diskPath);
-    const auto folder = real.empty() ? std::nullopt : knowledgeBaseAround(real);
-    if (const auto path = folder ? pathBelow(*folder, real) : std::nullopt)
-        return analysedSample(
-            opened && opened->folder() == *folder ? opened : std::make_shared<const Snapshot>(*folder), *path);
+    // A knowledge base knows more of the file than a plain folder does, even if it is not open.
+    const auto around = real.empty() ? std::nullopt : knowledgeBaseAround(real);
+    if (const auto path = around ? pathBelow(*around, real) : std::nullopt;
+        path && (innermost == nullptr || innermost->snapshot->folder() != *around))
+        return analysedSample(std::make_shared<const Snapshot>(*around), *path);
+    if (innermost != nullptr)
+        return sampleOn(*innermost, pathBelow(innermost->snapshot->folder(), real).value_or(""), shelves);
     Sample sample = looseSample(diskPath);
     if (const Error* problem = sample.source->problem())
         return Failure(*problem);

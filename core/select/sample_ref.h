@@ -20,11 +20,9 @@ Result<Sample> findSample(const SnapshotPtr& snapshot, const std::string& pathOr
 /// As above, on the one shelf that has it. `SHELF:PATH` and `SHELF:STEM` name the shelf.
 Result<Sample> findSample(const Shelves& shelves, const std::string& name);
 
-/// Any file on disk, as its row if a knowledge base around it names it. Analysed.
-/// `opened`, which may be null, is used if the file lies in it.
-Result<Sample> openSample(const std::string& diskPath, const SnapshotPtr& opened);
-/// As a sample of the innermost of `shelves` that it lies in, if there is one.
-Result<Sample> openSample(const std::string& diskPath, const Shelves& shelves);
+/// Any file on disk: as a sample of the knowledge base around it, else of the innermost of `shelves` that it lies in,
+/// else on its own. Analysed.
+Result<Sample> openSample(const std::string& diskPath, const Shelves& shelves = {});
 
 /// The file's only kernel, or the one named: the last of that name, or the one at the line.
 /// Ambiguity is an error that lists the candidates.

@@ -53,6 +53,7 @@ std::string commentsOf(const SourceFile& source, const Kernel& kernel) {
         if (!above.starts_with(kernel.function != nullptr ? "#" : "//"))
             break;
     }
+    span.end = std::min(text.find('\n', span.end), text.size());
     std::string comments;
     const std::string_view code = span.in(text);
     for (const python::StyledSpan& styled : highlightFile(source.path(), code)) {

@@ -57,6 +57,22 @@ class ShelvesTest final : public QObject {
     Q_OBJECT
 
 private slots:
+    void anExportByPathIsTrackedOnALoneShelfToo() {
+        const TwoShelves shelves;
+        QCOMPARE(shelves.call({"export", "./" + teamSoftmax, "--to", "ws/k.py"}, {"team"}).exit, 0);
+        CHECK_TEXT(shelves.upstream({"team"}), "unchanged ");
+    }
+
+    void editedHostCodeOutlastsAChangeOfTheShelfsName() {
+        const TwoShelves shelves;
+        shelves.write("other/team/empty.py", "");
+        const Strings words{"export", "./" + teamSoftmax, "--scaffold", "--op", "s", "--to", "ws", "--force"};
+        QCOMPARE(shelves.call(words, {"team", "other/team"}).exit, 0);
+        shelves.append("ws/custom/s/test_s.py", "# Mine.\n");
+        QCOMPARE(shelves.call(words, {"team"}).exit, 0);
+        CHECK_HAS(shelves.read("ws/custom/s/test_s.py"), "# Mine.");
+    }
+
     void eachShelfHasAWordOfItsOwn() {
         const TwoShelves shelves;
         CHECK_TEXT(shelves.names({"kb", "My Ops: 算子"}), "kb | my-ops-算子");
@@ -132,10 +148,10 @@ private slots:
 
     void aCommandAboutOneKnowledgeBaseRefusesTwo() {
         const TwoShelves shelves;
-        for (const Strings& words : {Strings{"check"}, Strings{"report", "--to", "r.html"}}) {
+        for (const Strings& words : {Strings{"check"}, Strings{"report", "--to", "r.html"}, Strings{"audit", "team"}}) {
             const Run run = shelves.call(words);
             QCOMPARE(run.exit, 2);
-            CHECK_HAS(run.err, "give --kb once");
+            CHECK_HAS(run.err, "--kb");
         }
         QCOMPARE(shelves.call({"check"}, {"team"}).exit, 2);
         CHECK_HAS(shelves.call({"search", "x"}, {"kb", "gone"}).err, "gone: no such file");

@@ -329,7 +329,7 @@ private slots:
                  0);
         const auto status = [&] {
             const auto snapshot = std::make_shared<const Snapshot>(shelf.path("kb"));
-            return statusOf(shelf.path("ws"), snapshot, {}).value().operators.at(0).exports.at(0);
+            return statusOf(shelf.path("ws"), shelvesOf({snapshot}), {}).value().operators.at(0).exports.at(0);
         };
         QVERIFY(!status().edited && status().source != ExportStatus::Source::Changed);
         shelf.append("kb/examples/k.py", "OTHER = 1\n");

@@ -390,7 +390,7 @@ private slots:
         const Shelf shelf;
         for (qsizetype index = 0; index < files.size(); index += 2)
             shelf.write(files[index].toStdString(), files[index + 1].toStdString());
-        const Sample sample = openSample(shelf.path("p/k.py"), nullptr).value();
+        const Sample sample = openSample(shelf.path("p/k.py")).value();
         const QString exported = shown(codeOf(planExport(sample, *sample.kernels.at(0))));
         if (code.startsWith("refused: "))
             CHECK_HAS(exported, code.mid(9));
@@ -404,7 +404,7 @@ private slots:
                                 kernelDoing("M, N"));
         shelf.write("m.py", "'''Copyright (c) another'''\nM = 1  # STATUS: VALIDATED\n");
         shelf.write("n.py", "# Copyright (c) one\n\nN = 1\n");
-        const Sample sample = openSample(shelf.path("k.py"), nullptr).value();
+        const Sample sample = openSample(shelf.path("k.py")).value();
         const auto plan = planExport(sample, *sample.kernels.at(0));
         CHECK_TEXT(codeOf(plan),
                    importLine + "# From m.py\n# '''Copyright (c) another'''\nM = 1\n# From n.py\nN = 1\n# From k.py\n" +

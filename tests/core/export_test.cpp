@@ -125,10 +125,10 @@ private slots:
         const auto stateWith = [&](const char* sizes) {
             shelf.write("kb/examples/sizes.py", sizes);
             const auto snapshot = std::make_shared<const Snapshot>(shelf.path("kb"));
-            return statusOf(shelf.path("ws"), snapshot, {}).value().operators.at(0).exports.at(0).source;
+            return statusOf(shelf.path("ws"), shelvesOf({snapshot}), {}).value().operators.at(0).exports.at(0).source;
         };
         shelf.write("kb/examples/sizes.py", "N = 1\n");
-        const Sample sample = openSample(shelf.path("kb/examples/k.py"), nullptr).value();
+        const Sample sample = openSample(shelf.path("kb/examples/k.py")).value();
         const std::string text = planExport(sample, *sample.kernels.at(0)).value().text;
         shelf.write("ws/custom/op/k.py", text);
         QVERIFY(stateWith("N = 1\n") != ExportStatus::Source::Changed);

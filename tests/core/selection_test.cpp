@@ -24,7 +24,7 @@ Strings kernelsIn(const Catalogue& catalogue, const std::string& text) {
 /// A plain folder whose file names list several kernels.
 Catalogue namedKernels(const Shelf& shelf) {
     const auto kernel = [](const std::string& name, const std::string& body) {
-        return "@pl.jit\ndef " + name + "(x):\n    " + body + "\n\n";
+        return "@pl.jit\ndef " + name + "(x: pl.Ptr[pl.DT_FP32]):\n    " + body + "\n\n";
     };
     const std::string head = "# A licence that says nothing of a swish.\nimport pypto_pro.language as pl\n\n";
     shelf.write("src/a_softmax_rms_gelu.py", head + kernel("softmax_k", "pl.exp(x, x)  # no rmsnorm, and no bias") +

@@ -2,7 +2,7 @@
 #include "core/base/paths.h"
 #include "core/deliver/scaffold/scaffold.h"
 #include "core/deliver/selection_file.h"
-#include "core/deliver/workspace/status.h"
+#include "core/deliver/workspace/standing.h"
 #include "core/deliver/workspace/test_report.h"
 #include "core/select/sample_ref.h"
 #include "tests/support/check.h"
@@ -44,7 +44,7 @@ public:
     }
 
     SnapshotPtr snapshot() const { return std::make_shared<const Snapshot>(path("kb")); }
-    OperatorStatus status() const { return statusOf(path("ws"), snapshot(), {}).value().operators.at(0); }
+    OperatorStatus status() const { return statusOf(path("ws"), shelvesOf({snapshot()}), {}).value().operators.at(0); }
 
     void scaffoldAgain() const {
         const Sample source = findSample(snapshot(), "rms_norm_impl").value();
@@ -122,6 +122,24 @@ private slots:
         workspace.edit(file.toStdString(), from.toStdString(), to.toStdString());
         CHECK_TEXT(workspace.rules(), rules);
         QVERIFY(!file.startsWith("ws/") || workspaceVersion(workspace.path("ws")) != before);
+    }
+
+    void testsThatBrokeOffLeaveNoOperatorGreen() {
+        const OperatorStatus op = Workspace().status();
+        TestRun run{.state = TestRun::State::Broken, .version = op.version};
+        QCOMPARE(standingOf(op, &run), OperatorStanding::NothingFound);
+        run.report.tests.push_back({.id = "test_norm.py::test_tail"});
+        QCOMPARE(standingOf(op, &run), OperatorStanding::TestsBrokeOff);
+        run.version = "of an earlier save";
+        QCOMPARE(standingOf(op, &run), OperatorStanding::NothingFound);
+    }
+
+    void aDtypeThatTheWrapperDoesNotShowIsNotGuessed() {
+        const Workspace workspace;
+        workspace.edit(deliverable, "dtype=torch.float16, device", "device");
+        CHECK_TEXT(workspace.rules(), "wrapper-dtype");
+        workspace.append(deliverable, "torch.set_default_dtype(torch.float16)\n");
+        CHECK_LACKS(workspace.rules(), "wrapper-dtype");
     }
 
     void aPageThatDoesNotApplyNeedsNoFileOrSymbol() {

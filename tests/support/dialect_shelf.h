@@ -24,7 +24,7 @@ public:
               "#include <fstream>\nbool ReadFile(const char* path) { return std::ifstream(path).good(); }\n");
     }
 
-    Sample sample(const std::string& file) const { return openSample(path("src/" + file), nullptr).value(); }
+    Sample sample(const std::string& file) const { return openSample(path("src/" + file)).value(); }
 
     Result<ExportPlan> exported(const std::string& file, const std::string& kernel) const {
         const Sample source = sample(file);

@@ -261,6 +261,8 @@ private:
         const ir::Operation& made = m_code.operations[tensor->integer];
         const Site site = m_siteOf(made.span, made.call);
         TensorClaims claims{.allocation = static_cast<std::size_t>(tensor->integer)};
+        if (!made.hasAllArguments)
+            return claims;
         claimShape(m_host.shapeOf(tensor), site, claims);
         const Value dtype = m_host.dtypeOfTensor(tensor);
         const Value model = dtype != nullptr               ? ownerOfAttribute(dtype, "dtype")

@@ -6,6 +6,7 @@
 #include "core/base/regex.h"
 #include "core/base/sha256.h"
 #include "core/deliver/origin_line.h"
+#include "core/kb/shelves.h"
 #include "core/kernel/languages.h"
 
 #include <boost/algorithm/string/predicate.hpp>
@@ -47,8 +48,9 @@ bool isSameKernel(const Parts& a, const Parts& b) {
     const auto second = readOrigin(b.kernel);
     if (!first || !second)
         return false;
-    const bool isSameShelf = first->fromShelf.empty() || second->fromShelf.empty() ||
-                             (first->fromShelf == second->fromShelf && first->fromPath == second->fromPath);
+    const bool isSameShelf =
+        first->fromShelf.empty() || second->fromShelf.empty() ||
+        (mayNameOneShelf(first->fromShelf, second->fromShelf) && first->fromPath == second->fromPath);
     return isSameShelf && first->source == second->source && first->kernel == second->kernel &&
            first->name == second->name;
 }

@@ -147,11 +147,6 @@ Rules statusRules() {
     return rules;
 }
 
-Result<WorkspaceStatus> statusOf(const std::string& folder, const SnapshotPtr& snapshot, const AuditOptions& options,
-                                 Progress* progress) {
-    return statusOf(folder, shelvesOf({snapshot}), options, progress);
-}
-
 Result<WorkspaceStatus> statusOf(const std::string& folder, const Shelves& shelves, const AuditOptions& options,
                                  Progress* progress) {
     const SnapshotPtr& snapshot = leadingShelf(shelves).snapshot;

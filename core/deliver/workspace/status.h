@@ -70,10 +70,7 @@ struct WorkspaceStatus {
 };
 
 Rules statusRules();
-/// A user's project against today's knowledge base.
-Result<WorkspaceStatus> statusOf(const std::string& folder, const SnapshotPtr& snapshot, const AuditOptions& options,
-                                 Progress* progress = nullptr);
-/// Each export against the shelf that it came from; selections against the first knowledge base among them.
+/// A user's project: each export against the shelf that it came from, and selections against the first knowledge base.
 Result<WorkspaceStatus> statusOf(const std::string& folder, const Shelves& shelves, const AuditOptions& options,
                                  Progress* progress = nullptr);
 /// Differs whenever a file that `statusOf` reads in the workspace has changed.

@@ -42,6 +42,14 @@ Value reshaped(Evaluator& evaluator, Value old, Value wanted, Span span) {
     return evaluator.terms().list(sizes);
 }
 
+bool setsDefaultDtype(const python::SemanticModel& model) {
+    return std::ranges::any_of(model.moduleScope().symbols, [&](const python::Symbol* symbol) {
+        return std::ranges::any_of(symbol->references, [&](const python::Reference& reference) {
+            return reference.isCalled && model.qualifiedName(*reference.path) == "torch.set_default_dtype";
+        });
+    });
+}
+
 } // namespace
 
 TensorType typeOfTorchCall(Evaluator& evaluator, const HostDomain& host, std::string_view function,
@@ -65,8 +73,8 @@ TensorType typeOfTorchCall(Evaluator& evaluator, const HostDomain& host, std::st
                            (function == "arange" && given.size() == 1 && given[0]->is(Kind::Integer));
     if (!isFloat && !isInteger && function != "full")
         return {nullptr, dtype};
-    const Value usual =
-        function == "full" ? nullptr : evaluator.terms().name(isFloat ? "torch.float32" : "torch.int64");
+    const bool isOpen = function == "full" || (isFloat && dtype == nullptr && setsDefaultDtype(evaluator.model()));
+    const Value usual = isOpen ? nullptr : evaluator.terms().name(isFloat ? "torch.float32" : "torch.int64");
     return {shapeIn(evaluator, given, arguments.span), dtype != nullptr ? dtype : usual};
 }
 
