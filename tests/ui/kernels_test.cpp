@@ -157,7 +157,7 @@ private slots:
         CHECK_TEXT(desk.find<QLineEdit>("query")->text(), "softmax");
         CHECK_HAS(desk.wordsIn("fitLine"), "Fits");
         Desk::press(Qt::Key_5, Qt::AltModifier);
-        TRY_HAS(desk.wordsIn("detailTabs"), "70x200");
+        TRY_HAS(desk.find<QLineEdit>("runShape:logits")->placeholderText(), "70x200");
     }
 
     void routeRanksByFitOnASmallScreenAndHandsOnItsShape() {

@@ -170,6 +170,16 @@ private slots:
         desk.launch(qEnvironmentVariable("KSHELF_WALK", shown(desk.path("kb"))).toStdString());
         QSet<QString> texts;
         walkEveryRow(desk, texts);
+        desk.click("shape");
+        Desk::type("70x200");
+        QTRY_VERIFY_WITH_TIMEOUT(!desk.wordsIn("summary").contains(QRegularExpression("being tried|仍在试运行")),
+                                 60'000);
+        walk(desk.window(), desk.window(), texts);
+        desk.click("go:routeView");
+        desk.click("route:row-reduction");
+        desk.click("routeShape");
+        Desk::type("70x200");
+        desk.click("go:kernelsView");
         for (const char* opener : {"exportButton", "compareButton"}) {
             desk.click(opener);
             QTRY_VERIFY(QApplication::activeModalWidget() != nullptr);

@@ -4,6 +4,7 @@
 #include "tests/support/desk.h"
 
 #include <QAbstractScrollArea>
+#include <QComboBox>
 #include <QLineEdit>
 #include <QPlainTextEdit>
 #include <QPushButton>
@@ -23,11 +24,6 @@ void showRunTab(const Desk& desk) {
 
 void openSoftmax(Desk& desk) {
     desk.launch();
-    // The Workspace has a Run tab too, whose widgets would be found first.
-    for (QWidget* pane : desk.find("workspaceView")->findChildren<QWidget*>("runPane")) {
-        for (QWidget* widget : pane->findChildren<QWidget*>() << pane)
-            widget->setObjectName({});
-    }
     desk.clickRow("sampleTable", "softmax");
     showRunTab(desk);
 }
@@ -160,6 +156,25 @@ private slots:
         enter(desk, "runShape:logits", "64x256");
         TRY_HAS(desk.wordsIn("runVerdict"), "past a limit");
         TRY_HAS(desk.wordsIn("runReport"), "scaled by the constant 512");
+    }
+
+    void aVerdictIsOfOneKernelAndOfTheValuesBeingTried() {
+        Desk desk;
+        const std::string text = desk.read(softmaxFile);
+        const std::size_t kernel = text.find("@pl.jit");
+        desk.append(softmaxFile, text.substr(kernel, text.find("\n\n\n", kernel) + 1 - kernel));
+        openSoftmax(desk);
+        enter(desk, "runShape:logits", "40x256");
+        TRY_HAS(desk.wordsIn("runVerdict"), "clean");
+        desk.find<QTabWidget>("detailTabs")->setCurrentIndex(3);
+        desk.click("tryValues");
+        desk.find<QLineEdit>("setting:MAX_COLS")->setText("128");
+        showRunTab(desk);
+        TRY_HAS(desk.wordsIn("runStatus"), "MAX_COLS = 128  ·  out-of-bounds");
+
+        auto* chooser = desk.find<QComboBox>("kernelChooser");
+        chooser->setCurrentIndex(1 - chooser->currentIndex());
+        CHECK_TEXT(desk.wordsIn("runVerdict"), "No dry run");
     }
 
     void aLongRunIsCancelled() {

@@ -260,6 +260,26 @@ private slots:
         Desk::press(Qt::Key_Return);
         QTRY_COMPARE(desk.currentView(), "pagesView");
         CHECK_TEXT(desk.find<QComboBox>("shelfChoice")->currentText(), "other");
+        CHECK_TEXT(desk.window().library().leading().name, "kb");
+    }
+
+    void aKernelSelectedBeforeAShelfIsAddedIsStillExported() {
+        Desk desk;
+        desk.write("team/k.py", desk.read(std::string("kb/") + demo::softmax));
+        desk.launch(desk.path("team"));
+        desk.clickRow("sampleTable", "");
+        desk.window().library().add({shown(desk.path("kb"))});
+        TRY_HAS(desk.wordsIn("kernelsView"), "team:k.py");
+        desk.click("exportButton");
+        TRY_HAS(desk.wordsIn("exportBriefing"), "Unindexed");
+    }
+
+    void aSampleRememberedByItsPathInTheKnowledgeBaseIsSelected() {
+        Desk desk;
+        desk.write("settings.ini", "[General]\nversion=1\n[session]\nfolder=" + desk.path("kb") +
+                                       "\n[kernelsView]\nsample=" + demo::statistics + '\n');
+        desk.launch();
+        TRY_HAS(desk.wordsIn("kernelsView"), demo::statistics);
     }
 
     void readsSettingsOfVersion1() {

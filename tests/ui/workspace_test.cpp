@@ -120,8 +120,8 @@ private slots:
         QSKIP("Python cannot load a library that was built with ASan");
 #endif
         Desk desk;
-        desk.settings().set(ui::Settings::python, shown(desk.path("no-python")));
         openScaffold(desk);
+        desk.settings().set(ui::Settings::python, shown(desk.path("no-python")));
         CHECK_HAS(desk.wordsIn("operatorSummary"), "not run yet");
         desk.click("runTests");
         TRY_HAS(desk.wordsIn("testsPane"), "pip install torch pytest");

@@ -67,7 +67,7 @@ ShadedSource ownSource(const Sample& file, const Kernel* kernel, const Findings&
     for (const Finding& finding : findings) {
         if (finding.path == file.path() && finding.line > 0 && finding.line <= std::ssize(result.code.lines))
             result.code.lines[finding.line - 1].shade =
-                finding.severity == Severity::Error ? Shade::Removed : Shade::Taken;
+                finding.severity == Severity::Error ? Shade::Error : Shade::Warning;
     }
     return result;
 }
@@ -84,7 +84,7 @@ CodePane::CodePane()
     addWidget(m_empty);
 }
 
-void CodePane::setOwnFindings(Findings findings) {
+void CodePane::markAsUsersCode(Findings findings) {
     m_findings = std::move(findings);
     m_legend->parentWidget()->hide();
 }

@@ -19,7 +19,7 @@ public:
     /// `kernel` may be null. It opens at the kernel, or at `line` if one is given.
     void present(const Sample& sample, const Kernel* kernel, bool keepPosition, int line = 0);
     /// From now on the code is the user's own: the lines of these findings are shaded, and nothing else.
-    void setOwnFindings(Findings findings);
+    void markAsUsersCode(Findings findings);
 
 private:
     std::optional<Findings> m_findings;

@@ -24,8 +24,10 @@ KernelTabs::KernelTabs(const char* name)
     connect(m_dataflow, &DataflowPane::saved, this,
             [this](const QString& path) { emit announced(say("Saved {}", path)); });
     connect(m_memory, &MemoryPane::anatomyChanged, this, [this](std::shared_ptr<const Anatomy> anatomy, bool tried) {
-        if (m_kernel != nullptr)
-            m_dataflow->present(std::move(anatomy), qs(m_kernel->name), {}, tried, true);
+        if (m_kernel == nullptr)
+            return;
+        m_dataflow->present(std::move(anatomy), qs(m_kernel->name), {}, tried, true);
+        m_run->present({m_sample->source, m_kernel, m_memory->overrides()}, {});
     });
     connect(m_memory, &MemoryPane::exportRequested, this, &KernelTabs::exportRequested);
 }
@@ -33,13 +35,14 @@ KernelTabs::KernelTabs(const char* name)
 void KernelTabs::present(const Sample& sample, const Kernel* kernel, bool keepPosition, int line) {
     m_sample = sample;
     m_kernel = kernel;
-    const QString whyNone = kernel != nullptr ? qs(whyNoAnatomy())
-                            : sample.analysed ? say("This file holds no kernel.")
-                                              : say("Reading…");
-    m_dataflow->present(kernel != nullptr ? sample.source->anatomyOf(*kernel) : nullptr,
-                        kernel != nullptr ? qs(kernel->name) : QString(), whyNone, false, keepPosition);
+    const QString whyNone = kernel != nullptr             ? qs(whyNoAnatomy())
+                            : sample.problem() != nullptr ? qs(sample.problem()->message())
+                            : sample.analysed             ? say("This file holds no kernel.")
+                                                          : say("Reading…");
+    const AnatomyPtr anatomy = kernel != nullptr ? sample.source->anatomyOf(*kernel) : nullptr;
+    m_dataflow->present(anatomy, kernel != nullptr ? qs(kernel->name) : QString(), whyNone, false, keepPosition);
     m_memory->present(sample.source, kernel, whyNone);
-    m_run->present(sample.source, kernel, whyNone);
+    m_run->present(anatomy ? Trial{sample.source, kernel, m_memory->overrides()} : Trial(), whyNone);
     m_code->present(sample, kernel, keepPosition, line);
 }
 
@@ -59,8 +62,8 @@ void KernelTabs::presentFile(const Sample& file, bool keepPosition, int line) {
     m_code->present(file, m_sample && m_sample->source == file.source ? m_kernel : nullptr, keepPosition, line);
 }
 
-void KernelTabs::setOwnFindings(Findings findings) {
-    m_code->setOwnFindings(std::move(findings));
+void KernelTabs::markAsUsersCode(Findings findings) {
+    m_code->markAsUsersCode(std::move(findings));
     m_memory->offerNoExport();
 }
 

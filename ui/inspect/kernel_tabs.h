@@ -28,7 +28,7 @@ public:
     /// Puts any file into the Code tab, and leaves the other tabs on the kernel.
     void presentFile(const Sample& file, bool keepPosition, int line);
     /// Says that the code is the user's own: it is marked with these findings, and not for an export.
-    void setOwnFindings(Findings findings);
+    void markAsUsersCode(Findings findings);
     /// Null for the built-in capacities. It holds from the next `present`.
     void setPlatform(const std::shared_ptr<const ir::Target>& platform);
     /// What is being tried in the Memory tab.

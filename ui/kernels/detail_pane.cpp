@@ -51,7 +51,7 @@ DetailPane::DetailPane()
 void DetailPane::present(const Sample* sample, const std::string& kernel) {
     const bool sameFile = sample != nullptr && m_sample && m_sample->diskPath == sample->diskPath;
     if (sameFile && m_sample->snapshot == sample->snapshot && m_sample->row == sample->row &&
-        m_sample->analysed == sample->analysed) {
+        m_sample->analysed == sample->analysed && m_sample->id() == sample->id()) {
         if (const int found = m_chooser->findText(qs(kernel)); found >= 0)
             m_chooser->setCurrentIndex(found);
         return;

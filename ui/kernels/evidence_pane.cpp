@@ -172,9 +172,7 @@ void EvidencePane::addPatterns(const Sample& sample) {
                                    "patternLink", "link");
         link->setToolTip(plainToolTip(say("Read {}", pattern.path)));
         connect(link, &QPushButton::clicked, this,
-                [this, path = sample.amongShelves ? sample.shelf + ':' + pattern.path : pattern.path] {
-                    emit placeRequested({path});
-                });
+                [this, path = sample.idOf(pattern.path)] { emit placeRequested({path}); });
         QVBoxLayout* body = column({row({link, stretch, new Badge(markOf(pattern.level))}),
                                     new TextBlock(qs(related.meaning()), Face::Small, Ink::Muted)},
                                    6);

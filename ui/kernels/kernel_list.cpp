@@ -4,6 +4,7 @@
 #include "ui/kernels/match_model.h"
 #include "ui/widgets/badge.h"
 #include "ui/widgets/fit_badge.h"
+#include "ui/widgets/prose_text.h"
 #include "ui/widgets/say.h"
 
 #include <QHeaderView>
@@ -39,7 +40,7 @@ public:
         write(*painter,
               QRect(cellPadding + indent, option.rect.top() + 26, m_list.viewport()->width() - 2 * cellPadding - indent,
                     18),
-              qs(subtitle).remove('`'), Face::Small, warns ? theme().colour(Tone::Warning) : theme().muted);
+              withoutMarks(qs(subtitle)), Face::Small, warns ? theme().colour(Tone::Warning) : theme().muted);
         painter->restore();
     }
 
@@ -112,6 +113,7 @@ KernelList::KernelList() : m_model(new MatchModel(this)) {
     header()->resizeSection(MatchModel::FitColumn, 98);
     setSortingEnabled(true);
 
+    connect(header(), &QHeaderView::sectionPressed, this, &KernelList::keepSelected);
     connect(m_model, &QAbstractItemModel::modelAboutToBeReset, this, &KernelList::notePosition);
     connect(m_model, &QAbstractItemModel::modelReset, this, &KernelList::restorePosition);
     connect(selectionModel(), &QItemSelectionModel::currentRowChanged, this, [this] {

@@ -72,7 +72,7 @@ void KernelsView::addDetailCommands(QWidget* facets, QWidget* results) {
         addCommand(Menu::View, "", m_detail->tabs()->tabText(tab), QKeySequence("Alt+" + QString::number(tab + 1)),
                    [this, tab] { m_detail->tabs()->setCurrentIndex(tab); });
     QAction* exporting = addCommand(Menu::File, "export", say("&Export Kernel…"), QKeySequence("Ctrl+E"), [this] {
-        emit exportRequested(m_detail->sample()->id(), m_detail->kernelReference().toStdString(), {}, m_detail->tried(),
+        emit exportRequested(*m_detail->sample(), m_detail->kernelReference().toStdString(), {}, m_detail->tried(),
                              m_detail->firstShape());
     });
     QAction* comparing =
@@ -98,6 +98,7 @@ void KernelsView::addDetailCommands(QWidget* facets, QWidget* results) {
 
 void KernelsView::setPlatform(const std::shared_ptr<const ir::Target>& platform) {
     m_detail->setPlatform(platform);
+    m_fits.setPlatform(platform);
 }
 
 void KernelsView::present(CataloguePtr catalogue) {
@@ -139,7 +140,10 @@ void KernelsView::restore(const QVariantMap& state) {
     m_shape->setText(state["shape"].toString());
     m_query->setText(state["query"].toString());
     m_detail->tabs()->setCurrentIndex(state["tab"].toInt());
-    m_list->choose({state["sample"].toString().toStdString(), state["kernel"].toString().toStdString()});
+    // Earlier releases stored the path inside the knowledge base.
+    const std::string path = state["sample"].toString().toStdString();
+    const Sample* const inside = path.empty() ? nullptr : m_catalogue->find(path);
+    m_list->choose({inside != nullptr ? inside->diskPath : path, state["kernel"].toString().toStdString()});
 }
 
 QString KernelsView::shapeText() const {

@@ -3,6 +3,7 @@
 #include "core/base/paths.h"
 #include "core/kernel/languages.h"
 #include "core/select/sample_ref.h"
+#include "ui/widgets/prose_text.h"
 #include "ui/widgets/say.h"
 
 #include <boost/algorithm/string/join.hpp>
@@ -157,9 +158,9 @@ QVariant MatchModel::data(const QModelIndex& index, int role) const {
     if (index.isValid() && role == Qt::DisplayRole)
         return qs(printable(textAt(index)));
     if (index.isValid() && role == Qt::AccessibleDescriptionRole)
-        return qs(subtitleAt(index).first);
+        return withoutMarks(qs(subtitleAt(index).first));
     if (index.isValid() && role == Qt::ToolTipRole)
-        return plainToolTip(qs(toolTipAt(index)));
+        return proseToolTip(qs(toolTipAt(index)));
     return {};
 }
 

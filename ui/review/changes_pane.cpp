@@ -233,7 +233,7 @@ void ChangesPane::presentEntry() {
         },
         [this, line = entry->line](CodeText code) {
             if (line > 0 && line <= std::ssize(code.lines))
-                code.lines[line - 1].shade = CodeText::Shade::Removed;
+                code.lines[line - 1].shade = CodeText::Shade::Error;
             m_code->setCode(std::move(code));
             if (line > 0)
                 m_code->goToLine(line);

@@ -19,6 +19,7 @@
 #include <QAction>
 #include <QGridLayout>
 #include <QPushButton>
+#include <QStackedWidget>
 #include <QTabWidget>
 
 namespace kshelf::ui {
@@ -31,9 +32,9 @@ QString counted(const QString& title, std::size_t count) {
 } // namespace
 
 ReviewView::ReviewView()
-    : View("reviewView", say("Review"), "review"), m_tabs(new QTabWidget), m_overview(new Sheet),
-      m_findings(new FindingBrowser("reviewFindings")), m_stamps(new StampsPane), m_patterns(new PatternsPane),
-      m_rules(new Sheet), m_changes(new ChangesPane),
+    : View("reviewView", say("Review"), "review"), m_pages(new QStackedWidget), m_tabs(new QTabWidget),
+      m_overview(new Sheet), m_findings(new FindingBrowser("reviewFindings")), m_stamps(new StampsPane),
+      m_patterns(new PatternsPane), m_rules(new Sheet), m_changes(new ChangesPane),
       m_reporting(addCommand(Menu::File, "report", say("Save Evidence Re&port…"), QKeySequence("Ctrl+Shift+R"),
                              [this] { chooseReportFile(); })),
       m_stamping(addCommand(Menu::File, "stamp", say("Sta&mp Re-validated Files…"), {},
@@ -51,13 +52,13 @@ ReviewView::ReviewView()
     m_tabs->addTab(m_changes, say("Changes"));
     QPushButton* reporting = button(say("Save a report…"), "reportButton", "link");
     m_tabs->setCornerWidget(panel("", row({reporting}, 0, {0, 4, 14, 5})));
-    setLayout(column({panel("page", column({m_tabs}, 0, {0, 4, 0, 0}))}));
+    auto* checking = new EmptyState("review", "checking");
+    checking->explain(say("Checking…"), {});
+    m_pages->addWidget(checking);
+    m_pages->addWidget(m_tabs);
+    setLayout(column({panel("page", column({m_pages}, 0, {0, 4, 0, 0}))}));
     setFocusProxy(m_tabs);
-    m_reporting->setEnabled(false);
-    m_stamping->setEnabled(false);
-    m_findings->emptyState()->explain(say("Checking…"), {});
-    m_overview->rebuild(
-        [&] { m_overview->section({})->addWidget(new TextBlock(say("Checking…"), Face::Body, Ink::Muted)); });
+    presentChecking();
 
     connect(reporting, &QPushButton::clicked, m_reporting, &QAction::trigger);
     connect(m_patterns, &PatternsPane::placeRequested, this, &View::placeRequested);
@@ -71,8 +72,10 @@ ReviewView::ReviewView()
 }
 
 void ReviewView::present(CataloguePtr catalogue) {
-    if (m_latest && catalogue && m_latest->snapshot->folder() != catalogue->snapshot->folder())
+    if (m_latest && catalogue && m_latest->snapshot->folder() != catalogue->snapshot->folder()) {
         m_changes->setBase({});
+        presentChecking();
+    }
     m_latest = std::move(catalogue);
     if (!m_latest || !m_latest->analysed)
         return;
@@ -82,6 +85,16 @@ void ReviewView::present(CataloguePtr catalogue) {
                           evidenceMatrix(*catalogue)};
         },
         [this](Review review) { presentReview(std::move(review)); });
+}
+
+/// Until the first check of a shelf has ended, the tabs hold nothing, or what was found on another shelf.
+void ReviewView::presentChecking() {
+    m_checking.cancel();
+    m_reporting->setEnabled(false);
+    m_stamping->setEnabled(false);
+    m_pages->setCurrentIndex(0);
+    setSummary({});
+    emit countChanged(0, Tone::Neutral);
 }
 
 void ReviewView::setPlatform(const std::shared_ptr<const ir::Target>& platform) {
@@ -102,6 +115,7 @@ void ReviewView::presentReview(Review review) {
     m_stamps->present(snapshot);
     m_patterns->present(*snapshot);
     m_changes->present(m_review.catalogue, outcomes, {.platform = m_platform});
+    m_pages->setCurrentWidget(m_tabs);
     presentOverview();
     presentRules(outcomes);
     m_tabs->setTabText(m_tabs->indexOf(m_findings), counted(say("Findings"), findings.size()));

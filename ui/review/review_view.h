@@ -5,6 +5,7 @@
 #include "ui/widgets/job.h"
 #include "ui/widgets/view.h"
 
+class QStackedWidget;
 class QTabWidget;
 
 namespace kshelf::ui {
@@ -33,6 +34,7 @@ private:
         Result<Outcomes> outcomes;
         EvidenceMatrix matrix;
     };
+    void presentChecking();
     void presentReview(Review review);
     void presentOverview();
     QLayout* tallies();
@@ -43,6 +45,7 @@ private:
     CataloguePtr m_latest;
     std::shared_ptr<const ir::Target> m_platform;
     Review m_review;
+    QStackedWidget* m_pages;
     QTabWidget* m_tabs;
     Sheet* m_overview;
     FindingBrowser* m_findings;

@@ -8,7 +8,6 @@
 #include "ui/widgets/say.h"
 #include "ui/widgets/text_block.h"
 
-#include <QApplication>
 #include <QBoxLayout>
 #include <QPushButton>
 
@@ -22,8 +21,6 @@ CandidatesPane::CandidatesPane() : Sheet({16, 16, 16, 16}) {
 
 void CandidatesPane::present(const RoutedKernels& kernels, const Extents& shape) {
     constexpr std::size_t mostShown = 30;
-    const QWidget* focused = QApplication::focusWidget();
-    const QString focusedName = focused != nullptr && isAncestorOf(focused) ? focused->objectName() : QString();
     const RoutedKernels shown(kernels.begin(),
                               kernels.begin() + static_cast<std::ptrdiff_t>(std::min(kernels.size(), mostShown)));
     rebuild(
@@ -46,8 +43,6 @@ void CandidatesPane::present(const RoutedKernels& kernels, const Extents& shape)
                                   Face::Small, Ink::Muted));
         },
         true);
-    if (QWidget* again = focusedName.isEmpty() ? nullptr : widget()->findChild<QWidget*>(focusedName))
-        again->setFocus();
 }
 
 QWidget* CandidatesPane::sampleCard(const RoutedKernels& kernels, bool withFits) {

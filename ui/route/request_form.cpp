@@ -72,8 +72,8 @@ void RequestForm::addTopologies() {
     QVBoxLayout* list = section(say("Topology"), 4);
     for (const Route& topology : m_map.topologies) {
         m_topologies[topology.key] = checkBox("route:" + qs(topology.key), qs(topology.key));
-        m_topologies[topology.key]->setToolTip(plainToolTip(qs(topology.note)));
-        m_topologies[topology.key]->setAccessibleDescription(qs(topology.note));
+        m_topologies[topology.key]->setToolTip(proseToolTip(qs(topology.note)));
+        m_topologies[topology.key]->setAccessibleDescription(withoutMarks(qs(topology.note)));
         list->addWidget(m_topologies[topology.key], 0, Qt::AlignLeft);
     }
     if (m_map.contractVersion() != 2)

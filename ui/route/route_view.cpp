@@ -62,8 +62,10 @@ RouteView::RouteView(Settings& settings)
             [this](const std::string& path, const std::string& kernel) {
                 if (!m_workspace->folder().isEmpty())
                     m_settings.set(Settings::workspace, m_workspace->folder());
-                emit exportRequested(path, kernel, m_op->text().trimmed().isEmpty() ? "my_op" : m_op->text().trimmed(),
-                                     {}, m_shape->shape());
+                if (const Sample* sample = m_answer ? m_answer->catalogue->find(path) : nullptr)
+                    emit exportRequested(*sample, kernel,
+                                         m_op->text().trimmed().isEmpty() ? "my_op" : m_op->text().trimmed(), {},
+                                         m_shape->shape());
             });
     connect(&settings, &Settings::changed, this, [this](const QString& key) {
         if (key == Settings::workspace)
@@ -96,6 +98,10 @@ void RouteView::present(CataloguePtr catalogue) {
     reroute();
 }
 
+void RouteView::setPlatform(const std::shared_ptr<const ir::Target>& platform) {
+    m_fits.setPlatform(platform);
+}
+
 Selection RouteView::selection() const {
     const std::string classId = m_class->text().trimmed().toStdString();
     return {m_op->text().trimmed().toStdString(), classId.empty() ? "." : classId, m_form->request(),
@@ -110,17 +116,21 @@ void RouteView::adopt(const Selection& chosen) {
 }
 
 void RouteView::reroute() {
-    if (!m_catalogue || !m_catalogue->analysed)
+    if (!m_catalogue)
         return;
     const Request& request = m_form->request();
     const auto checked = checkRequest(m_catalogue->snapshot->map(), request);
     m_write->setEnabled(false);
-    if (!checked) {
-        const bool unasked = request.topologies.empty() && !request.noTopology && checked.error().path.empty();
+    if (!checked || !m_catalogue->analysed) {
+        const bool unasked =
+            !checked && request.topologies.empty() && !request.noTopology && checked.error().path.empty();
         m_routingJob.cancel();
         m_answer.reset();
         m_fits.find({}, {});
-        m_empty->explain(say("This cannot be routed"), qs(checked.error().message()));
+        if (checked)
+            m_empty->explain(say("Reading…"), say("States and topologies are still being worked out."));
+        else
+            m_empty->explain(say("This cannot be routed"), qs(checked.error().message()));
         m_results->setCurrentIndex(unasked ? 0 : 1);
         setSummary({});
         return replan();

@@ -31,6 +31,7 @@ public:
     explicit RouteView(Settings& settings);
 
     void present(CataloguePtr catalogue) override;
+    void setPlatform(const std::shared_ptr<const ir::Target>& platform) override;
     void focusSearch() override;
     QVariantMap state() const override;
     void restore(const QVariantMap& state) override;

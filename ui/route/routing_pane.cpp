@@ -5,7 +5,6 @@
 #include "ui/widgets/say.h"
 #include "ui/widgets/text_block.h"
 
-#include <QApplication>
 #include <QBoxLayout>
 #include <QCheckBox>
 #include <QLineEdit>
@@ -33,8 +32,6 @@ RoutingPane::RoutingPane() {
 }
 
 void RoutingPane::present(const Routing& routing) {
-    const QWidget* focused = QApplication::focusWidget();
-    const QString focusedName = focused != nullptr && isAncestorOf(focused) ? focused->objectName() : QString();
     m_candidates.clear();
     rebuild(
         [&] {
@@ -57,8 +54,6 @@ void RoutingPane::present(const Routing& routing) {
                 gates->addLayout(gateLines(gate));
         },
         true);
-    if (QWidget* again = focusedName.isEmpty() ? nullptr : widget()->findChild<QWidget*>(focusedName))
-        again->setFocus();
 }
 
 QHBoxLayout* RoutingPane::pageLine(const RoutedReference& page) {

@@ -118,13 +118,22 @@ void Library::close(const std::string& folder) {
     emit busyChanged();
 }
 
+void Library::turnTo(const std::string& folder) {
+    setChosen(folder, m_leading);
+}
+
 void Library::choose(const std::string& folder) {
-    if (folder == m_chosen || readerOf(folder) == nullptr)
+    const OpenShelf* shelf = shelfIn(m_shelves, folder);
+    setChosen(folder, shelf != nullptr && shelf->snapshot->isKnowledgeBase() ? folder : m_leading);
+}
+
+void Library::setChosen(const std::string& folder, const std::string& leading) {
+    if ((folder == m_chosen && leading == m_leading) || readerOf(folder) == nullptr)
         return;
     m_chosen = folder;
     if (m_opened)
         m_opened->clear();
-    const std::string led = m_leading;
+    const std::string led = std::exchange(m_leading, std::string(leading));
     listShelves();
     if (m_leading != led) {
         m_isNewReading = true;
@@ -199,10 +208,10 @@ void Library::listShelves() {
         return shelf != nullptr && shelf->snapshot->isKnowledgeBase();
     };
     if (!isKnowledgeBase(m_leading))
-        m_leading = leadingShelf(m_shelves).snapshot->folder();
+        m_leading = isKnowledgeBase(m_chosen) ? m_chosen : leadingShelf(m_shelves).snapshot->folder();
     if (readerOf(m_chosen) == nullptr)
         m_chosen = m_leading;
-    if (isKnowledgeBase(m_chosen) || !isKnowledgeBase(m_leading))
+    if (!isKnowledgeBase(m_leading))
         m_leading = m_chosen;
     emit shelvesChanged();
 }

@@ -28,6 +28,9 @@ public:
     void add(const QStringList& paths);
     /// The last shelf stays open.
     void close(const std::string& folder);
+    /// Makes it the chosen one, and leaves the leading one as it is.
+    void turnTo(const std::string& folder);
+    /// As `turnTo`, but a knowledge base also takes the lead.
     void choose(const std::string& folder);
     void reload();
     void cancel();
@@ -76,6 +79,7 @@ private:
     ShelfReader* readerOf(const std::string& folder) const;
     void refresh();
     void listShelves();
+    void setChosen(const std::string& folder, const std::string& leading);
     void combine();
     void publish(const CataloguePtr& whole);
 

@@ -123,10 +123,9 @@ void MainWindow::connectView(View* view) {
         showView(m_views.kernels);
     });
     connect(view, &View::exportRequested, this,
-            [this](const std::string& path, const std::string& kernel, const QString& op, const Adaptation& adaptation,
+            [this](const Sample& sample, const std::string& kernel, const QString& op, const Adaptation& adaptation,
                    const std::vector<long long>& firstShape) {
-                if (const Sample* sample = m_library.catalogue()->find(path))
-                    offerExport(*sample, qs(kernel), op, adaptation, firstShape);
+                offerExport(sample, qs(kernel), op, adaptation, firstShape);
             });
 }
 
@@ -147,7 +146,7 @@ void MainWindow::showView(View* view) {
 void MainWindow::showPlace(Place place) {
     if (const auto [shelf, path] = splitShelf(m_library.shelves(), place.path); shelf != nullptr) {
         place.path = path;
-        m_library.choose(std::string(shelf->snapshot->folder()));
+        m_library.turnTo(std::string(shelf->snapshot->folder()));
     }
     const auto open = [this, place] { m_views.pages->open(place); };
     if (m_shownShelf)
@@ -201,7 +200,7 @@ void MainWindow::chooseFile() {
 
 void MainWindow::exportFile(const QString& path) {
     const auto read = [file = path.toStdString()](Progress&) -> Result<Sample> {
-        auto sample = openSample(file, nullptr);
+        auto sample = openSample(file);
         if (!sample || !sample->kernels.empty())
             return sample;
         const auto kernel = chooseKernel(*sample, {});

@@ -8,7 +8,7 @@ namespace kshelf::ui {
 
 /// Text made ready for a CodeView. It is prepared off the GUI thread.
 struct CodeText {
-    enum class Shade { Plain, Taken, Left, Added, Removed };
+    enum class Shade { Plain, Taken, Left, Added, Removed, Warning, Error };
 
     struct Run {
         int start = 0;

@@ -34,8 +34,11 @@ private:
 };
 
 QColor backgroundOf(Shade shade) {
-    if (shade == Shade::Added || shade == Shade::Removed)
-        return theme().tint(shade == Shade::Added ? Tone::Good : Tone::Bad, 0.13);
+    constexpr double strength = 0.13;
+    if (shade == Shade::Removed || shade == Shade::Error)
+        return theme().tint(Tone::Bad, strength);
+    if (shade == Shade::Added || shade == Shade::Warning)
+        return theme().tint(shade == Shade::Added ? Tone::Good : Tone::Warning, strength);
     return shade == Shade::Left ? theme().window : theme().surface;
 }
 

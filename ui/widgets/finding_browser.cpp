@@ -62,7 +62,7 @@ void FindingBrowser::presentCurrent() {
         CodeText code = CodeText::of(finding.path, file->problem() != nullptr ? file->problem()->message()
                                                                               : std::string(file->text()));
         if (finding.line > 0 && finding.line <= static_cast<int>(code.lines.size()))
-            code.lines[finding.line - 1].shade = CodeText::Shade::Removed;
+            code.lines[finding.line - 1].shade = CodeText::Shade::Error;
         return code;
     };
     m_job.start(read, [this, line = current->line](CodeText code) {

@@ -2,6 +2,7 @@
 
 #include "ui/widgets/parts.h"
 
+#include <QApplication>
 #include <QScrollBar>
 
 namespace kshelf::ui {
@@ -14,6 +15,8 @@ Sheet::Sheet(QMargins margins) : m_margins(margins) {
 
 void Sheet::rebuild(const std::function<void()>& fill, bool keepPosition) {
     const int position = keepPosition ? verticalScrollBar()->value() : 0;
+    const QWidget* focused = keepPosition ? QApplication::focusWidget() : nullptr;
+    const QString focusedName = focused != nullptr && isAncestorOf(focused) ? focused->objectName() : QString();
     auto* body = new QWidget;
     body->setObjectName("scrollBody");
     m_body = column({}, 20, m_margins);
@@ -26,6 +29,8 @@ void Sheet::rebuild(const std::function<void()>& fill, bool keepPosition) {
     setWidget(body);
     body->setAutoFillBackground(false);
     verticalScrollBar()->setValue(position);
+    if (QWidget* again = focusedName.isEmpty() ? nullptr : body->findChild<QWidget*>(focusedName))
+        again->setFocus();
 }
 
 QVBoxLayout* Sheet::section(const QString& title, int spacing) {

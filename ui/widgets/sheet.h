@@ -11,7 +11,7 @@ class Sheet : public QScrollArea {
 public:
     explicit Sheet(QMargins margins = {20, 16, 20, 20});
 
-    /// Replaces the content with what `fill` adds. Keeps the scroll position if asked.
+    /// Replaces the content with what `fill` adds. Keeps the scroll position and the focus if asked.
     void rebuild(const std::function<void()>& fill, bool keepPosition = false);
     /// Adds a column under a caption, which may be empty.
     QVBoxLayout* section(const QString& title, int spacing = 8);

@@ -2,6 +2,7 @@
 
 #include "core/deliver/adapt/adaptation.h"
 #include "core/read/place.h"
+#include "core/select/sample.h"
 #include "ui/widgets/theme.h"
 
 #include <QKeySequence>
@@ -66,7 +67,7 @@ signals:
     void queryRequested(const QString& query);
     /// To export a sample's kernel. An `op` that is not empty asks for that operator's scaffold.
     /// `firstShape` is for the dialog's dry run.
-    void exportRequested(const std::string& path, const std::string& kernel, const QString& op,
+    void exportRequested(const kshelf::Sample& sample, const std::string& kernel, const QString& op,
                          const kshelf::Adaptation& adaptation = {}, const std::vector<long long>& firstShape = {});
     void editRequested(const QString& diskPath, int line);
     /// To revise a selection file in the Route view.

@@ -90,7 +90,7 @@ void OperatorCode::takeFiles(std::vector<Sample> files, const Findings& findings
             {.source = std::make_shared<const SourceFile>(path, badInput(phrase("has no source file yet"), path)),
              .analysed = true});
     }
-    m_tabs->setOwnFindings(findings);
+    m_tabs->markAsUsersCode(findings);
     m_fileChooser->clear();
     for (const Sample& file : m_files)
         m_fileChooser->addItem(icon(file.kernels.empty() ? "page" : "kernel"), qs(file.path()));

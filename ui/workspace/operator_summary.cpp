@@ -100,7 +100,7 @@ void OperatorSummary::addSelections(const OperatorStatus& op, Parts& parts) {
                   stateMark(each.checked ? judged : Tone::Neutral,
                             op.selections.size() > 1 ? phrase("{}: {}", folder, each.describe()) : each.describe()),
                   revising);
-        const Tone written = each.usageHolds ? Tone::Good : Tone::Bad;
+        const Tone written = !each.usageHolds ? Tone::Bad : each.checked ? Tone::Good : Tone::Neutral;
         parts.add(say("Usage"), stateMark(each.usagePath.empty() ? Tone::Neutral : written, each.describeUsage()));
     }
     if (op.selections.empty() && !op.name.empty())

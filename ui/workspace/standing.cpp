@@ -5,16 +5,22 @@
 namespace kshelf::ui {
 
 Mark operatorMark(const OperatorStatus& op, const TestRun* run) {
-    if (const std::size_t errors = countOf(op.findings, Severity::Error); errors > 0)
-        return {say("Errors: {}", errors), Tone::Bad, "error"};
-    if (run != nullptr && run->hasFailed() && !run->isStale(op))
+    switch (standingOf(op, run)) {
+    case OperatorStanding::Errors:
+        return {say("Errors: {}", countOf(op.findings, Severity::Error)), Tone::Bad, "error"};
+    case OperatorStanding::TestsFailed:
         return {say("Tests failed"), Tone::Bad, "error"};
-    if (op.openTodos() > 0)
+    case OperatorStanding::TestsBrokeOff:
+        return {say("Tests broke off"), Tone::Warning, "warning"};
+    case OperatorStanding::Unfinished:
         return {say("Unfinished"), Tone::Warning, "warning"};
-    if (const std::size_t warnings = countOf(op.findings, Severity::Warning); warnings > 0)
-        return {say("Warnings: {}", warnings), Tone::Warning, "warning"};
-    if (op.files.empty() && op.exports.empty())
+    case OperatorStanding::Warnings:
+        return {say("Warnings: {}", countOf(op.findings, Severity::Warning)), Tone::Warning, "warning"};
+    case OperatorStanding::NoCode:
         return {say("No code yet"), Tone::Neutral, "minus"};
+    case OperatorStanding::NothingFound:
+        break;
+    }
     return {say("Nothing found"), Tone::Good, "check"};
 }
 
@@ -36,9 +42,8 @@ Mark testsMark(const OperatorStatus& op, const TestRun* run) {
                                                                   : counts;
     if (run->hasFailed())
         return {words, Tone::Bad, "error"};
-    const bool passed = run->state == TestRun::State::Ended && ended == report.tests.size() &&
-                        report.count(TestResult::Outcome::Passed) > 0;
-    return passed ? Mark{say("{}, as dry runs", words), Tone::Good, "check"} : Mark{words, Tone::Warning, "warning"};
+    return run->hasPassed() ? Mark{say("{}, as dry runs", words), Tone::Good, "check"}
+                            : Mark{words, Tone::Warning, "warning"};
 }
 
 } // namespace kshelf::ui

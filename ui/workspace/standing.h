@@ -1,8 +1,8 @@
 // How an operator and its tests stand, as a word, a shape and a colour. `run` is null if the tests have not been run.
 #pragma once
 
+#include "core/deliver/workspace/standing.h"
 #include "ui/widgets/badge.h"
-#include "ui/workspace/test_runner.h"
 
 namespace kshelf::ui {
 

@@ -1,26 +1,12 @@
 #pragma once
 
-#include "core/deliver/workspace/status.h"
-#include "core/deliver/workspace/test_report.h"
+#include "core/deliver/workspace/standing.h"
 
 #include <QProcess>
 
 #include <map>
 
 namespace kshelf::ui {
-
-/// One run of an operator's tests, as far as it has come.
-struct TestRun {
-    enum class State { Running, Ended, Cancelled, Broken };
-
-    State state = State::Running;
-    TestReport report;
-    std::string log;     ///< The end of what pytest printed, or why it did not start.
-    std::string version; ///< The operator's, when the run began.
-
-    bool isStale(const OperatorStatus& op) const { return version != op.version; }
-    bool hasFailed() const { return report.count(TestResult::Outcome::Failed) > 0; }
-};
 
 /// Starts `kshelf test` for one operator at a time, and keeps each operator's last run.
 class TestRunner final : public QObject {

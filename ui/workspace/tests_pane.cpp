@@ -119,7 +119,7 @@ void TestsPane::present(const OperatorStatus& op, const TestRun* run) {
 }
 
 void TestsPane::listTests(const TestRun& run) {
-    const int chosen = m_list->hasFocus() ? m_list->currentIndex().row() : -1;
+    const int chosen = m_list->currentIndex().row() != m_suggestedRow ? m_list->currentIndex().row() : -1;
     int firstFailure = -1;
     std::vector<ListItem> items;
     m_rows.clear();
@@ -143,7 +143,8 @@ void TestsPane::listTests(const TestRun& run) {
         }
     }
     m_list->setItems(std::move(items), true);
-    m_list->moveTo(std::max(0, chosen >= 0 && chosen < std::ssize(m_rows) ? chosen : firstFailure));
+    m_suggestedRow = std::max(0, firstFailure);
+    m_list->moveTo(chosen >= 0 && chosen < std::ssize(m_rows) ? chosen : m_suggestedRow);
     presentRow();
 }
 

@@ -45,6 +45,7 @@ private:
     const Row* currentRow() const;
 
     std::vector<Row> m_rows;
+    int m_suggestedRow = 0; ///< Any other current row is the user's choice.
     std::string m_log;
     std::string m_problem; ///< Why the run broke off, if it did.
     QLineEdit* m_python;

@@ -1,13 +1,13 @@
 #include "ui/inspect/dataflow/graphviz.h"
 
+#include "core/base/json.h"
 #include "ui/widgets/say.h"
 
 #include <QDeadlineTimer>
-#include <QJsonArray>
-#include <QJsonDocument>
-#include <QJsonObject>
 #include <QProcess>
 #include <QStandardPaths>
+
+#include <nlohmann/json.hpp>
 
 #include <cmath>
 
@@ -95,18 +95,19 @@ Placement::Route dotRoute(const QString& spline, qreal height) {
 }
 
 Result<Placement> readPlacement(const Sketch& sketch, const QByteArray& answer) {
-    const QJsonObject graph = QJsonDocument::fromJson(answer).object();
+    const Json graph = parseJson(answer.toStdString(), {}).value_or(Json());
     if (!graph.contains("bb"))
         return refusal(phrase("Graphviz failed: {}", phrase("its answer cannot be read")));
-    const QPointF corner = dotPoint(graph["bb"].toString(), 0, 2);
+    const QPointF corner = dotPoint(qs(stringOf(graph, "bb")), 0, 2);
     const qreal height = -corner.y();
-    QHash<QString, QJsonObject> named;
+    std::map<std::string, const Json*> named;
     for (const auto& [list, key] : {std::pair("objects", "name"), std::pair("edges", "id")}) {
-        for (const QJsonArray items = graph[list].toArray(); const auto& item : items)
-            named.insert(item[QLatin1String(key)].toString(), item.toObject());
+        for (const Json& item : itemsOf(memberOf(graph, list)))
+            named[stringOf(item, key)] = &item;
     }
     const auto field = [&](const char* prefix, std::size_t number, const char* name) {
-        return named.value(prefix + QString::number(number)).value(name).toString();
+        const auto found = named.find(prefix + std::to_string(number));
+        return found != named.end() ? qs(stringOf(*found->second, name)) : QString();
     };
     Placement placement{.size = {corner.x(), height}};
     for (std::size_t at = 0; at < sketch.boxes.size(); ++at) {

@@ -89,8 +89,12 @@ void MemoryPane::present(SourcePtr source, const Kernel* kernel, const QString& 
     refresh(sameKernel);
 }
 
+ir::Overrides MemoryPane::overrides() const {
+    return m_own ? m_settings->overrides() : ir::Overrides();
+}
+
 Adaptation MemoryPane::tried() const {
-    Adaptation adaptation{.values = m_own ? m_settings->overrides() : ir::Overrides()};
+    Adaptation adaptation{.values = overrides()};
     std::erase_if(adaptation.values,
                   [&](const auto& value) { return adapt::launchSetting(*m_own->function, value.first) != nullptr; });
     return adaptation;

@@ -3,6 +3,7 @@
 #include "core/anatomy/anatomy.h"
 #include "core/anatomy/memory_map.h"
 #include "core/deliver/adapt/adaptation.h"
+#include "core/ir/lower.h"
 #include "core/kb/source_file.h"
 #include "ui/widgets/job.h"
 
@@ -27,7 +28,9 @@ public:
     void present(SourcePtr source, const Kernel* kernel, const QString& whyNone);
     /// Null for none.
     void setPlatform(std::shared_ptr<const ir::Target> platform);
-    /// The values being tried that an export can take.
+    /// The values being tried.
+    ir::Overrides overrides() const;
+    /// Those of them that an export can take.
     Adaptation tried() const;
     void offerNoExport() { m_offersExport = false; }
 

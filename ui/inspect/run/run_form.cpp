@@ -124,7 +124,7 @@ void RunForm::present(const run::Form& form, bool showsFaults) {
                                                    : qs('`' + field.key.name + "`  " + field.about));
         control.fault->setText(fault);
         control.fault->setVisible(!fault.isEmpty());
-        control.input->setAccessibleDescription(fault);
+        control.input->setAccessibleDescription(withoutMarks(fault));
         control.input->setProperty("derived", !field.derived.empty());
         restyle(control.input, "invalid", !fault.isEmpty());
         if (auto* box = qobject_cast<QComboBox*>(control.input))

@@ -17,7 +17,7 @@ namespace {
 
 Mark verdictMark(const RunResult& result) {
     const run::Verdict verdict = result.session.report.verdict();
-    if (verdict == run::Verdict::Clean && !result.brokenConditions.empty())
+    if (verdict == run::Verdict::Clean && !result.session.brokenConditions.empty())
         return {say("Dry run: clean, but past a limit"), Tone::Warning, "warning"};
     if (verdict == run::Verdict::Clean)
         return {say("Dry run: clean"), Tone::Good, "check"};
@@ -25,15 +25,27 @@ Mark verdictMark(const RunResult& result) {
                                            : Mark{say("Dry run: unknown"), Tone::Warning, "unproven"};
 }
 
+/// The same after an edit that moves the kernel, and different for two kernels of one name. Empty for no kernel.
+std::string identityOf(const Trial& trial) {
+    if (trial.kernel == nullptr)
+        return {};
+    const auto earlier = std::ranges::count_if(trial.source->code()->definitions, [&](const Kernel& other) {
+        return other.name == trial.kernel->name && other.line < trial.kernel->line;
+    });
+    return trial.source->path() + "::" + trial.kernel->name + '#' + std::to_string(earlier);
+}
+
 Mark notRunMark() {
     return {say("No dry run"), Tone::Neutral, "skip"};
 }
 
-QString summaryOf(const run::Session& session) {
+QString summaryOf(const run::Session& session, const ir::Overrides& overrides) {
     QStringList facts;
     if (!session.tensors.empty())
         facts << qs(run::shapeText(session.tensors.front().shape));
     facts << (session.cores == 1 ? say("1 core") : say("{} cores", session.cores));
+    for (const auto& [name, value] : overrides)
+        facts << qs('`' + name + "` = " + value);
     Strings rules;
     for (const Finding& finding : session.report.findings) {
         if (!contains(rules, finding.rule))
@@ -96,16 +108,7 @@ RunPane::RunPane()
     });
 }
 
-void RunPane::present(SourcePtr source, const Kernel* kernel, const QString& whyNone) {
-    present(Trial{std::move(source), kernel}, whyNone);
-}
-
 void RunPane::present(Trial trial, const QString& whyNone) {
-    if (trial.kernel == nullptr || trial.source->anatomyOf(*trial.kernel) == nullptr)
-        trial.kernel = nullptr;
-    const auto identityOf = [](const Trial& each) {
-        return each.kernel != nullptr ? each.source->path() + "::" + each.kernel->name : std::string();
-    };
     const std::string identity = identityOf(trial);
     const bool isUnchanged = !identity.empty() && identity == identityOf(m_trial) &&
                              trial.source->text() == m_trial.source->text() && trial.overrides == m_trial.overrides;
@@ -258,7 +261,7 @@ void RunPane::finish(const Result<RunResultPtr>& result) {
     stop();
     if (!result)
         return setStatus(notRunMark(), qs(result.error().cause));
-    setStatus(verdictMark(**result), summaryOf((*result)->session));
+    setStatus(verdictMark(**result), summaryOf((*result)->session, m_trial.overrides));
     m_report = new RunReport(*result);
     m_body->insertWidget(1, m_report);
     connect(m_report, &RunReport::lineRequested, this, &RunPane::lineRequested);

@@ -28,9 +28,8 @@ class RunPane final : public QStackedWidget {
 public:
     RunPane();
 
-    /// With no kernel or no anatomy, `whyNone` is shown. A new text of the same kernel keeps the form's values, and is
+    /// With no kernel, `whyNone` is shown. A new text of the same kernel keeps the form's values, and is
     /// run again if the old one was run.
-    void present(SourcePtr source, const Kernel* kernel, const QString& whyNone);
     void present(Trial trial, const QString& whyNone);
     /// Null for none.
     void setPlatform(std::shared_ptr<const ir::Target> platform);
@@ -62,7 +61,7 @@ private:
     void setStatus(const Mark& mark, const QString& text);
 
     Trial m_trial;
-    std::string m_identity; ///< The file and the name of the kernel that the form is for.
+    std::string m_identity; ///< Of the kernel that the form is for.
     std::shared_ptr<const ir::Target> m_platform;
     run::Shape m_firstShape;
     run::Shape m_givenShape;
