@@ -16,10 +16,8 @@ import unittest
 from pathlib import Path
 
 CHECKOUT = Path(__file__).resolve().parents[2]
-PAGES = ["README.md", "README.zh-CN.md",
-         *(f"docs/{name}.md"
-         *(f"docs/{name}.md"
-           for name in "tutorial pick shelves export deliver workspace review dialects read rules architecture".split())]
+MANUAL = "tutorial pick shelves export deliver workspace review dialects read rules architecture"
+PAGES = ["README.md", "README.zh-CN.md", *(f"docs/{name}.md" for name in MANUAL.split())]
 BLOCK = re.compile(r"^```(\w*)\n(.*?)^```$", re.MULTILINE | re.DOTALL)
 EXAMPLE = re.compile(r"^\$ ((?:.*\\\n)*.*)\n((?:(?!\$ ).*\n)*)", re.MULTILINE)
 FILE_NAME = re.compile(r"(?:#|//) ([\w/]+\.\w+)\n")
