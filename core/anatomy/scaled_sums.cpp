@@ -23,12 +23,14 @@ struct Content {
     AxisSet scaled = 0;   ///< Such values, scaled by the tile's extent.
     AxisSet sum = 0;      ///< What is computed from a sum along the axis.
     AxisSet extent = 0;   ///< A constant: the tile's extent along the axis, or its reciprocal.
+    double constant = 0;  ///< The number that it is filled with, if any.
 
     void add(const Content& other) {
         elements |= other.elements;
         scaled |= other.scaled;
         sum |= other.sum;
         extent |= other.extent;
+        constant = other.constant != 0 ? other.constant : constant;
     }
 };
 
@@ -64,11 +66,23 @@ public:
     }
 
 private:
-    void report(AxisSet axes) {
+    /// Without a `size`, the constant is the tile's extent.
+    void report(AxisSet axes, std::optional<long long> size = std::nullopt) {
         for (auto& [bit, condition] : m_watched) {
-            if ((axes & bit) != 0 && condition.line == 0)
+            if ((axes & bit) != 0 && condition.line == 0) {
                 condition.line = m_function.lineOf(m_span);
+                condition.size = size.value_or(condition.size);
+            }
         }
+    }
+
+    /// A mean over another width than the tile's, as when the tile was widened and a literal was not.
+    void reportDivision(AxisSet sums, double divisor) {
+        // Below, it is more likely part of a formula, and above, an epsilon.
+        constexpr double narrowest = 16;
+        constexpr double widest = 65536;
+        if (divisor >= narrowest && divisor <= widest && std::abs(divisor - std::round(divisor)) < 1e-3)
+            report(sums, std::llround(divisor));
     }
 
     AxisSet extentsEqualTo(double number) const {
@@ -93,7 +107,9 @@ private:
 
     Content contentOf(ir::Value value, bool isOperand) {
         if (value->isNumber())
-            return {.extent = isOperand ? extentsEqualTo(value->asReal().value_or(0)) : 0};
+            return isOperand ? Content{.extent = extentsEqualTo(value->asReal().value_or(0)),
+                                       .constant = value->asReal().value_or(0)}
+                             : Content();
         if (value->is(Kind::Slot) || value->is(Kind::Group))
             return bytesOf(value->integer);
         if (value->is(Kind::Result))
@@ -102,8 +118,10 @@ private:
         const bool computes = value->is(Kind::Operator);
         for (const ir::Value item : value->is(Kind::Choice) ? value->alternatives() : value->items)
             content.add(contentOf(item, computes || (isOperand && value->is(Kind::Choice))));
-        if (computes)
+        if (computes) {
             report(content.sum & std::exchange(content.extent, 0));
+            content.constant = 0;
+        }
         return content;
     }
 
@@ -121,6 +139,8 @@ private:
     Content compute(const ir::Operation& operation, const Content& operands) {
         report(operands.sum & operands.extent);
         const auto names = [&](const char* word) { return boost::contains(operation.name, word); };
+        if (operands.constant != 0 && (names("mul") || names("div")))
+            reportDivision(operands.sum, names("div") ? operands.constant : 1 / operands.constant);
         const AxisSet scaled = names("mul") || names("div") ? operands.scaled | (operands.elements & operands.extent)
                                : names("add") || names("cast") || names("astype") ? operands.scaled
                                                                                   : 0;

@@ -179,8 +179,12 @@ private:
         for (std::size_t parameter = 0; parameter < m_windows.size(); ++parameter) {
             for (std::size_t axis = 0; axis < m_windows[parameter].size(); ++axis) {
                 const auto sum = std::ranges::find(scaled, std::pair(parameter, axis), placeOf);
-                if (const auto condition = sum != scaled.end() ? *sum : conditionOn(parameter, axis))
+                const auto condition = conditionOn(parameter, axis);
+                // "Only 1024" already says "up to 1024".
+                if (condition && (sum == scaled.end() || sum->size != condition->size))
                     conditions.push_back(*condition);
+                if (sum != scaled.end())
+                    conditions.push_back(*sum);
             }
         }
         if (const auto chain = shortestChainOf(m_function))

@@ -114,9 +114,14 @@ private slots:
         QTest::newRow("in registers, by the size") << blocks + "    mean(a, b, n, n)" << upTo;
         QTest::newRow("by the size") << sum + "pl.div(r, r, n)" << upTo;
         QTest::newRow("by another constant") << sum + "pl.div(r, r, 8.0)" << upTo;
+        const QString narrower = upTo + " | `x`: only 48 columns, unless that is meant";
+        QTest::newRow("by a width that is not the tile's") << sum + "pl.div(r, r, 48.0)" << narrower;
+        QTest::newRow("by that width's reciprocal") << blocks + "    mean(a, b, n, 48)" << narrower;
+        QTest::newRow("by an epsilon") << sum + "pl.mul(r, r, 1e-6)" << upTo;
         QTest::newRow("after a softmax") << sum + "pl.row_expand_div(a, a, r)\n    pl.mul(a, a, 64.0)" << upTo;
         QTest::newRow("a maximum") << blocks + "    pl.row_max(r, a, b)\n    pl.div(r, r, 64.0)" << upTo;
-        QTest::newRow("along the other axis") << blocks + "    pl.sum(b, a, b, dim=1)\n    pl.div(b, b, 64.0)" << upTo;
+        QTest::newRow("along the other axis") << blocks + "    pl.sum(b, a, b, dim=1)\n    pl.div(b, b, 64.0)"
+                                              << "`x`: only 64 rows, unless that is meant | " + upTo;
     }
 
     void conditionsAreTrueOrAbsent() {
