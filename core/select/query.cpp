@@ -42,15 +42,19 @@ Query::Query(std::string_view text) {
     static const Regex term(
         R"((?i)(-?)(?:(topology|dtype|state|dialect|calls|shape|shelf)[:：])?+(?:["“]([^"“”]*)["”]?|([^\s"“”]*)))");
     static const Regex item(R"([^,，]+)");
+    // Chinese puts no space around a Latin word: RMS归一化.
+    static const Regex oneScript(R"(\p{Han}+|\P{Han}+)");
     for (const Strings& match : term.all(text)) {
         const std::optional<Facet> facet = facetNamed(lower(match[2]));
         const bool negated = !match[1].empty();
-        if (!facet || facet == Facet::Calls || facet == Facet::Shape || match[4].empty()) {
+        const bool isWord = !facet && !negated;
+        const bool isList = facet && facet != Facet::Calls && facet != Facet::Shape;
+        if (match[4].empty() || !(isWord || isList)) {
             add(facet, match[3] + match[4], negated);
             continue;
         }
-        for (const Strings& value : item.all(match[4]))
-            add(*facet, value[0], negated);
+        for (const Strings& value : (isWord ? oneScript : item).all(match[4]))
+            add(facet, value[0], negated);
     }
 }
 

@@ -37,7 +37,9 @@ WordHit hitIn(const WordText& text, FoundIn place, const Sought& word) {
             return hitAt(place, Likeness::Alias);
         aliasInside = aliasInside || (found != Closeness::None && alias.letters().size() >= shortestInside);
     }
-    if (closeness == Closeness::Inside && place != FoundIn::Comment)
+    // A short word is part of too many others, as `rms` is of `norms`, to be looked for in more than names.
+    const bool isShort = word.typed.letters().size() < shortestInside;
+    if (closeness == Closeness::Inside && place != FoundIn::Comment && (!isShort || place >= FoundIn::Helper))
         return hitAt(place, Likeness::Inside);
     return aliasInside && place >= FoundIn::Helper ? hitAt(place, Likeness::AliasInside) : WordHit();
 }

@@ -53,8 +53,10 @@ public:
             if (!term.facet)
                 (term.negated ? m_unwanted : m_wanted).emplace_back(term.value, terms);
         }
-        if (m_wanted.size() > 1)
-            m_together.emplace(boost::join(query.words(), " "), terms);
+        // A Chinese term among other words would stand for all of them.
+        if (const std::string all = boost::join(query.words(), " ");
+            m_wanted.size() > 1 && characterCount(all) == all.size())
+            m_together.emplace(all, terms);
     }
 
     /// Scores the parts, and drops those that the words do not allow.

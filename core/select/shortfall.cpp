@@ -132,6 +132,14 @@ std::pair<int, RoutedKernel> weighed(const Sample& sample, const Kernel* kernel,
     return {weight, std::move(routed)};
 }
 
+/// What else it computes, such as the matmul before a row norm. That is no gap, but it is more to take out.
+std::ptrdiff_t furtherTopologies(const RoutedKernel& routed, const Request& request) {
+    return std::ranges::count_if(routed.sample->topologies, [&](const TopologyMatch& match) {
+        return match.inferred && !contains(request.topologies, match.key) &&
+               (routed.kernel == nullptr || match.holdsOf(*routed.kernel));
+    });
+}
+
 } // namespace
 
 RoutedKernels kernelsFor(const Catalogue& catalogue, const Request& request) {
@@ -147,7 +155,8 @@ RoutedKernels kernelsFor(const Catalogue& catalogue, const Request& request) {
                 found.push_back(weighed(sample, kernel, request));
         }
     }
-    std::ranges::stable_sort(found, {}, [](const auto& each) { return each.first; });
+    std::ranges::stable_sort(
+        found, {}, [&](const auto& each) { return std::pair(each.first, furtherTopologies(each.second, request)); });
     RoutedKernels kernels;
     kernels.reserve(found.size());
     for (auto& [weight, routed] : found)

@@ -108,6 +108,23 @@ private slots:
         QVERIFY(isCovered(kernelsFor(project.catalogue("kb"), request)));
     }
 
+    void ofEqualKernelsTheOneThatDoesNothingElseComesFirst() {
+        const Project project;
+        const auto kernel = [](const std::string& name, const std::string& more) {
+            return "@pl.jit\ndef " + name + "(x: pl.Ptr[pl.DT_FP32]):\n    pl.row_sum(x, x, x)\n" + more;
+        };
+        project.write("kb/examples/samples/two.py", "import pypto_pro.language as pl\n" +
+                                                        kernel("fused", "    pl.matmul(x, x, x)\n") +
+                                                        kernel("plain", ""));
+        Strings names;
+        const Catalogue catalogue = project.catalogue("kb");
+        for (const RoutedKernel& each : kernelsFor(catalogue, {.topologies = {"row-reduction"}})) {
+            if (each.sample->path().ends_with("two.py"))
+                names.push_back(each.kernel->name);
+        }
+        CHECK_TEXT(names, "plain | fused");
+    }
+
     void aKernelThatFailsAtTheShapeComesLateAndCoversNothing() {
         const Project project;
         project.edit("kb/examples/samples/norms/rms_norm_impl.py", "on DemoChip1", "on a5");

@@ -115,6 +115,8 @@ private slots:
     void chineseFindsKernelsThroughBuiltInTermsAndTheTerminologyPage() {
         CHECK_TEXT(kernelsIn(m_catalogue, "均方根归一化").at(0), "rms_norm_kernel");
         CHECK_HAS(kernelsIn(m_catalogue, "归一化"), "long_row_l2_norm_kernel");
+        CHECK_TEXT(kernelsIn(m_catalogue, "RMS归一化"), "rms_norm_kernel");
+        CHECK_TEXT(kernelsIn(m_catalogue, "L2 归一化"), "long_row_l2_norm_kernel");
         CHECK_TEXT(kernelsIn(m_catalogue, "尾块").at(0), "matrix_add_kernel");
         const Shelf shelf;
         CHECK_TEXT(kernelsIn(namedKernels(shelf), "尾块"), "");
