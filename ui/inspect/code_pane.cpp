@@ -65,7 +65,8 @@ ShadedSource ownSource(const Sample& file, const Kernel* kernel, const Findings&
     ShadedSource result{CodeText::of(file.path(), file.source->text())};
     result.code.openingLine = kernel != nullptr ? kernel->line : 0;
     for (const Finding& finding : findings) {
-        if (finding.path == file.path() && finding.line > 0 && finding.line <= std::ssize(result.code.lines))
+        if (finding.severity != Severity::Note && finding.path == file.path() && finding.line > 0 &&
+            finding.line <= std::ssize(result.code.lines))
             result.code.lines[finding.line - 1].shade =
                 finding.severity == Severity::Error ? Shade::Error : Shade::Warning;
     }

@@ -9,10 +9,11 @@
 namespace kshelf::ui {
 
 QLayout* remarkAt(int line, QLayout* content, const LineOpener& open) {
+    if (!open)
+        return content;
     QHBoxLayout* both = row();
     both->addLayout(content, 1);
     QPushButton* link = button(say("line {}", line), "lineLink", "link");
-    link->setEnabled(bool(open));
     QObject::connect(link, &QPushButton::clicked, link, [open, line] { open(line); });
     both->addWidget(link, 0, Qt::AlignTop);
     return both;

@@ -13,7 +13,7 @@ class Sheet;
 
 // What the Evidence tab, the Memory tab and the export preview all say about one kernel.
 
-/// Shows a source line. If it is empty, line numbers are plain text.
+/// Shows a source line. If it is empty, line numbers are left out.
 using LineOpener = std::function<void(int line)>;
 
 /// `content` with its line number beside it.

@@ -71,7 +71,7 @@ void EvidencePane::present(const Sample& sample, const Kernel* kernel, const ir:
                 return;
             }
             addVerdict(sample, kernel);
-            addCoverage(sample.evidence);
+            addCoverage(sample.evidence, kernel);
             if (kernel != nullptr) {
                 const auto goToLine = [this](int line) { emit lineRequested(line); };
                 addFindings(*this, kernelFindings(*sample.source, *kernel, platform), goToLine);
@@ -110,9 +110,11 @@ void EvidencePane::addVerdict(const Sample& sample, const Kernel* kernel) {
     }
 }
 
-void EvidencePane::addCoverage(const Evidence& evidence) {
+void EvidencePane::addCoverage(const Evidence& evidence, const Kernel* chosen) {
     QVBoxLayout* rows = evidence.kernels.empty() ? nullptr : section(say("What the record covers"));
-    for (const CoverageRow& coverage : coverageRows(evidence)) {
+    std::vector<CoverageRow> coverages = coverageRows(evidence);
+    std::ranges::stable_partition(coverages, [&](const CoverageRow& each) { return each.evidence->kernel == chosen; });
+    for (const CoverageRow& coverage : coverages) {
         Mark mark = markOf(coverage.evidence->state);
         mark.word = qs(coverage.verdict);
         std::vector<std::pair<QString, QString>> pairs;

@@ -23,7 +23,8 @@ signals:
 
 private:
     void addVerdict(const Sample& sample, const Kernel* kernel);
-    void addCoverage(const Evidence& evidence);
+    /// The chosen kernel comes first.
+    void addCoverage(const Evidence& evidence, const Kernel* chosen);
     void addHeader(const Header& header);
     void addStamps(const Evidence& evidence);
     void addPatterns(const Sample& sample);

@@ -114,6 +114,7 @@ void ExportDialog::layOut() {
     m_outcome->setObjectName("exportOutcome");
     m_copy->setIcon(icon("copy"));
     m_export->setDefault(true);
+    m_changes->setPlaceholderText(say("The kernel cannot be rewritten with these changes."));
     m_tabs->addTab(m_code, say("Preview"));
     m_tabs->addTab(m_changes, say("Adapted lines"));
     m_tabs->addTab(m_memory, say("Memory"));

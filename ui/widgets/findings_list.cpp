@@ -28,7 +28,8 @@ FindingsList::FindingsList(const char* name) : m_list(new ItemList(name, say("Fi
 }
 
 void FindingsList::present(Findings findings, Grouping grouping) {
-    const Finding before = current() != nullptr ? *current() : Finding();
+    // A list that is at its first finding stays at its top, where a new error would appear.
+    const Finding before = m_list->currentIndex().row() > 1 && current() != nullptr ? *current() : Finding();
     m_findings = std::move(findings);
     const bool byRule = grouping == Grouping::ByRule;
     std::map<std::pair<Severity, std::string>, std::vector<const Finding*>> groups;

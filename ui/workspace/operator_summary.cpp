@@ -24,7 +24,9 @@ Tone auditTone(const OperatorStatus& op) {
     const Findings audited = op.auditFindings();
     if (countOf(audited, Severity::Error) > 0)
         return Tone::Bad;
-    return !audited.empty() ? Tone::Warning : op.wrappers.empty() ? Tone::Neutral : Tone::Good;
+    if (countOf(audited, Severity::Warning) > 0)
+        return Tone::Warning;
+    return op.wrappers.empty() ? Tone::Neutral : Tone::Good;
 }
 
 } // namespace

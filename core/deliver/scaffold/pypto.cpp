@@ -1,5 +1,6 @@
 #include "core/deliver/scaffold/pypto.h"
 
+#include "core/base/phrase.h"
 #include "core/deliver/project_files.h"
 #include "core/deliver/scaffold/host_names.h"
 
@@ -50,7 +51,7 @@ Result<void> addPyptoFiles(const Exported& exported, const Anatomy& anatomy, con
         {"results", wrapper.results.empty() ? "its results" : boost::join(wrapper.results, ", ")},
         {"accumulator", accumulatorOf(anatomy.function->tiles)},
         {"tests", pyptoTests(anatomy, op, made.gaps)}};
-    made.gaps.push_back("the reference in " + op + "_golden.py");
+    made.gaps.push_back(phrase("the reference in {}", op + "_golden.py"));
     const std::string folder = fmt::format("{}/{}/", operatorsFolder, op);
     const auto addReference = [&](const std::string& name, const std::string& from) {
         return withFinalNames(filled(from, fields), nullptr, {}).map([&](const std::string& text) {

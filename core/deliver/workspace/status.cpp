@@ -134,7 +134,8 @@ Findings OperatorStatus::auditFindings() const {
 }
 
 std::string OperatorStatus::describeAudit() const {
-    if (const std::size_t count = auditFindings().size(); count > 0)
+    const Findings audited = auditFindings();
+    if (const std::size_t count = audited.size() - countOf(audited, Severity::Note); count > 0)
         return phrase("findings: {}", count);
     return wrappers.empty() ? phrase("no PyPTO-Pro wrapper was found, so none was audited")
                             : phrase("`{}` keeps to the boundary", boost::join(wrappers, "`, `"));

@@ -74,10 +74,13 @@ void MemoryPane::present(SourcePtr source, const Kernel* kernel, const QString& 
         return;
     const bool sameKernel = kernel != nullptr && m_kernel != nullptr && kernel->name == m_kernel->name &&
                             source->path() == m_source->path();
+    const bool isUnchanged = sameKernel && kernel->line == m_kernel->line && source->text() == m_source->text();
     m_job.cancel();
     m_source = std::move(source);
     m_kernel = kernel;
     m_anatomy = m_own = kernel != nullptr ? m_source->anatomyOf(*kernel) : nullptr;
+    if (isUnchanged && m_trying->isChecked())
+        return retry();
     m_trying->setChecked(false);
     m_trying->setVisible(m_anatomy && !m_anatomy->function->settings.empty());
     setCurrentIndex(m_anatomy && (!m_anatomy->function->tiles.empty() || !gapsOf(*m_anatomy->function).empty()) ? 0

@@ -20,7 +20,7 @@ using run::FieldKind;
 /// A file takes three, the cores and the seed one each, and any other field two.
 constexpr int formColumns = 6;
 
-bool isFile(const run::FieldKey& key) {
+bool isFileField(const run::FieldKey& key) {
     return key.kind == FieldKind::Input || key.kind == FieldKind::Expected;
 }
 
@@ -51,7 +51,7 @@ QString titleOf(const run::FieldKey& key) {
 }
 
 QString placeholderOf(const run::FormField& field) {
-    if (isFile(field.key))
+    if (isFileField(field.key))
         return field.key.kind == FieldKind::Input ? say("No file") : say("Not compared");
     return !field.derived.empty() ? qs(field.derived) : !field.pattern.empty() ? qs(field.pattern) : say("needed");
 }
@@ -131,7 +131,7 @@ void RunForm::present(const run::Form& form, bool showsFaults) {
             box->setItemText(0, placeholderOf(field));
         else
             static_cast<QLineEdit*>(control.input)->setPlaceholderText(placeholderOf(field));
-        if (isFile(field.key) && !fault.isEmpty())
+        if (isFileField(field.key) && !fault.isEmpty())
             m_showFiles->setChecked(true);
     }
     m_origin->setText(form.launchLine > 0 ? say("Grey values follow from the launch on line {}.", form.launchLine)
@@ -159,7 +159,7 @@ void RunForm::rebuild(const run::Form& form) {
     int valuePlace = 0;
     int filePlace = 0;
     for (const run::FormField& field : form.fields)
-        addControl(isFile(field.key) ? *files : *values, isFile(field.key) ? filePlace : valuePlace, field);
+        addControl(isFileField(field.key) ? *files : *values, isFileField(field.key) ? filePlace : valuePlace, field);
     // New widgets come last in the window's order, wherever they stand.
     QWidget* previous = m_showFiles;
     for (const Control& control : m_controls)
@@ -179,7 +179,7 @@ void RunForm::addControl(QGridLayout& grid, int& place, const run::FormField& fi
     control.input->setAccessibleName(withoutMarks(titleOf(field.key)));
     control.input->setSizePolicy(QSizePolicy::Ignored, QSizePolicy::Fixed);
     control.fault->setObjectName(objectNameOf(field.key) + ":fault");
-    const int span = isFile(field.key) ? 3 : !field.key.name.empty() ? 2 : 1;
+    const int span = isFileField(field.key) ? 3 : !field.key.name.empty() ? 2 : 1;
     const int line = place / formColumns * (formColumns + 1);
     grid.addLayout(column({stretch, control.label, control.input}, 1), line, place % formColumns, 1, span);
     grid.addWidget(control.fault, line + 1 + place % formColumns, 0, 1, formColumns);
@@ -191,7 +191,7 @@ QWidget* RunForm::inputFor(const run::FormField& field) {
     const QString entry = m_entries.contains(key) ? qs(m_entries.at(key)) : QString();
     if (field.choices.empty()) {
         auto* line = new QLineEdit(entry);
-        if (isFile(key))
+        if (isFileField(key))
             offerBrowsing(line);
         connect(line, &QLineEdit::textChanged, this, [this, key](const QString& text) { enter(key, text); });
         return line;

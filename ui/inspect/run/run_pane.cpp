@@ -45,7 +45,7 @@ QString summaryOf(const run::Session& session, const ir::Overrides& overrides) {
         facts << qs(run::shapeText(session.tensors.front().shape));
     facts << (session.cores == 1 ? say("1 core") : say("{} cores", session.cores));
     for (const auto& [name, value] : overrides)
-        facts << qs('`' + name + "` = " + value);
+        facts << qs(fmt::format("`{}` = {}", name, value));
     Strings rules;
     for (const Finding& finding : session.report.findings) {
         if (!contains(rules, finding.rule))
