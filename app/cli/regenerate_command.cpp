@@ -15,7 +15,9 @@ Result<Exit> regenerate(const Arguments& arguments, Console& console) {
         return Failure(plan.error());
     const auto approved = arguments.one("--apply");
     if (approved && *approved != plan->id())
-        return refusal("has changed since that diff, so nothing was written. Leave out --apply to see today's", path);
+        return refusal(
+            "has changed since that diff, or the id is mistyped, so nothing was written. Leave out --apply to see today's",
+            path);
     const bool differs = !plan->write.changesNothing();
     if (const auto written = approved ? applyWrite(plan->write, Overwrite::Confirmed) : Result<void>(); !written)
         return Failure(written.error());

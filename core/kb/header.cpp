@@ -24,7 +24,7 @@ struct ProseLine {
 using ProseLines = std::vector<ProseLine>;
 
 /// Comment and docstring lines: all before the first code, and any later run that starts within the claim's reach.
-std::vector<ProseLines> proseRuns(std::string_view text) {
+std::vector<ProseLines> leadingPythonProse(std::string_view text) {
     std::vector<ProseLines> runs(1);
     std::string_view openQuote;
     int number = 0;
@@ -229,7 +229,7 @@ std::vector<const HeaderPart*> Header::statements() const {
 }
 
 Header readHeader(std::string_view text, std::string_view path) {
-    const auto runs = isCppPath(path) ? std::vector<ProseLines>{leadingCppComments(text)} : proseRuns(text);
+    const auto runs = isCppPath(path) ? std::vector<ProseLines>{leadingCppComments(text)} : leadingPythonProse(text);
     Header header;
     int claimLine = 0;
     for (const ProseLines& run : runs) {

@@ -220,7 +220,7 @@ private:
 
     static void claimDtypes(const ir::Values& values, const Site& site, TensorClaims& claims) {
         Strings dtypes;
-        std::ranges::transform(values, std::back_inserter(dtypes), ir::dtypeOf);
+        std::ranges::transform(values, std::back_inserter(dtypes), [](Value each) { return ir::dtypeOf(each); });
         if (!dtypes.empty() && !contains(dtypes, std::string()))
             claims.dtypes.push_back({dtypes, site});
     }
