@@ -55,6 +55,7 @@ private slots:
         CHECK_HAS(desk.wordsIn("operatorSummary"), "unchanged");
         CHECK_HAS(desk.wordsIn("operatorBadge"), "Unfinished");
         desk.find<QTabWidget>("operatorTabs")->setCurrentWidget(desk.find("runPane"));
+        TRY_HAS(desk.find<QLineEdit>("runShape:x")->placeholderText(), "x768");
         retype(desk, "runShape:x", "100x768");
         Desk::press(Qt::Key_Return);
         TRY_HAS(desk.wordsIn("runVerdict"), "Dry run: clean");

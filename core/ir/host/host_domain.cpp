@@ -185,7 +185,17 @@ const HostStep* HostDomain::tensorStepOf(Value tensor) const {
     return nullptr;
 }
 
-Value HostDomain::shapeOf(Value tensor) const {
+Value HostDomain::shapeOf(Value tensor, int mostBranches) const {
+    if (tensor->is(Kind::Choice)) {
+        Value shared = nullptr;
+        for (const Value each : tensor->alternatives()) {
+            const Value shape = mostBranches > 0 ? shapeOf(each, mostBranches - 1) : nullptr;
+            if (shape == nullptr || (shared != nullptr && !same(shape, shared)))
+                return nullptr;
+            shared = shape;
+        }
+        return shared;
+    }
     const HostStep* const step = tensorStepOf(tensor);
     return step != nullptr ? step->shape : nullptr;
 }

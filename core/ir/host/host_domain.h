@@ -44,8 +44,9 @@ public:
     const HostStep& stepOf(std::size_t operation) const { return m_steps.at(operation); }
     /// What its annotation, default or name says of a `Parameter`: an argument from a caller who is out of sight.
     HostSort sortOfParameter(Value parameter) const { return m_parameters[parameter->integer]; }
+    /// Null where it is not known. After a branch it is known if both sides agree, up to that many branches deep.
+    Value shapeOf(Value tensor, int mostBranches = 4) const;
     /// Null where it is not known.
-    Value shapeOf(Value tensor) const;
     Value dtypeOfTensor(Value tensor) const;
     void setFollowsDeadCode(bool follows) { m_followsDeadCode = follows; }
 
