@@ -65,7 +65,8 @@ private slots:
         const auto todos = std::erase_if(findings, [](const Finding& each) { return each.rule == "open-todo"; });
         CHECK_TEXT(messagesOf(findings), "");
         QVERIFY(todos >= gaps);
-        QCOMPARE(audit.wrapperCount(), count);
+        QCOMPARE(std::ranges::count_if(audit.files, [](const AuditedFile& file) { return file.wrappers.size() == 1; }),
+                 std::ptrdiff_t(count));
         QVERIFY(count >= 12);
     }
 

@@ -8,7 +8,6 @@ namespace {
 
 using ir::Kind;
 using ir::Operator;
-using ir::Statement;
 using ir::Value;
 
 constexpr std::size_t mostPaths = 64;
@@ -16,7 +15,7 @@ constexpr std::size_t mostPaths = 64;
 struct Path {
     std::map<std::string, long long> facts; ///< What it took each condition and variable to be.
     bool hasLaunched = false;
-    const Statement* skip = nullptr; ///< The first return that left a function without its launch.
+    const ir::Statement* skip = nullptr; ///< The first return that left a function without its launch.
     std::optional<std::size_t> skipCall;
 
     bool operator==(const Path&) const = default;
@@ -64,22 +63,23 @@ private:
         bool launches = false;
     };
 
-    bool isLaunch(const Statement& statement) const {
-        return statement.kind == Statement::Kind::Operation &&
+    bool isLaunch(const ir::Statement& statement) const {
+        return statement.kind == ir::Statement::Kind::Operation &&
                m_host.stepOf(statement.index).kind == ir::HostStep::Kind::Launch;
     }
 
     bool launches(const ir::Block& block) const {
-        return std::ranges::any_of(block, [&](const Statement& statement) {
-            const bool isDead = statement.kind == Statement::Kind::If && statement.condition->is(Kind::Boolean);
+        return std::ranges::any_of(block, [&](const ir::Statement& statement) {
+            const bool isDead = statement.kind == ir::Statement::Kind::If && statement.condition->is(Kind::Boolean);
             return isLaunch(statement) || (!isDead && (launches(statement.body) || launches(statement.orElse)));
         });
     }
 
     /// Whether the block can launch, jump or decide a later branch.
     bool steers(const ir::Block& block) const {
-        return std::ranges::any_of(block, [&](const Statement& statement) {
-            const bool isPlain = statement.kind == Statement::Kind::Operation || statement.kind == Statement::Kind::If;
+        return std::ranges::any_of(block, [&](const ir::Statement& statement) {
+            const bool isPlain =
+                statement.kind == ir::Statement::Kind::Operation || statement.kind == ir::Statement::Kind::If;
             return !isPlain || isLaunch(statement) || steers(statement.body) || steers(statement.orElse);
         });
     }
@@ -119,7 +119,7 @@ private:
         return isOpposite ? (known->second == 0 ? 1 : 0) : known->second;
     }
 
-    void walkIf(const Statement& statement, Paths& paths) {
+    void walkIf(const ir::Statement& statement, Paths& paths) {
         const auto [key, isOpposite] = factOf(statement.condition);
         Paths taken;
         Paths passed;
@@ -137,7 +137,7 @@ private:
         merge(paths, std::move(passed));
     }
 
-    void walkLoop(const Statement& loop, Paths& paths) {
+    void walkLoop(const ir::Statement& loop, Paths& paths) {
         Paths broken = std::exchange(m_target->broken, {});
         Paths continued = std::exchange(m_target->continued, {});
         // A launch in a loop is reported as that, and not also as one that an empty loop skips.
@@ -151,14 +151,14 @@ private:
             merge(paths, std::exchange(m_target->continued, {}));
         }
         --m_loops;
-        if (loop.kind == Statement::Kind::For)
+        if (loop.kind == ir::Statement::Kind::For)
             merge(after, std::move(paths));
         merge(after, std::exchange(m_target->broken, std::move(broken)));
         m_target->continued = std::move(continued);
         paths = std::move(after);
     }
 
-    void walkCall(const Statement& call, Paths& paths) {
+    void walkCall(const ir::Statement& call, Paths& paths) {
         Target own{.call = call.index, .launches = launches(call.body)};
         Target* const outer = std::exchange(m_target, &own);
         walk(call.body, paths);
@@ -166,7 +166,7 @@ private:
         merge(paths, std::move(own.returned));
     }
 
-    void step(const Statement& statement, Path& path) {
+    void step(const ir::Statement& statement, Path& path) {
         if (isLaunch(statement) && std::exchange(path.hasLaunched, true))
             m_found.repeats.insert(statement.index);
         for (const ir::Assignment& assignment : statement.assignments) {
@@ -176,7 +176,7 @@ private:
             else
                 path.facts.erase(m_values.keyOf(&variable));
         }
-        if (statement.kind == Statement::Kind::Return && m_target->launches && !path.hasLaunched &&
+        if (statement.kind == ir::Statement::Kind::Return && m_target->launches && !path.hasLaunched &&
             path.skip == nullptr) {
             path.skip = &statement;
             path.skipCall = m_target->call;
@@ -184,33 +184,33 @@ private:
     }
 
     void walk(const ir::Block& block, Paths& paths) {
-        for (const Statement& statement : block) {
+        for (const ir::Statement& statement : block) {
             for (Path& path : paths)
                 step(statement, path);
             if (isLaunch(statement) && m_loops > 0)
                 m_found.inLoops.insert(statement.index);
             switch (statement.kind) {
-            case Statement::Kind::If:
+            case ir::Statement::Kind::If:
                 if (steers(statement.body) || steers(statement.orElse))
                     walkIf(statement, paths);
                 break;
-            case Statement::Kind::For:
-            case Statement::Kind::While:
+            case ir::Statement::Kind::For:
+            case ir::Statement::Kind::While:
                 walkLoop(statement, paths);
                 break;
-            case Statement::Kind::Call:
+            case ir::Statement::Kind::Call:
                 walkCall(statement, paths);
                 break;
-            case Statement::Kind::Break:
+            case ir::Statement::Kind::Break:
                 merge(m_target->broken, std::exchange(paths, {}));
                 break;
-            case Statement::Kind::Continue:
+            case ir::Statement::Kind::Continue:
                 merge(m_target->continued, std::exchange(paths, {}));
                 break;
-            case Statement::Kind::Return:
+            case ir::Statement::Kind::Return:
                 merge(m_target->returned, std::exchange(paths, {}));
                 break;
-            case Statement::Kind::Raise:
+            case ir::Statement::Kind::Raise:
                 paths.clear();
                 break;
             default:

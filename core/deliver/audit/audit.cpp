@@ -160,13 +160,6 @@ void performAll(std::vector<Task>& tasks, const std::string& folder, const Audit
 
 } // namespace
 
-std::size_t Audit::wrapperCount() const {
-    std::size_t count = 0;
-    for (const AuditedFile& file : files)
-        count += file.wrappers.size();
-    return count;
-}
-
 Rules auditRules() {
     Rules rules = wrapperRules();
     std::ranges::copy(kernelRules(), std::back_inserter(rules));

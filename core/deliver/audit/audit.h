@@ -27,8 +27,6 @@ struct Audit {
     std::vector<AuditedFile> files; ///< Those with kernel code, and those that were named.
     std::vector<Error> unreadable;  ///< The paths that were named and could not be read.
     Strings leftOut;                ///< Knowledge bases inside the folders: their drivers are not bound.
-
-    std::size_t wrapperCount() const;
 };
 
 /// The wrapper rules, the tile rules, those for Ascend C packages, and the one for a file that cannot be read.

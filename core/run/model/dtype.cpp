@@ -193,10 +193,6 @@ int bitsOf(Dtype dtype) {
     return formatOf(dtype).bits;
 }
 
-float largestOf(Dtype dtype) {
-    return formatOf(dtype).largest;
-}
-
 float realOfBits(std::uint32_t bits, Dtype dtype) {
     if (dtype == Dtype::Fp32)
         return std::bit_cast<float>(bits);

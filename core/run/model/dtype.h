@@ -32,8 +32,6 @@ constexpr bool isOpaque(Dtype dtype) {
     return dtype == Dtype::Fp4 || dtype == Dtype::Hf4;
 }
 
-/// The largest finite value of a float dtype.
-float largestOf(Dtype dtype);
 /// The value of a float dtype's bit pattern, and back.
 /// `saturates`: too large a value gives the largest finite one, and NaN gives 0.
 float realOfBits(std::uint32_t bits, Dtype dtype);
