@@ -9,6 +9,12 @@ set_source_files_properties(base/version.cpp PROPERTIES COMPILE_DEFINITIONS KSHE
 kshelf_precompile(kshelf_core <QString>)
 kshelf_unite_folders(kshelf_core)
 
+if(CMAKE_CXX_COMPILER_ID STREQUAL Clang)
+    # dtl has a member that nothing calls, and that cannot compile.
+    set_source_files_properties(base/diff.cpp review/changes/code_changes.cpp PROPERTIES SKIP_PRECOMPILE_HEADERS ON
+        COMPILE_OPTIONS "-fdelayed-template-parsing;-Wno-delayed-template-parsing-in-cxx20")
+endif()
+
 # The dry run's loops over elements vectorise only with these. The last keeps rounding alike on every CPU, outside Eigen.
 if(NOT MSVC)
     list(FILTER sources INCLUDE REGEX "/run/(model/(array|dtype)|operations/tile/.*)\\.cpp$")

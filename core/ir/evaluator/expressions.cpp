@@ -163,24 +163,24 @@ Value Evaluator::evaluateName(const python::Name& name) {
 }
 
 Value Evaluator::evaluateConstant(const python::Constant& constant) {
-    using Type = python::Constant::Type;
+    using Literal = python::Constant::Type;
     switch (constant.type) {
-    case Type::None:
+    case Literal::None:
         return terms().none();
-    case Type::Ellipsis:
+    case Literal::Ellipsis:
         return terms().name("builtins.Ellipsis");
-    case Type::Bool:
+    case Literal::Bool:
         return terms().boolean(constant.integer != 0);
-    case Type::Integer:
+    case Literal::Integer:
         return constant.integer && *constant.integer <= largestInteger ? terms().integer(*constant.integer)
                                                                        : unknown(constant.span);
-    case Type::Float:
+    case Literal::Float:
         return terms().real(constant.real);
-    case Type::String:
+    case Literal::String:
         if (constant.quoted != nullptr)
             return evaluate(*constant.quoted);
         [[fallthrough]];
-    case Type::Bytes:
+    case Literal::Bytes:
         return terms().make({.kind = Kind::Text, .text = constant.string});
     default:
         return unknown(constant.span);

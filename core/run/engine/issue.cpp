@@ -18,18 +18,17 @@ constexpr long long firstPickedMutex = 32;
 } // namespace
 
 void Core::issue() {
-    using Kind = Instruction::Kind;
     const Instruction& instruction = m_program[m_at];
     m_current = m_at;
     m_device.spend(1);
-    if (instruction.kind > Kind::VectorCall) {
+    if (instruction.kind > Instruction::Kind::VectorCall) {
         m_at = m_frame.follow(instruction, m_at);
         return;
     }
     Task& task = m_next.emplace();
     task.at = m_at++;
     task.issued = m_clocks[laneOf(ir::Pipe::Scalar)];
-    if (instruction.kind == Kind::VectorCall) {
+    if (instruction.kind == Instruction::Kind::VectorCall) {
         const ir::Call& call = m_device.function().calls[instruction.statement->index];
         task.pipe = ir::Pipe::Vector;
         for (const std::size_t argument : instruction.lockedTiles)
@@ -40,7 +39,7 @@ void Core::issue() {
     if (instruction.handover)
         return planHandover(*this, *instruction.handover, m_rounds[task.at]++, task);
     evaluateArguments(m_device.function().operations[instruction.statement->index], task.operands);
-    if (instruction.kind == Kind::Operation)
+    if (instruction.kind == Instruction::Kind::Operation)
         planOperation(task);
     else
         planSync(task);
