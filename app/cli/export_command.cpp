@@ -156,7 +156,9 @@ Result<Exit> writeScaffold(const Sample& sample, const Kernel& kernel, const Ada
         if (!write.kept.empty())
             console.line({"  ", {write.kept, Colour::Yellow}});
     }
-    console.notice("It fails until you fill in each TODO:\n  " + boost::join(scaffold->gaps, "\n  "));
+    console.notice((keepsUsersWork(*writes) ? "Fill in each TODO that your files leave open:\n  "
+                                            : "It fails until you fill in each TODO:\n  ") +
+                   boost::join(scaffold->gaps, "\n  "));
     return Exit::Done;
 }
 

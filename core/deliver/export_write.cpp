@@ -12,6 +12,10 @@
 
 namespace kshelf {
 
+bool keepsUsersWork(const std::vector<ExportWrite>& writes) {
+    return std::ranges::any_of(writes, [](const ExportWrite& write) { return !write.kept.empty(); });
+}
+
 Result<ExportWrite> planWrite(const ExportPlan& plan, const std::string& destination) {
     if (destination.empty())
         return badInput(phrase("no file or folder is given to export to"));

@@ -16,6 +16,9 @@ struct ExportWrite {
     bool changesNothing() const { return existing == text; }
 };
 
+/// If so, a scaffold's TODOs may be filled in already.
+bool keepsUsersWork(const std::vector<ExportWrite>& writes);
+
 /// `destination` is a folder if it is one, ends in `/` or is new and has no extension; else it is the file.
 Result<ExportWrite> planWrite(const ExportPlan& plan, const std::string& destination);
 

@@ -159,6 +159,8 @@ private slots:
         }
         QVERIFY(!pathExists(shelf.path(test + ".orig")));
 
+        CHECK_LACKS(scaffold("rms_norm_impl").err, "It fails until");
+
         shelf.edit(test, "one = 1", "one = 1  # my remark");
         CHECK_HAS(scaffold("rms_norm_impl").out, "test_a.py.orig");
         CHECK_HAS(shelf.read(test + ".orig"), "my remark");

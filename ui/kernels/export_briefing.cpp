@@ -28,7 +28,10 @@ void ExportBriefing::present(const Sample& sample, const Kernel* kernel, const E
             if (sample.isDemo())
                 source->addWidget(new TextBlock(qs(demoNotice()), Face::Small, Ink::Muted));
             source->addWidget(new TextBlock(qs(inheritsNothing()), Face::Strong));
-            QVBoxLayout* todo = preview.gaps.empty() ? nullptr : section(say("It fails until you fill in"));
+            const bool mayBeFilledIn = preview.writes && keepsUsersWork(*preview.writes);
+            QVBoxLayout* todo = preview.gaps.empty() ? nullptr
+                                                     : section(mayBeFilledIn ? say("Fill in, if you have not yet")
+                                                                             : say("It fails until you fill in"));
             for (const std::string& gap : preview.gaps)
                 todo->addLayout(remark("edit", Tone::Accent, qs(gap)));
             for (const std::string& words : adapting.adapted ? adapting.adapted->remarks : Strings())
