@@ -74,9 +74,9 @@ Result<void> writeExports(const std::vector<ExportWrite>& writes, bool force, Co
     }
     auto applied = applyWrites(writes, force ? Overwrite::Confirmed : Overwrite::Refuse);
     if (!applied && applied.error().kind == Error::Kind::Refusal && !force)
-        applied.error().cause += std::ranges::all_of(writes, &std::string::empty, &ExportWrite::kept)
-                                     ? "; --force replaces it"
-                                     : "; --force writes the scaffold again, and keeps what you wrote";
+        applied.error().cause += keepsUsersWork(writes)
+                                     ? "; --force writes the scaffold again, and keeps what you wrote"
+                                     : "; --force replaces it";
     return applied;
 }
 

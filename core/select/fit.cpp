@@ -13,7 +13,6 @@
 #include <boost/algorithm/string/join.hpp>
 
 #include <algorithm>
-#include <numeric>
 
 namespace kshelf {
 namespace {
@@ -64,13 +63,12 @@ ShapeFit fitOfRun(const run::Session& session) {
 
 /// Fits are worked out on every core at once, and together they keep to the memory limit of one dry run.
 QSemaphoreReleaser reserveMemory(const run::KnownShapes& shapes) {
-    constexpr double mebibyte = 1 << 20;
-    static const int whole = static_cast<int>(run::Request().mostBytes >> 20);
-    static QSemaphore free(whole);
-    double bytes = 0;
+    static const long long whole = run::Request().mostBytes >> 20; // in MiB
+    static QSemaphore free(static_cast<int>(whole));
+    long long bytes = 0;
     for (const auto& shape : shapes)
-        bytes += shape ? std::accumulate(shape->begin(), shape->end(), double{sizeof(float)}, std::multiplies()) : 0;
-    const int wanted = static_cast<int>(std::min<double>(bytes / mebibyte, whole));
+        bytes += shape ? run::bytesOf(run::Dtype::Fp32, *shape) : 0;
+    const int wanted = static_cast<int>(std::min(bytes >> 20, whole));
     free.acquire(wanted);
     return QSemaphoreReleaser(free, wanted);
 }
@@ -128,7 +126,9 @@ private:
     ShapeFit dryRun() {
         const QSemaphoreReleaser reserved = reserveMemory(m_form.shapes);
         const long long cores = m_form.request.cores.value_or(1);
+        Findings findings;
         const auto fit = runOn(cores).map([&](const run::Session& session) {
+            findings = session.report.findings;
             m_broken = session.brokenConditions; // of the variant that ran
             return fitOfRun(session);
         });
@@ -137,8 +137,10 @@ private:
         if (fit->fit != Fit::Fails || !needsItsCoreCount())
             return *fit;
         // What the first core gets wrong, it gets wrong among any number.
-        for (const Finding& finding :
-             runOn(1).map([](const run::Session& alone) { return alone.report.findings; }).value_or(Findings())) {
+        if (cores > 1)
+            findings =
+                runOn(1).map([](const run::Session& alone) { return alone.report.findings; }).value_or(Findings());
+        for (const Finding& finding : findings) {
             if (finding.severity == Severity::Error && !isOneOf(finding.rule, {"unwritten-output", "deadlock"}))
                 return {Fit::Fails, finding.message, finding.line};
         }
